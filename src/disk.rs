@@ -1,0 +1,59 @@
+//! File operations whose errors name the file.
+
+use std::fs;
+use std::io::{BufWriter, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::model::MIB;
+
+/// The start of the name of a file that is still being written.
+pub const UNFINISHED: &str = ".casegrade-tmp";
+
+/// Reads a regular file of at most `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let attempt = || {
+        let metadata = fs::metadata(path)?;
+        ensure!(metadata.is_file(), "it is not a regular file");
+        ensure!(metadata.len() <= limit, "it is larger than the limit of {} MiB", limit / MIB);
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    attempt().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Replaces a file whole or not at all, making its folder where needed.
+pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    replace_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
+}
+
+/// The same, for content that is written piece by piece.
+pub fn replace_with(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&fs::File>) -> Result<()>,
+) -> Result<()> {
+    let attempt = || {
+        let folder =
+            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // `File::create_new` gives the usual permissions, where a temporary file is private.
+        let unfinished = tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .make_in(folder, |path| fs::File::create_new(path))?;
+        let mut writer = BufWriter::new(unfinished.as_file());
+        write(&mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        unfinished.persist(path).map_err(|failure| failure.error)?;
+        anyhow::Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The path of `path` below `folder`, with `/` between its parts on every system.
+pub fn name_below(folder: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}

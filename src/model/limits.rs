@@ -1,0 +1,52 @@
+//! What one run may use.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub const MIB: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Bytes resident, over the whole process tree.
+    pub memory: u64,
+    /// Bytes written to standard output.
+    pub output: u64,
+    /// Bytes that the run may add to its folder.
+    pub disk: u64,
+    /// Threads included.
+    pub processes: u32,
+}
+
+impl Limits {
+    /// What a compiler or a checker gets unless the problem says otherwise.
+    pub const TOOL: Self = Self {
+        cpu: Duration::from_secs(30),
+        wall: Self::wall_for(Duration::from_secs(30)),
+        memory: 2048 * MIB,
+        output: 8 * MIB,
+        disk: 512 * MIB,
+        processes: 256,
+    };
+
+    /// Wall time is only a backstop for programs that sleep, so it is generous.
+    pub const fn wall_for(cpu: Duration) -> Duration {
+        cpu.saturating_mul(3).saturating_add(Duration::from_secs(2))
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let cpu = Duration::from_secs(2);
+        Self {
+            cpu,
+            wall: Self::wall_for(cpu),
+            memory: 512 * MIB,
+            output: 8 * MIB,
+            disk: 64 * MIB,
+            processes: 128,
+        }
+    }
+}

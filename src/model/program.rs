@@ -1,0 +1,38 @@
+//! Something that can be run.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub command: Vec<String>,
+    /// Added to the fixed environment.
+    pub env: Vec<(String, String)>,
+    /// Put in the working folder of every run.
+    pub files: Vec<Placed>,
+    /// What the program needs from outside that folder, such as its interpreter.
+    pub readable: Vec<PathBuf>,
+    /// A hash of all that decides how it behaves; `None` where that cannot be known.
+    pub key: Option<String>,
+    /// The compiler or interpreter, with its version.
+    pub toolchain: Option<String>,
+}
+
+/// One entry of a working folder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Placed {
+    /// Relative, with `/` between folders.
+    pub name: String,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Content {
+    /// A file that the run may change.
+    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// The same, with permission to execute.
+    Script(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A read-only view of a file that lies under a readable path.
+    Link(PathBuf),
+}

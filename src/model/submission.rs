@@ -1,0 +1,70 @@
+//! What a student handed in, unpacked and cleaned.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    /// The files to build, sorted by name, with wrapper folders entered and clutter dropped.
+    pub files: Vec<File>,
+    /// Every file and folder as it was handed in, clutter included, for the hand-in rules.
+    pub listing: Vec<String>,
+    pub form: Form,
+    /// Files that got the name the problem expects: the student's name, then that one.
+    /// A suffix that the LMS added is not among them.
+    pub misnamed: Vec<(String, String)>,
+    /// Everything that was done to make it usable, in words.
+    pub repairs: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// Files that came in no folder or archive.
+    #[default]
+    Loose,
+    Folder,
+    /// With the name that the student gave it, where that is known.
+    Archive(Option<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Relative, with `/` between folders.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    /// In lower case, without the dot.
+    pub fn extension(&self) -> String {
+        let base = self.name.rsplit('/').next().unwrap_or_default();
+        base.rsplit_once('.').map_or_else(String::new, |(_, ending)| ending.to_lowercase())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Student {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+}
+
+/// How a submission arrived.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Receipt {
+    /// The LMS said that it is late.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    /// On the course's clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<jiff::civil::DateTime>,
+    /// The attempt that was graded, from 1, and how many there were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<(usize, usize)>,
+    /// The name that feedback must have in a zip for the LMS to take it back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback_entry: Option<String>,
+}
