@@ -1,1 +1,124 @@
-//! rules
+//! Decides whether a submission keeps the rules about its source and its hand-in.
+
+mod construct;
+mod hand_in;
+#[path = "without_parser.rs"]
+mod source;
+
+use std::cell::LazyCell;
+
+use crate::model::{
+    Features, File, Outcome, Place, Remark, Rule, RuleKind, RuleResult, Submission,
+};
+use construct::Construct;
+pub use source::mutants;
+
+/// A source file with one small bug planted in it.
+#[derive(Clone, Debug)]
+pub struct Mutant {
+    /// From 1.
+    pub line: usize,
+    pub description: String,
+    pub source: Vec<u8>,
+}
+
+/// One result for each rule, or `None` where only running the program can tell.
+///
+/// `own_files` are the student's files that are part of the program.
+pub fn check(
+    rules: &[Rule],
+    submission: &Submission,
+    own_files: &[&File],
+) -> Vec<Option<RuleResult>> {
+    let source = LazyCell::new(|| source::Source::read(own_files));
+    let decide = |kind: &RuleKind| match kind {
+        RuleKind::ExtraInput => None,
+        RuleKind::ArchiveName(name) => Some(hand_in::archive_name(name, submission)),
+        RuleKind::FileNames(names) => Some(hand_in::file_names(names, submission)),
+        RuleKind::WorkHistory(patterns) => Some(hand_in::work_history(patterns, submission)),
+        about_source => source.decide(about_source),
+    };
+    rules.iter().map(|rule| Some(decide(&rule.kind)?.into_result(rule))).collect()
+}
+
+pub fn is_about_hand_in(kind: &RuleKind) -> bool {
+    matches!(kind, RuleKind::ArchiveName(_) | RuleKind::FileNames(_) | RuleKind::WorkHistory(_))
+}
+
+/// Refuses a rule that could never be met, or never be broken.
+pub fn validate(kind: &RuleKind) -> Result<(), String> {
+    match kind {
+        RuleKind::Recursion { touching } => none_blank(touching.as_slice(), "`touching`"),
+        RuleKind::Require(features) | RuleKind::Ban(features) => validate_features(features),
+        RuleKind::ArchiveName(name) => none_blank(std::slice::from_ref(name), "the archive's name"),
+        RuleKind::FileNames(names) | RuleKind::WorkHistory(names) if names.is_empty() => {
+            Err("the list of names is empty".into())
+        }
+        RuleKind::FileNames(names) | RuleKind::WorkHistory(names) => none_blank(names, "a name"),
+        RuleKind::NoGlobals | RuleKind::NoClass | RuleKind::ExtraInput => Ok(()),
+    }
+}
+
+fn validate_features(Features { calls, headers, constructs }: &Features) -> Result<(), String> {
+    if calls.is_empty() && headers.is_empty() && constructs.is_empty() {
+        return Err("it names no calls, headers or constructs".into());
+    }
+    none_blank(headers, "a header")?;
+    let is_name = |part: &str| {
+        !part.is_empty() && part.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    };
+    if let Some(call) = calls.iter().find(|call| !call.split("::").all(is_name)) {
+        return Err(format!("`{call}` is not a function's name, such as `qsort` or `std::sort`"));
+    }
+    constructs.iter().try_for_each(|name| Construct::named(name).map(drop))
+}
+
+fn none_blank(texts: &[String], what: &str) -> Result<(), String> {
+    if texts.iter().any(|text| text.trim().is_empty()) {
+        return Err(format!("{what} is empty"));
+    }
+    Ok(())
+}
+
+/// What was found about one rule.
+#[derive(Debug, Default)]
+struct Ruling {
+    faults: Vec<Remark>,
+    doubts: Vec<Remark>,
+}
+
+impl Ruling {
+    fn broken(message: impl AsRef<str>) -> Self {
+        Self { faults: vec![remark(message, None)], doubts: Vec::new() }
+    }
+
+    fn undetermined(message: impl AsRef<str>) -> Self {
+        Self { faults: Vec::new(), doubts: vec![remark(message, None)] }
+    }
+
+    /// One sure fault decides the rule, whatever else is in doubt.
+    fn into_result(self, rule: &Rule) -> RuleResult {
+        const MOST_REMARKS: usize = 20;
+        let (outcome, mut remarks) = match (self.faults.is_empty(), self.doubts.is_empty()) {
+            (false, _) => (Outcome::Broken, self.faults),
+            (true, false) => (Outcome::Undetermined, self.doubts),
+            (true, true) => (Outcome::Met, Vec::new()),
+        };
+        remarks.dedup();
+        if remarks.len() > MOST_REMARKS {
+            let left_out = remarks.drain(MOST_REMARKS..).count();
+            remarks.push(remark(format!("and {left_out} more"), None));
+        }
+        let (name, action) = (rule.name.clone(), rule.action.clone());
+        RuleResult { name, outcome, action, waived: false, remarks }
+    }
+}
+
+/// Messages quote names that students chose, so they are made safe to show here.
+fn remark(message: impl AsRef<str>, place: Option<Place>) -> Remark {
+    let place = place.map(|place| Place { file: crate::text::printable(place.file), ..place });
+    Remark {
+        message: crate::text::excerpt(message.as_ref().replace('\n', "\\n").as_bytes(), 1),
+        place,
+    }
+}

@@ -1,0 +1,23 @@
+//! What stands in for `source` in a build without the `parser` feature.
+
+use super::{Mutant, Ruling};
+use crate::model::{File, RuleKind};
+
+const REASON: &str =
+    "this casegrade was built without the `parser` feature, so it cannot read C or C++";
+
+pub struct Source;
+
+impl Source {
+    pub fn read(_: &[&File]) -> Self {
+        Self
+    }
+
+    pub(super) fn decide(&self, _: &RuleKind) -> Option<Ruling> {
+        Some(Ruling::undetermined(REASON))
+    }
+}
+
+pub fn mutants(file: &File) -> anyhow::Result<Vec<Mutant>> {
+    anyhow::bail!("cannot plant bugs in {}: {REASON}", file.name)
+}
