@@ -7,6 +7,7 @@ pub struct Submission {
     /// The files to build, sorted by name, with wrapper folders entered and clutter dropped.
     pub files: Vec<File>,
     /// Every file and folder as it was handed in, clutter included, for the hand-in rules.
+    /// Folders end in `/`. Of a tool's folder, such as `.git`, there is only a sample.
     pub listing: Vec<String>,
     pub form: Form,
     /// Files that got the name the problem expects: the student's name, then that one.
@@ -14,6 +15,8 @@ pub struct Submission {
     pub misnamed: Vec<(String, String)>,
     /// Everything that was done to make it usable, in words.
     pub repairs: Vec<String>,
+    /// Choices made on the student's behalf that a person should look at.
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,6 +58,9 @@ pub struct Student {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Receipt {
+    /// Says what kind of id the student has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lms: Option<Lms>,
     /// The LMS said that it is late.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
@@ -67,4 +73,26 @@ pub struct Receipt {
     /// The name that feedback must have in a zip for the LMS to take it back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feedback_entry: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lms {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Gradescope,
+}
+
+impl Lms {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Canvas => "Canvas",
+            Self::Moodle => "Moodle",
+            Self::Blackboard => "Blackboard",
+            Self::Brightspace => "Brightspace",
+            Self::Gradescope => "Gradescope",
+        }
+    }
 }

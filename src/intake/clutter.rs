@@ -1,0 +1,148 @@
+//! What editors, compilers and operating systems leave in a student's folder.
+
+use super::names;
+use super::tree::Node;
+
+/// Marks a folder that `grade` wrote.
+pub const OUR_OUTPUT: &str = ".casegrade";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FolderKind {
+    Ordinary,
+    /// Never holds the student's work, and is not looked into.
+    Tool,
+    /// Build products or a problem's cases: used only where the program is nowhere else.
+    Generated,
+    /// Named like a place for earlier versions.
+    History,
+}
+
+pub fn folder_kind(path: &str, folder: &Node) -> FolderKind {
+    const MARKERS: [&str; 4] = ["CMakeCache.txt", "pyvenv.cfg", "problem.toml", "problem.yaml"];
+    // `src/bin` and a Java package called `build` are source.
+    let is_in_source = names::parts(names::folder(path)).any(|part| part == "src");
+    if is_tool_folder(&folder.name) || folder.holds(OUR_OUTPUT) || folder.holds("CACHEDIR.TAG") {
+        FolderKind::Tool
+    } else if (is_build_folder(&folder.name) && !is_in_source)
+        || MARKERS.iter().any(|marker| folder.holds(marker))
+    {
+        FolderKind::Generated
+    } else if suggests_old_version(&folder.name) {
+        FolderKind::History
+    } else {
+        FolderKind::Ordinary
+    }
+}
+
+pub fn is_tool_folder(name: &str) -> bool {
+    const NAMES: [&str; 9] = [
+        "__macosx",
+        "__pycache__",
+        "node_modules",
+        "site-packages",
+        "cmakefiles",
+        "deriveddata",
+        "ipch",
+        "nbproject",
+        "$recycle.bin",
+    ];
+    const ENDINGS: [&str; 6] = ["dsym", "xcodeproj", "xcworkspace", "tlog", "egg-info", "app"];
+    name.starts_with('.')
+        || NAMES.contains(&name.to_lowercase().as_str())
+        || ENDINGS.contains(&names::extension(name).as_str())
+}
+
+pub fn is_build_folder(name: &str) -> bool {
+    const NAMES: [&str; 12] = [
+        "build", "bin", "obj", "out", "debug", "release", "x64", "x86", "arm64", "target", "dist",
+        "venv",
+    ];
+    let name = name.to_lowercase();
+    NAMES.contains(&name.as_str()) || name.starts_with("cmake-build-")
+}
+
+pub fn is_in_tool_folder(entry: &str) -> bool {
+    names::entry_path(entry).parts.iter().rev().skip(1).any(|folder| is_tool_folder(folder))
+}
+
+pub fn is_in_build_folder(entry: &str) -> bool {
+    names::entry_path(entry).parts.iter().rev().skip(1).any(|folder| is_build_folder(folder))
+}
+
+/// The folders beside a problem file that are the problem's, not the student's.
+pub fn belongs_to_problem(name: &str) -> bool {
+    matches!(name, "sample" | "secret" | "submissions" | "include" | "data")
+}
+
+pub fn suggests_old_version(name: &str) -> bool {
+    names::words(name).iter().any(|word| is_old_word(word))
+}
+
+pub fn is_old_word(word: &str) -> bool {
+    const WORDS: [&str; 31] = [
+        "archive",
+        "archived",
+        "attempt",
+        "bak",
+        "backup",
+        "broken",
+        "checkpoint",
+        "copy",
+        "copies",
+        "draft",
+        "earlier",
+        "iteration",
+        "old",
+        "older",
+        "orig",
+        "original",
+        "prev",
+        "previous",
+        "progress",
+        "rev",
+        "revision",
+        "scratch",
+        "snapshot",
+        "starter",
+        "template",
+        "unused",
+        "v",
+        "ver",
+        "version",
+        "wip",
+        "worklog",
+    ];
+    word.contains("histor")
+        || WORDS.contains(&word)
+        || word.strip_suffix('s').is_some_and(|one| one != "v" && WORDS.contains(&one))
+}
+
+/// Written by the system or an editor, unasked.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || matches!(
+            name.to_lowercase().as_str(),
+            "__macosx" | "thumbs.db" | "desktop.ini" | "icon_" | "tempcoderunnerfile.cpp"
+        )
+}
+
+/// Build products, documents and recordings: nothing that a build or a run needs.
+pub fn is_of_no_use(name: &str) -> bool {
+    const ENDINGS: [&str; 27] = [
+        "exe", "o", "obj", "pdb", "ilk", "idb", "gch", "pch", "class", "pyc", "dll", "so", "dylib",
+        "sdf", "suo", "lnk", "pdf", "doc", "docx", "odt", "pages", "pptx", "mp4", "mov", "mkv",
+        "webm", "avi",
+    ];
+    ENDINGS.contains(&names::extension(name).as_str())
+        || name == "a.out"
+        || name == "CMakeCache.txt"
+}
+
+/// An ELF or Mach-O file. A stale one would make `make` think that there is nothing to do.
+pub fn is_executable(bytes: &[u8]) -> bool {
+    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
+        .iter()
+        .any(|magic| bytes.starts_with(*magic))
+}

@@ -1,0 +1,109 @@
+//! Telling the work to be marked from its copies, its earlier versions and its rivals.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::clutter::{self, FolderKind};
+use super::gather::Found;
+use super::{Fault, Wanted, names, source};
+use crate::model::Submission;
+
+/// Of several files that could each be the program, the one that is. That is clear where they are
+/// all alike, or where one lies above the others, as the assignment's own build would find it.
+pub fn choose<'a>(
+    name: &str,
+    mut rivals: Vec<&'a Found>,
+    submission: &mut Submission,
+) -> Result<Option<&'a Found>, Fault> {
+    rivals.sort_by_key(|file| (names::parts(&file.path).count(), &file.path));
+    let Some((first, others)) = rivals.split_first() else { return Ok(None) };
+    let mut differing = Vec::new();
+    if !others.is_empty() {
+        let text = first.text()?;
+        for other in others {
+            if !other.text()?.lines().eq(text.lines()) {
+                differing.push(other.path.as_str());
+            }
+        }
+    }
+    let top = names::folder(&first.path);
+    let is_lower = |path: &&str| names::below(top, path).is_some_and(|rest| rest.contains('/'));
+    if !differing.iter().all(is_lower) {
+        differing.insert(0, &first.path);
+        let count =
+            if differing.len() == 2 { "two".to_owned() } else { differing.len().to_string() };
+        return Err(Fault::Theirs(format!(
+            "{count} different files could be {name}: {}; hand in only one",
+            names::some_of(&differing)
+        )));
+    }
+    if !differing.is_empty() {
+        let others = names::some_of(&differing);
+        submission.doubts.push(format!("graded {}, not the different {others}", first.path));
+    }
+    Ok(Some(first))
+}
+
+/// The folders (with a final `/`) and files that are not part of the program around `anchor`.
+pub fn set_aside(
+    files: &[Found],
+    anchor: &Found,
+    wanted: &Wanted,
+) -> Result<BTreeSet<String>, Fault> {
+    let is_current = |file: &Found| file.asides.iter().all(|aside| anchor.asides.contains(aside));
+    let current: HashSet<_> =
+        files.iter().filter(|file| is_current(file)).map(|file| names::base(&file.path)).collect();
+    let anchor_text = anchor.text()?;
+    let mut aside = BTreeSet::new();
+    for file in files.iter().filter(|file| file.path != anchor.path) {
+        match file.asides.iter().find(|aside| !anchor.asides.contains(aside)) {
+            Some((folder, kind)) => {
+                let folder = format!("{folder}/");
+                // `history/` may as well be a module of the program.
+                if !aside.contains(&folder)
+                    && (*kind == FolderKind::Generated
+                        || (wanted.is_source(&file.path)
+                            && (current.contains(names::base(&file.path))
+                                || is_copy_name(&file.path, &anchor.path)
+                                || source::has_entry_point(&file.text()?))))
+                {
+                    aside.insert(folder);
+                }
+            }
+            None if names::base(&file.path) == names::base(&anchor.path) => {
+                let folder = names::folder(&file.path);
+                let is_above = names::below(folder, &anchor.path).is_some();
+                let is_twin =
+                    source::is_called_main(&file.path) || wanted.names(names::base(&file.path));
+                if is_twin {
+                    aside.insert(if is_above { file.path.clone() } else { format!("{folder}/") });
+                }
+            }
+            None => {
+                if is_copy_name(&file.path, &anchor.path)
+                    && (source::is_called_main(&anchor.path)
+                        || source::has_entry_point(&anchor_text))
+                    && !wanted.names(names::base(&file.path))
+                    && !source::mentions(&anchor_text, file_stem(&file.path))
+                {
+                    aside.insert(file.path.clone());
+                }
+            }
+        }
+    }
+    Ok(aside)
+}
+
+fn file_stem(path: &str) -> &str {
+    let base = names::base(path);
+    base.rsplit_once('.').map_or(base, |(stem, _)| stem)
+}
+
+/// `main_old.cpp`, `main (2).cpp` and `Copy of main.cpp` are named like copies of `main.cpp`.
+pub fn is_copy_name(path: &str, original: &str) -> bool {
+    let (stem, original_stem) = (file_stem(path), file_stem(original));
+    let mut words = names::words(stem);
+    words.retain(|word| !clutter::is_old_word(word) && word != "of");
+    source::same_language(path, original)
+        && stem.to_lowercase().contains(&original_stem.to_lowercase())
+        && words == names::words(original_stem)
+}

@@ -1,0 +1,110 @@
+//! `<name>[_LATE]_<user id>_<attachment id>_<file name>`, in one flat zip.
+
+use std::collections::BTreeMap;
+
+use super::{Uploads, as_uploaded, extract, student};
+use crate::intake::tree::Node;
+use crate::intake::{Wanted, suffix};
+use crate::model::{Lms, Receipt};
+
+#[derive(Debug, PartialEq)]
+struct Name {
+    /// None where marking is anonymous.
+    student: Option<String>,
+    late: bool,
+    user: String,
+    /// A typed text or a link has none.
+    attachment: Option<u64>,
+    file: String,
+}
+
+fn parse(entry: &str) -> Option<Name> {
+    let fields: Vec<_> = entry.split('_').collect();
+    let is_late = |field: &str| field.eq_ignore_ascii_case("late");
+    let is_number = |index: usize| {
+        fields.get(index).is_some_and(|f| !f.is_empty() && f.bytes().all(|b| b.is_ascii_digit()))
+    };
+    let is_typed = |index: usize| matches!(fields.get(index..), Some(["text.html" | "link.html"]));
+    let is_upload = |index: usize| is_number(index) && index + 1 < fields.len();
+    let start = usize::from(is_late(fields[0]));
+    let is_anonymous =
+        fields.get(start) == Some(&"anon") && (is_upload(start + 2) || is_typed(start + 2));
+    let mut user = match is_anonymous {
+        true => start + 1,
+        false => {
+            (1..fields.len()).find(|&i| is_number(i) && (is_upload(i + 1) || is_typed(i + 1)))?
+        }
+    };
+    // In `team_4_4104_88415_x.zip` the short number is the end of a group's name.
+    if !is_anonymous && fields[user].len() <= 2 && is_upload(user + 1) && is_upload(user + 2) {
+        let (second, third) = (fields[user + 1].len(), fields[user + 2].len());
+        user += usize::from(second > 2 && third >= second);
+    }
+    let late = if is_anonymous { start == 1 } else { user > 1 && is_late(fields[user - 1]) };
+    let attachment = if is_typed(user + 1) { None } else { Some(fields[user + 1].parse().ok()?) };
+    Some(Name {
+        student: (!is_anonymous).then(|| fields[..user - usize::from(late)].join("_")),
+        late,
+        user: fields[user].to_owned(),
+        attachment,
+        file: fields[user + 1 + usize::from(attachment.is_some())..].join("_"),
+    })
+}
+
+pub fn take(nodes: &mut Vec<Node>, wanted: &Wanted, uploads: &mut Uploads) {
+    // The pattern is loose enough for a stray name in a plain folder to fit it.
+    let fitting = nodes.iter().filter(|node| parse(&node.name).is_some()).count();
+    let is_work =
+        |node: &&Node| node.is_folder() || node.is_archive() || wanted.is_source(&node.name);
+    if fitting < nodes.iter().filter(is_work).filter(|node| parse(&node.name).is_none()).count() {
+        return;
+    }
+    let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (name, node) in extract(nodes, |node| parse(&node.name)) {
+        by_user.entry(name.user.clone()).or_default().push((name, node));
+    }
+    for (user, mut files) in by_user {
+        files.sort_by_key(|(name, _)| name.attachment);
+        let mut first = 0;
+        for (index, (name, node)) in files.iter().enumerate() {
+            if files[first..index].iter().any(|(earlier, _)| replaces(name, earlier, wanted)) {
+                first = index;
+            }
+            let receipt = Receipt { late: name.late, ..Receipt::default() };
+            let serial = files[first..].iter().find_map(|(name, _)| name.attachment).unwrap_or(0);
+            let student = student(Some(&user), name.student.as_deref());
+            let attempt = uploads.attempt((Lms::Canvas, &user), student, receipt, serial);
+            attempt.nodes.push(as_uploaded(node, &name.file));
+            attempt.receipt.feedback_entry =
+                attempt.receipt.feedback_entry.take().or(feedback_entry(name));
+        }
+        if let Some(uploader) = uploads.students.get_mut(&(Lms::Canvas, user)) {
+            uploader.carry_over(wanted);
+        }
+    }
+}
+
+/// A download holds one attempt, but two downloads unpacked into one folder hold more.
+fn replaces(later: &Name, earlier: &Name, wanted: &Wanted) -> bool {
+    let plain = |name: &Name| suffix::unsuffixed(&name.file, wanted);
+    later.late != earlier.late
+        || later.file == earlier.file
+        || match (plain(later), plain(earlier)) {
+            (Some(later), Some(earlier)) => {
+                later.name == earlier.name
+                    && (later.is_certain || crate::intake::archive::stem(&later.name).is_some())
+            }
+            (Some(later), None) => later.name == earlier.file,
+            _ => false,
+        }
+}
+
+/// Canvas takes the first two numbers as the user and one of that user's attachments.
+fn feedback_entry(name: &Name) -> Option<String> {
+    let label = match &name.student {
+        Some(student) => student.replace(|c: char| !c.is_alphabetic(), ""),
+        None => "anon".to_owned(),
+    };
+    let label = if label.is_empty() { "group" } else { &label };
+    Some(format!("{label}_{}_{}_feedback.html", name.user, name.attachment?))
+}

@@ -1,0 +1,97 @@
+//! A folder for each submission, and a YAML file that says whose it is.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+
+use super::{Uploads, extract, student};
+use crate::intake::tree::Node;
+use crate::intake::{Attempt, Fault, Origin, limits};
+use crate::model::{Lms, MIB, Receipt, Student};
+
+const METADATA: &str = "submission_metadata.yml";
+
+/// The keys are Ruby symbols, so their text starts with a colon.
+#[derive(Deserialize)]
+struct Record {
+    #[serde(rename = ":submitters", alias = "submitters")]
+    submitters: Option<Vec<Submitter>>,
+    #[serde(rename = ":created_at", alias = "created_at")]
+    created_at: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Submitter {
+    #[serde(rename = ":name", alias = "name")]
+    name: Option<String>,
+    #[serde(rename = ":sid", alias = "sid")]
+    sid: Option<String>,
+    #[serde(rename = ":email", alias = "email")]
+    email: Option<String>,
+}
+
+pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) -> Result<()> {
+    let Some((_, metadata)) = extract(nodes, |node| (node.name == METADATA).then_some(())).pop()
+    else {
+        return Ok(());
+    };
+    let text = metadata.text(limits::METADATA).map_err(Fault::into_error)?.with_context(|| {
+        format!("{METADATA} is not a file of at most {} MiB", limits::METADATA / MIB)
+    })?;
+    let mut records: BTreeMap<String, Record> =
+        serde_norway::from_str(&text).with_context(|| format!("cannot read {METADATA}"))?;
+    for (_, node) in extract(nodes, |node| records.contains_key(&node.name).then_some(())) {
+        let Some(record) = records.remove(&node.name) else { continue };
+        let time = record.created_at.map(|written| {
+            local_time(&written, &TimeZone::system())
+                .with_context(|| format!("{METADATA}: {}: {written:?} is not a time", node.name))
+        });
+        let receipt = Receipt { time: time.transpose()?, ..Receipt::default() };
+        let serial = node.name.trim_start_matches("submission_").parse().unwrap_or(0);
+        let mut members: Vec<_> = record.submitters.into_iter().flatten().map(person).collect();
+        members.retain(|member| *member != Student::default());
+        if members.is_empty() {
+            nodes.push(node);
+            continue;
+        }
+        // Each member of a group gets a result of their own.
+        for member in members {
+            let key = member.email.clone().or(member.id.clone()).unwrap_or(node.name.clone());
+            let attempt = uploads.attempt((Lms::Gradescope, &key), member, receipt.clone(), serial);
+            *attempt = Attempt {
+                receipt: attempt.receipt.clone(),
+                ..Attempt::of(node.clone(), Origin::Labelled)
+            };
+        }
+    }
+    for (name, record) in records {
+        let who: Vec<_> =
+            record.submitters.into_iter().flatten().filter_map(|who| who.name).collect();
+        let who = who.join(", ");
+        uploads
+            .leftovers
+            .push(format!("{name} ({who}): listed in {METADATA}, but not in the export"));
+    }
+    Ok(())
+}
+
+fn person(Submitter { name, sid, email }: Submitter) -> Student {
+    let email = email.filter(|email| !email.is_empty());
+    Student { email, ..student(sid.as_deref(), name.as_deref()) }
+}
+
+/// `2026-02-10 05:14:05.120000000 Z`, as a clock in `zone` shows it.
+fn local_time(written: &str, zone: &TimeZone) -> Option<DateTime> {
+    let compact = written
+        .trim()
+        .replace(" UTC", "Z")
+        .replace(" Z", "Z")
+        .replace(" +", "+")
+        .replace(" -", "-");
+    let instant =
+        compact.parse::<jiff::Timestamp>().ok().or_else(|| format!("{compact}Z").parse().ok())?;
+    zone.to_datetime(instant).with().subsec_nanosecond(0).build().ok()
+}
