@@ -57,3 +57,33 @@ pub fn name_below(folder: &Path, path: &Path) -> String {
     let parts = path.strip_prefix(folder).unwrap_or(path).iter();
     parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
+
+/// Removes a file or a whole folder. It is no fault if it is not there.
+pub fn remove(path: &Path) -> Result<()> {
+    let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    match removed {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        other => other.with_context(|| format!("cannot remove {}", path.display())),
+    }
+}
+
+pub fn is_unfinished(path: &Path) -> bool {
+    file_name(path).starts_with(UNFINISHED)
+}
+
+pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// What a folder holds, in natural order, without hidden entries. Empty if there is no folder.
+pub fn children(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listed: std::io::Result<Vec<_>> =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths = listed.with_context(|| format!("cannot list {}", folder.display()))?;
+    paths.retain(|path| !file_name(path).starts_with('.'));
+    paths.sort_by(|left, right| crate::text::natural_order(&file_name(left), &file_name(right)));
+    Ok(paths)
+}

@@ -1,11 +1,14 @@
 //! A grader for programming assignments. The README and `docs/` are its manual.
 
+mod cache;
 mod compare;
 mod diagnose;
+mod digest;
 mod disk;
 #[allow(unsafe_code)]
 mod exec;
 mod intake;
+mod load;
 mod model;
 mod report;
 mod rules;

@@ -96,3 +96,35 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .max_by(|left, right| left.0.total_cmp(&right.0))
         .map(|(_, candidate)| candidate)
 }
+
+/// Text without a byte-order mark and with `\n` for line ends. What is not text stays as it is.
+pub fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
+    if Encoding::for_bom(&bytes).is_none() && memchr::memchr(b'\r', &bytes).is_none() {
+        return bytes;
+    }
+    let text = without_bom(&bytes);
+    if text.iter().any(|byte| matches!(byte, 0..=8 | 14..=25)) {
+        return bytes;
+    }
+    let mut plain = Vec::with_capacity(text.len());
+    let mut start = 0;
+    for carriage_return in memchr::memmem::find_iter(&text, b"\r\n") {
+        plain.extend_from_slice(&text[start..carriage_return]);
+        start = carriage_return + 1;
+    }
+    plain.extend_from_slice(&text[start..]);
+    plain
+}
+
+/// "512 MiB".
+pub fn size(bytes: u64) -> String {
+    let units = [(1u64 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
+    let (scale, unit) =
+        units.into_iter().find(|(scale, _)| bytes >= *scale).unwrap_or((1, "bytes"));
+    format!("{} {unit}", (bytes as f64 / scale as f64 * 10.0).round() / 10.0)
+}
+
+/// "; did you mean `x`?", or nothing.
+pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates).map_or_else(String::new, |near| format!("; did you mean `{near}`?"))
+}

@@ -51,11 +51,26 @@ pub struct Grade {
     #[serde(default)]
     pub receipt: Receipt,
     pub provenance: Provenance,
+    #[serde(default)]
+    pub checked: Checked,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// What judging gave. The status and the mark follow from it, and can be worked out again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checked {
+    pub status: Status,
+    pub reason: String,
+    pub points: Points,
+    pub max_points: Points,
+    /// The cases whose mark depends on how an unclear output is read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unclear: Vec<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
+    #[default]
     Graded,
     BuildFailed,
     Rejected,

@@ -31,6 +31,11 @@ impl Limits {
         processes: 256,
     };
 
+    /// With another CPU limit, and the wall limit that goes with it.
+    pub fn with_cpu(self, cpu: Duration) -> Self {
+        Self { cpu, wall: Self::wall_for(cpu), ..self }
+    }
+
     /// Wall time is only a backstop for programs that sleep, so it is generous.
     pub const fn wall_for(cpu: Duration) -> Duration {
         cpu.saturating_mul(3).saturating_add(Duration::from_secs(2))

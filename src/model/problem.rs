@@ -1,29 +1,80 @@
 //! An assignment: its cases, and how they are marked.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Check, File, Limits, Points, Rule};
+use super::{BuildSettings, Case, Check, CheckKind, Limits, Mode, Points, Rule, Selector};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub name: String,
     /// As the user named it.
     pub folder: PathBuf,
+    pub layout: Layout,
     pub reference: Option<Reference>,
     /// A C or C++ solution for `audit` to plant bugs in.
     pub model: Option<PathBuf>,
     pub generator: Option<PathBuf>,
     pub input_validator: Option<PathBuf>,
+    pub checker: Option<Checker>,
+    pub build: BuildSettings,
     pub limits: Limits,
+    /// Where set, the time limits follow from the speed of known solutions.
+    pub calibration: Option<Calibration>,
+    /// The rest of the cases are skipped after this many time-outs in a row.
+    pub stop_after_timeouts: Option<usize>,
+    /// `grade` puts the smallest failing input in each student's feedback.
+    pub smallest_failure: bool,
     /// In natural order.
     pub cases: Vec<Case>,
+    /// In an order in which each can be decided from those before it.
+    pub prerequisites: Vec<Prerequisite>,
     pub checks: Vec<Check>,
+    /// One for each check.
+    pub check_hints: Vec<Option<String>>,
     pub parts: Vec<Part>,
     pub rules: Vec<Rule>,
+    pub origins: Origins,
+    /// Of the configuration, the cases and the included files.
+    pub hash: String,
+    pub warnings: Vec<String>,
+}
+
+impl Problem {
+    /// The files that a run is expected to write.
+    pub fn written_files(&self) -> Vec<String> {
+        let written = self.checks.iter().filter_map(|check| match &check.kind {
+            CheckKind::File(file) => Some(file.name.clone()),
+            _ => None,
+        });
+        written.collect()
+    }
+
+    /// Whether every byte counts, line ends too.
+    pub fn is_exact(&self) -> bool {
+        let exact = |check: &Check| matches!(&check.kind, CheckKind::Output(how) if how.mode == Mode::Exact);
+        self.checks.iter().any(exact)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    /// A folder of inputs and answers, with every default.
+    #[default]
+    Plain,
+    /// With a `problem.toml`.
+    Native,
+    Kattis,
+}
+
+/// The file and line that declared each check and rule, for mistakes that show only later.
+#[derive(Clone, Debug, Default)]
+pub struct Origins {
+    pub checks: Vec<String>,
+    pub rules: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,53 +100,65 @@ impl Solver {
     }
 }
 
-/// All that a run is given.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Input {
-    pub stdin: Vec<u8>,
-    pub files: Vec<File>,
-    pub args: Vec<String>,
+#[derive(Clone, Debug)]
+pub struct Checker {
+    pub source: PathBuf,
+    pub protocol: Protocol,
+    /// It talks with the program while that runs.
+    pub interactive: bool,
 }
 
-/// All that a run should produce.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Answer {
-    pub stdout: Vec<u8>,
-    pub files: BTreeMap<String, Vec<u8>>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Case {
-    pub name: String,
-    pub input: Input,
-    pub answer: Option<Answer>,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    #[default]
+    Kattis,
+    Testlib,
 }
 
 #[derive(Clone, Debug)]
+pub struct Calibration {
+    pub solutions: Vec<PathBuf>,
+    pub multiplier: f64,
+    /// The limit is rounded up to a multiple of this.
+    pub resolution: Duration,
+}
+
+/// `cases` are skipped unless all of `requires` passed.
+#[derive(Clone, Debug)]
+pub struct Prerequisite {
+    pub cases: Selector,
+    pub requires: Selector,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Part {
     pub name: String,
     pub points: Points,
+    pub scoring: Scoring,
+    /// Indexes into the problem's checks.
+    pub checks: Vec<usize>,
+    /// The cases that count for it; all where `None`.
+    pub cases: Option<Selector>,
+    /// Indexes of earlier parts that must have full marks.
+    pub requires: Vec<usize>,
+    pub hint: Option<String>,
 }
 
-/// How much of a failed case its student is shown. Each level includes those before it.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Disclosure {
-    /// The case's name and verdict.
-    Verdict,
-    /// Which checks failed, and the hints.
-    Hint,
-    /// The input.
-    Input,
-    /// The expected and the actual output.
-    #[default]
-    Everything,
-}
-
-impl Disclosure {
-    pub fn is_everything(&self) -> bool {
-        *self == Self::Everything
+impl Part {
+    pub fn covers(&self, case: &Case) -> bool {
+        self.cases.as_ref().is_none_or(|cases| cases.matches(&case.name))
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scoring {
+    /// Each case earns its share, by weight.
+    #[default]
+    Share,
+    /// The worst case decides.
+    AllOrNothing,
+    /// As `share`, but nothing after the first failed case counts.
+    UntilFirstFailure,
 }

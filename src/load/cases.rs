@@ -1,0 +1,207 @@
+//! Finds and reads a problem's cases.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use crate::model::{Answer, Case, File, Input, Layout, MIB, Problem, Selector};
+use crate::{disk, text};
+
+const LARGEST_FILE: u64 = 512 * MIB;
+const MOST_BYTES: u64 = 4096 * MIB;
+const MOST_CASES: usize = 100_000;
+/// The folders of a problem that hold no cases.
+const RESERVED: [&str; 3] = ["include", "starter", "submissions"];
+
+/// What lies on disk under one case name.
+#[derive(Default)]
+struct Paths {
+    input: Option<PathBuf>,
+    ans: Option<PathBuf>,
+    out: Option<PathBuf>,
+    files: Option<PathBuf>,
+    expected: Option<PathBuf>,
+}
+
+/// Reads the cases in `folder` into a problem whose checks are already known.
+pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
+    let exact = problem.is_exact();
+    let mut total = 0;
+    for (name, paths) in list(folder, problem.layout)? {
+        let Some(input) = &paths.input else {
+            if let Some(orphan) = &paths.ans {
+                bail!("{} has no input beside it; add {name}.in, even if empty", orphan.display());
+            }
+            if let Some(orphan) = paths.out.or(paths.files) {
+                problem
+                    .warnings
+                    .push(format!("{} is ignored: there is no {name}.in", orphan.display()));
+            }
+            continue;
+        };
+        let case = read_case(&name, input, &paths, exact)?;
+        total += bytes_of(&case);
+        ensure!(
+            total <= MOST_BYTES,
+            "the cases in {} pass the limit of {}",
+            folder.display(),
+            text::size(MOST_BYTES)
+        );
+        problem.cases.push(case);
+    }
+    ensure!(
+        !problem.cases.is_empty(),
+        "{} holds no cases: a case is a file NAME.in with NAME.ans or NAME.out beside it",
+        folder.display()
+    );
+    problem.cases.sort_by(|left, right| text::natural_order(&left.name, &right.name));
+    Ok(())
+}
+
+fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
+    let mut found = BTreeMap::<String, Paths>::new();
+    let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    while let Some(entry) = walk.next() {
+        let entry =
+            entry.with_context(|| format!("cannot list the cases in {}", folder.display()))?;
+        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+        let full_name = disk::name_below(folder, path);
+        let ignored =
+            is_clutter(path) || (layout == Layout::Native && RESERVED.contains(&&*full_name));
+        let (name, extension) = full_name.rsplit_once('.').unwrap_or_default();
+        let slot: Option<fn(&mut Paths) -> &mut Option<PathBuf>> =
+            match (&*extension.to_lowercase(), is_folder) {
+                _ if ignored => None,
+                ("in", false) => Some(|paths| &mut paths.input),
+                ("ans", false) => Some(|paths| &mut paths.ans),
+                ("out", false) => Some(|paths| &mut paths.out),
+                ("files", true) => Some(|paths| &mut paths.files),
+                ("expected", true) => Some(|paths| &mut paths.expected),
+                _ => None,
+            };
+        if is_folder && (ignored || slot.is_some()) {
+            walk.skip_current_dir();
+        }
+        if let Some(slot) = slot {
+            *slot(found.entry(name.to_owned()).or_default()) = Some(path.to_owned());
+        }
+        ensure!(
+            found.len() <= MOST_CASES,
+            "{} passes the limit of {MOST_CASES} cases",
+            folder.display()
+        );
+    }
+    Ok(found)
+}
+
+pub fn is_clutter(path: &Path) -> bool {
+    let name = disk::file_name(path);
+    name.starts_with('.') || ["__MACOSX", "__pycache__", "Thumbs.db"].contains(&&*name)
+}
+
+fn read_case(name: &str, input_path: &Path, paths: &Paths, exact: bool) -> Result<Case> {
+    let as_given = |bytes| if exact { bytes } else { with_platform_line_ends(bytes) };
+    let tree = |folder: &Option<PathBuf>| folder.as_deref().map_or(Ok(Vec::new()), read_tree);
+    let files =
+        tree(&paths.files)?.into_iter().map(|file| File { bytes: as_given(file.bytes), ..file });
+    let input = Input {
+        stdin: as_given(disk::read(input_path, LARGEST_FILE)?),
+        files: files.collect(),
+        args: Vec::new(),
+    };
+    let answer_path = paths.ans.as_ref().or(paths.out.as_ref());
+    let read_answer = |path: &PathBuf| {
+        let files =
+            tree(&paths.expected)?.into_iter().map(|file| (file.name, file.bytes)).collect();
+        anyhow::Ok(Answer { stdout: disk::read(path, LARGEST_FILE)?, files })
+    };
+    let mut case = Case::new(name, input, answer_path.map(read_answer).transpose()?);
+    case.answer_path = answer_path.cloned().unwrap_or_else(|| input_path.with_extension("ans"));
+    Ok(case)
+}
+
+fn with_platform_line_ends(bytes: Vec<u8>) -> Vec<u8> {
+    let plain = text::with_plain_line_ends(bytes);
+    match std::str::from_utf8(&plain) {
+        Ok(text) if cfg!(windows) && !text.contains('\0') => {
+            text.replace('\n', "\r\n").into_bytes()
+        }
+        _ => plain,
+    }
+}
+
+fn bytes_of(case: &Case) -> u64 {
+    let files: usize = case.input.files.iter().map(|file| file.bytes.len()).sum();
+    let answer = case.answer.as_ref().map_or(0, |answer| answer.stdout.len());
+    (case.input.stdin.len() + files + answer) as u64
+}
+
+/// Every file in or below `path`, sorted by name.
+pub fn read_tree(path: &Path) -> Result<Vec<File>> {
+    let mut files = Vec::new();
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_system_litter(entry.path())) {
+        let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
+        if !entry.file_type().is_dir() {
+            let bytes = disk::read(entry.path(), LARGEST_FILE)?;
+            files.push(File { name: disk::name_below(path, entry.path()), bytes });
+        }
+    }
+    Ok(files)
+}
+
+/// Unlike other hidden files, these are never meant for the program.
+fn is_system_litter(path: &Path) -> bool {
+    let name = disk::file_name(path);
+    name.starts_with("._") || [".DS_Store", ".git", "__pycache__", "Thumbs.db"].contains(&&*name)
+}
+
+/// Fails, naming them, if any cases have not been blessed.
+pub fn require_answers(problem: &Problem) -> Result<()> {
+    let mut unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
+    let Some(first) = unanswered.next() else { return Ok(()) };
+    let others = match unanswered.count() {
+        0 => String::new(),
+        count => format!(" (and {})", text::count(count, "more case")),
+    };
+    let remedy = if problem.reference.is_some() { "run `casegrade bless`" } else { "add it" };
+    bail!(
+        "{} has no expected output{others}: {} is missing; {remedy}",
+        first.answer_path.with_extension("in").display(),
+        disk::file_name(&first.answer_path)
+    )
+}
+
+/// Keeps the cases that the patterns pick, and drops the problems that are left with none.
+///
+/// A pattern that is no name, folder or wildcard match picks the names that contain it.
+pub fn select(problems: &mut Vec<Problem>, patterns: &[String]) -> Result<()> {
+    if patterns.is_empty() {
+        return Ok(());
+    }
+    let names: Vec<&str> =
+        problems.iter().flat_map(|problem| &problem.cases).map(|case| &*case.name).collect();
+    let mut selectors = Vec::new();
+    for pattern in patterns {
+        let plain = pattern.replace('\\', "/");
+        let readings =
+            [pattern.clone(), plain.trim_end_matches(".in").to_owned(), format!("*{plain}*")];
+        let selector = readings
+            .map(|reading| Selector::new([reading]))
+            .into_iter()
+            .find(|selector| names.iter().any(|name| selector.matches(name)));
+        selectors.push(selector.with_context(|| {
+            format!(
+                "no case matches `{pattern}`{}",
+                text::suggestion(pattern, names.iter().copied())
+            )
+        })?);
+    }
+    for problem in problems.iter_mut() {
+        problem.cases.retain(|case| selectors.iter().any(|selector| selector.matches(&case.name)));
+    }
+    problems.retain(|problem| !problem.cases.is_empty());
+    Ok(())
+}

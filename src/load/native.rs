@@ -1,0 +1,134 @@
+//! Reads a problem in casegrade's own layout, with or without a `problem.toml`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use toml::Spanned;
+
+use super::config::{BuildConfig, CheckerConfig, Config, LimitsConfig};
+use super::source::Source;
+use super::{PROBLEM_FILE, cases, groups, languages, rubric, rules};
+use crate::digest::Digest;
+use crate::model::{
+    Checker, File, Layout, Limits, Problem, Protocol, Reference, Solver, is_secret,
+};
+
+pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
+    let folder = problem.folder.clone();
+    let source = match problem.layout {
+        Layout::Native => Source::read(&folder.join(PROBLEM_FILE))?,
+        _ => Source::default(),
+    };
+    digest.add(&source.text);
+    let config: Config = source.parse()?;
+    let existing = |name: &Spanned<String>| existing(&source, &folder, name);
+
+    problem.reference =
+        config.reference.as_ref().map(|name| reference(&source, &folder, name)).transpose()?;
+    problem.model = config.model.as_ref().map(existing).transpose()?;
+    problem.generator = config.generator.as_ref().map(existing).transpose()?;
+    problem.input_validator = config.input_validator.as_ref().map(existing).transpose()?;
+    problem.checker =
+        config.checker.as_ref().map(|config| checker(&source, &folder, config)).transpose()?;
+    problem.limits = limits(&config.limits);
+    problem.stop_after_timeouts = config.limits.stop_after_timeouts.map(usize::from);
+    problem.smallest_failure = config.feedback.smallest_failure;
+    languages::extend(&mut problem.build.languages, config.languages.clone(), &source.path)?;
+    read_build(problem, &config.build, &source)?;
+    rubric::read_checks(problem, &config, &source)?;
+    rules::read(problem, &config.rules, &source)?;
+
+    cases::read(problem, &folder)?;
+    for case in &mut problem.cases {
+        case.disclosure =
+            config.feedback.secret.filter(|_| is_secret(&case.name)).unwrap_or(case.disclosure);
+        case.checker_args =
+            config.checker.iter().flat_map(|checker| checker.args.clone()).collect();
+    }
+    rubric::read_parts(problem, &config, &source)?;
+    groups::apply(problem, &config.groups, &source)
+}
+
+fn existing(source: &Source, folder: &Path, name: &Spanned<String>) -> Result<PathBuf> {
+    let path = folder.join(name.get_ref());
+    match path.exists() {
+        true => Ok(path),
+        false => Err(source.mistake(name.span(), format!("there is no {}", path.display()))),
+    }
+}
+
+fn reference(source: &Source, folder: &Path, name: &Spanned<String>) -> Result<Reference> {
+    let Some(builtin) = name.get_ref().strip_prefix("builtin:") else {
+        return existing(source, folder, name).map(Reference::Source);
+    };
+    let solver = Solver::ALL.into_iter().find(|solver| solver.name() == builtin);
+    solver.map(Reference::Builtin).ok_or_else(|| {
+        let known = Solver::ALL.map(Solver::name).join(", ");
+        source.mistake(
+            name.span(),
+            format!("there is no built-in solver `{builtin}`; there are: {known}"),
+        )
+    })
+}
+
+fn checker(source: &Source, folder: &Path, config: &CheckerConfig) -> Result<Checker> {
+    if config.interactive && config.protocol == Protocol::Testlib {
+        let message = "testlib interactors are not supported; use the `kattis` protocol";
+        return Err(source.mistake(config.source.span(), message));
+    }
+    let path = existing(source, folder, &config.source)?;
+    Ok(Checker { source: path, protocol: config.protocol, interactive: config.interactive })
+}
+
+fn limits(config: &LimitsConfig) -> Limits {
+    let default = Limits::default();
+    let cpu = config.cpu.map_or(default.cpu, |time| time.0);
+    Limits {
+        cpu,
+        wall: config.wall.map_or(Limits::wall_for(cpu), |time| time.0),
+        memory: config.memory.map_or(default.memory, |size| size.0),
+        output: config.output.map_or(default.output, |size| size.0),
+        disk: config.disk.map_or(default.disk, |size| size.0),
+        processes: config.processes.map_or(default.processes, |count| count.get().into()),
+    }
+}
+
+fn read_build(problem: &mut Problem, config: &BuildConfig, source: &Source) -> Result<()> {
+    let build = &mut problem.build;
+    let include = problem.folder.join("include");
+    if problem.layout == Layout::Native && include.is_dir() {
+        build.include = cases::read_tree(&include)?;
+    }
+    let mut words = Vec::new();
+    for command in config.command.iter().chain(&config.run) {
+        let split = shlex::split(command.get_ref()).filter(|words| !words.is_empty());
+        words.extend(split.ok_or_else(|| {
+            source.mistake(command.span(), "the command is empty, or a quote is not closed")
+        })?);
+    }
+    build.command = config.command.clone().map(Spanned::into_inner);
+    build.run = config.run.clone().map(Spanned::into_inner);
+    build.files = config.files.clone().unwrap_or_else(|| {
+        let mut named: Vec<String> = Vec::new();
+        for word in &words {
+            let file = File { name: word.trim_start_matches("./").to_owned(), bytes: Vec::new() };
+            let is_source = build
+                .languages
+                .values()
+                .any(|language| language.extensions.contains(&file.extension()));
+            let is_supplied = build.include.iter().any(|supplied| supplied.name == file.name);
+            let is_plain =
+                !word.contains(['*', '?', '{', ' ', '=']) && !word.starts_with(['-', '/']);
+            if is_source && is_plain && !is_supplied && !named.contains(&file.name) {
+                named.push(file.name);
+            }
+        }
+        named
+    });
+    for path in &config.readable {
+        build.readable.push(dunce::canonicalize(existing(source, &problem.folder, path)?)?);
+    }
+    build.limits = config.cpu.map_or(build.limits, |time| build.limits.with_cpu(time.0));
+    build.limits.memory = config.memory.map_or(build.limits.memory, |size| size.0);
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! The checks and parts of `problem.toml`.
+
+use anyhow::Result;
+use toml::Spanned;
+
+use super::config::{CheckConfig, Config, PartConfig};
+use super::groups;
+use super::source::Source;
+use crate::model::{Check, CheckKind, Part, Points, Problem};
+use crate::text;
+
+pub fn read_checks(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
+    if let Some(compare) = &config.compare
+        && (!config.checks.is_empty() || config.checker.is_some())
+    {
+        let message = "[compare] has no effect beside a [[check]] or a [checker]; \
+                       write it as a check with `output = { … }`";
+        return Err(source.mistake(compare.span(), message));
+    }
+    if config.checks.is_empty() {
+        let comparison = config.compare.clone().map(Spanned::into_inner).unwrap_or_default();
+        let kind = if config.checker.is_some() {
+            CheckKind::Checker
+        } else {
+            CheckKind::Output(comparison)
+        };
+        let origin = source.origin(config.compare.as_ref().map(Spanned::span).unwrap_or_default());
+        add_only_check(problem, kind, origin);
+        return Ok(());
+    }
+    for declared in &config.checks {
+        let (check, span) = (declared.get_ref(), declared.span());
+        let kind = kind_of(check).map_err(|message| source.mistake(span.clone(), message))?;
+        if matches!(kind, CheckKind::Checker) && config.checker.is_none() {
+            return Err(source.mistake(span, "this check needs a [checker] table"));
+        }
+        problem.checks.push(Check { name: check.name.clone(), kind });
+        problem.check_hints.push(check.hint.clone());
+        problem.origins.checks.push(source.origin(span));
+    }
+    let is_used = problem.checks.iter().any(|check| matches!(check.kind, CheckKind::Checker));
+    match &config.checker {
+        Some(checker) if !is_used => Err(source.mistake(
+            checker.source.span(),
+            "no check uses the checker; add one with `checker = {}`",
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub fn add_only_check(problem: &mut Problem, kind: CheckKind, origin: String) {
+    problem.checks.push(Check { name: "Output".to_owned(), kind });
+    problem.check_hints.push(None);
+    problem.origins.checks.push(origin);
+}
+
+fn kind_of(check: &CheckConfig) -> Result<CheckKind, &'static str> {
+    let given = [
+        check.output.clone().map(CheckKind::Output),
+        check.grid.clone().map(CheckKind::Grid),
+        check.number.clone().map(CheckKind::Number),
+        check.message.clone().map(CheckKind::Message),
+        check.contains.clone().map(CheckKind::Contains),
+        check.lacks.clone().map(CheckKind::Lacks),
+        check.regex.clone().map(CheckKind::Regex),
+        check.any_order.clone().map(CheckKind::AnyOrder),
+        check.file.clone().map(CheckKind::File),
+        check.exit.clone().map(CheckKind::Exit),
+        check.checker.as_ref().map(|_| CheckKind::Checker),
+        check.sanitizers.as_ref().map(|_| CheckKind::Sanitizers),
+    ];
+    let mut given = given.into_iter().flatten();
+    match (given.next(), given.next()) {
+        (Some(kind), None) => Ok(kind),
+        _ => Err("a check needs exactly one of: output, grid, number, message, contains, lacks, \
+                  regex, any-order, file, exit, checker, sanitizers"),
+    }
+}
+
+/// The one part of a problem that names none.
+pub fn whole_part(check_count: usize) -> Part {
+    Part {
+        name: "cases".to_owned(),
+        points: Points::from(100),
+        checks: (0..check_count).collect(),
+        ..Part::default()
+    }
+}
+
+pub fn read_parts(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
+    let names = || config.parts.iter().map(|part| part.get_ref().name.as_str());
+    for name in config.checks.iter().filter_map(|check| check.get_ref().part.as_ref()) {
+        let wanted = name.get_ref();
+        if !names().any(|known| known == wanted) {
+            let message =
+                format!("there is no [[part]] `{wanted}`{}", text::suggestion(wanted, names()));
+            return Err(source.mistake(name.span(), message));
+        }
+    }
+    for declared in &config.parts {
+        let part = part(problem, declared, config, source)?;
+        problem.parts.push(part);
+    }
+    if problem.parts.is_empty() {
+        problem.parts.push(whole_part(problem.checks.len()));
+    }
+    Ok(())
+}
+
+fn part(
+    problem: &Problem,
+    declared: &Spanned<PartConfig>,
+    config: &Config,
+    source: &Source,
+) -> Result<Part> {
+    let part = declared.get_ref();
+    let index_of = |name: &str| problem.parts.iter().position(|earlier| earlier.name == name);
+    if index_of(&part.name).is_some() {
+        return Err(
+            source.mistake(declared.span(), format!("there are two parts called `{}`", part.name))
+        );
+    }
+    let belongs = |index: &usize| {
+        let owner = config.checks.get(*index).and_then(|check| check.get_ref().part.as_ref());
+        owner.is_none_or(|owner| *owner.get_ref() == part.name)
+    };
+    let checks: Vec<usize> = (0..problem.checks.len()).filter(belongs).collect();
+    if checks.is_empty() {
+        return Err(source
+            .mistake(declared.span(), format!("no check belongs to the part `{}`", part.name)));
+    }
+    let required = |name: &Spanned<String>| {
+        index_of(name.get_ref()).ok_or_else(|| {
+            source.mistake(name.span(), format!("no earlier part is called `{}`", name.get_ref()))
+        })
+    };
+    Ok(Part {
+        name: part.name.clone(),
+        points: part.points.0.clone(),
+        scoring: part.scoring,
+        checks,
+        cases: part
+            .cases
+            .as_ref()
+            .map(|patterns| groups::selector(problem, patterns, source))
+            .transpose()?,
+        requires: part.requires.iter().map(required).collect::<Result<_>>()?,
+        hint: part.hint.clone(),
+    })
+}

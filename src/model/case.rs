@@ -1,0 +1,113 @@
+//! One input with its answer.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
+
+use super::{File, Points};
+
+/// All that a run is given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Input {
+    pub stdin: Vec<u8>,
+    pub files: Vec<File>,
+    pub args: Vec<String>,
+}
+
+/// All that a run should produce.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    pub stdout: Vec<u8>,
+    pub files: BTreeMap<String, Vec<u8>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: Arc<str>,
+    pub input: Input,
+    /// Absent until the case is blessed.
+    pub answer: Option<Answer>,
+    /// Where the expected output is, or belongs.
+    pub answer_path: PathBuf,
+    pub weight: Points,
+    /// The score that a checker gives to a fully right output.
+    pub full_score: Points,
+    pub hints: Vec<String>,
+    /// A non-zero exit status is no fault.
+    pub any_exit: bool,
+    pub disclosure: Disclosure,
+    pub checker_args: Vec<String>,
+}
+
+impl Case {
+    pub fn new(name: &str, input: Input, answer: Option<Answer>) -> Self {
+        Self {
+            name: name.into(),
+            input,
+            answer,
+            answer_path: PathBuf::new(),
+            weight: Points::from(1),
+            full_score: Points::from(1),
+            hints: Vec::new(),
+            any_exit: false,
+            disclosure: if is_secret(name) { Disclosure::Verdict } else { Disclosure::Everything },
+            checker_args: Vec::new(),
+        }
+    }
+
+    /// The folder of the files that the program should write.
+    pub fn expected_folder(&self) -> PathBuf {
+        self.answer_path.with_extension("expected")
+    }
+}
+
+/// Whether a case of this name lies in a folder called `secret`, at any depth.
+pub fn is_secret(case_name: &str) -> bool {
+    case_name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case("secret"))
+}
+
+/// How much of a failed case its student is shown. Each level includes those before it.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Disclosure {
+    /// The case's name and verdict.
+    Verdict,
+    /// Which checks failed, and the hints.
+    Hint,
+    /// The input.
+    Input,
+    /// The expected and the actual output.
+    #[default]
+    Everything,
+}
+
+impl Disclosure {
+    pub fn is_everything(&self) -> bool {
+        *self == Self::Everything
+    }
+}
+
+/// Picks cases by name, by a folder above them, or with `*` and `?`.
+#[derive(Clone, Debug)]
+pub struct Selector(Vec<WildMatch>);
+
+impl Selector {
+    pub fn new(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut matchers = Vec::new();
+        for pattern in patterns {
+            let pattern = pattern.as_ref().trim_end_matches('/');
+            matchers.extend([WildMatch::new(pattern), WildMatch::new(&format!("{pattern}/*"))]);
+        }
+        Self(matchers)
+    }
+
+    pub fn matches(&self, case_name: &str) -> bool {
+        self.0.iter().any(|matcher| matcher.matches(case_name))
+    }
+}

@@ -1,0 +1,22 @@
+//! A judged case, before it is scored.
+
+use super::{CaseResult, Points};
+
+#[derive(Clone, Debug)]
+pub struct CaseOutcome {
+    pub result: CaseResult,
+    /// One for each part of the problem.
+    pub credits: Vec<Credit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Credit {
+    /// The case has nothing to say about the part.
+    NotCounted,
+    Full,
+    /// From a checker's score: the share of the case that was earned.
+    Partial(Points),
+    Nothing,
+    /// Nothing for now; a person must decide.
+    Unclear,
+}
