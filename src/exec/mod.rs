@@ -1,1 +1,154 @@
-//! exec
+//! Runs one command under limits and reports the facts. Knows nothing of cases or scores.
+
+mod capture;
+mod environment;
+mod folder;
+mod guards;
+mod meter;
+mod signals;
+
+#[cfg(target_os = "linux")]
+#[path = "linux/mod.rs"]
+mod os;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{PoisonError, RwLock};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::model::{Execution, Isolation, Limits, Placed};
+pub use guards::{Guard, Tier};
+pub use os::serve_if_helper;
+pub use signals::signal_name;
+
+#[derive(Clone, Default)]
+pub struct Request<'a> {
+    /// The program is absolute, relative to the working folder, or looked up on the run's `PATH`.
+    pub command: Vec<String>,
+    /// Laid over the small fixed environment.
+    pub env: Vec<(String, String)>,
+    pub stdin: &'a [u8],
+    /// Fills the fresh working folder. A later entry replaces an earlier one of that name.
+    pub files: Vec<&'a Placed>,
+    /// Absolute files or folders to read and execute, beyond the system's.
+    pub readable: Vec<PathBuf>,
+    pub limits: Limits,
+    /// Regular files of the working folder to return.
+    pub collect: Vec<String>,
+    /// An existing folder that gets the working folder's regular files after exit status 0.
+    pub keep: Option<PathBuf>,
+}
+
+pub struct Conversation {
+    pub program: Execution,
+    pub interactor: Execution,
+    pub interactor_ended_first: bool,
+}
+
+pub struct Sandbox {
+    backend: os::Backend,
+    /// Shared by ordinary runs; held alone by a run that wants the machine to itself.
+    turn: RwLock<()>,
+    scratch: Scratch,
+}
+
+impl Sandbox {
+    /// Runs cannot read `hidden`, the home folder, the working directory or casegrade itself,
+    /// except where a request names something as specific as readable.
+    pub fn new(tier: Tier, mut hidden: Vec<PathBuf>) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        hidden.push(scratch.0.clone());
+        hidden.extend(std::env::home_dir());
+        hidden.extend(std::env::current_dir());
+        hidden.extend(std::env::current_exe());
+        let backend = os::Backend::new(tier, &hidden, &scratch.0)?;
+        Ok(Self { backend, turn: RwLock::default(), scratch })
+    }
+
+    pub fn level(&self) -> Isolation {
+        self.backend.level()
+    }
+
+    /// Each protection, whether it is on or not.
+    pub fn guards(&self) -> Vec<Guard> {
+        self.backend.guards()
+    }
+
+    /// What confines the runs, in a few words.
+    pub fn mechanisms(&self) -> String {
+        self.backend.mechanisms()
+    }
+
+    /// Differs between sandboxes in which a program could behave differently.
+    pub fn identity(&self) -> String {
+        use std::env::consts::{ARCH, OS};
+        format!("{OS} {ARCH}: {}", self.mechanisms())
+    }
+
+    /// A private temporary folder, which goes when the sandbox does.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch.0
+    }
+
+    pub fn run(&self, request: &Request) -> Result<Execution> {
+        let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        unless_interrupted(|| self.backend.run(request))
+    }
+
+    /// Waits until no other run is going, and keeps others out.
+    pub fn run_alone(&self, request: &Request) -> Result<Execution> {
+        let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+        unless_interrupted(|| self.backend.run(request))
+    }
+
+    /// Runs both at once, each one's standard output being the other's standard input.
+    pub fn converse(&self, program: &Request, interactor: &Request) -> Result<Conversation> {
+        let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        // When both wait for the other, it is the program that runs out of time.
+        let mut interactor = interactor.clone();
+        interactor.limits.wall = interactor.limits.wall.saturating_add(program.limits.wall);
+        unless_interrupted(|| self.backend.converse(program, &interactor))
+    }
+}
+
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new() -> Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let made = dunce::canonicalize(std::env::temp_dir())
+            .and_then(|parent| builder.prefix("casegrade-").tempdir_in(parent))
+            .with_context(|| {
+                format!("cannot make a temporary folder in {}", std::env::temp_dir().display())
+            })?;
+        Ok(Self(made.keep()))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = folder::remove(&self.0);
+    }
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Ends all runs at once. They and all later ones return `Err`.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::SeqCst);
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::SeqCst)
+}
+
+/// A run that was cut short must never pass for the program's own ending.
+fn unless_interrupted<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    ensure!(!interrupted(), "interrupted");
+    let result = work();
+    ensure!(!interrupted(), "interrupted");
+    result
+}

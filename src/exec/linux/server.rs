@@ -1,0 +1,152 @@
+//! The inner process of a helper. It confines itself once, then serves one run after another.
+
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::process::{self, DumpableBehavior, Resource as Rlimit};
+
+use super::access::Access;
+use super::account::Account;
+use super::layers::Layers;
+use super::referee::Referee;
+use super::room::{self, Room};
+use super::spawn::{self, Launch};
+use super::watch::Watch;
+use super::wire::{self, Job, Order, Reply, Report, Setup};
+use super::{landlock, seccomp, sys, tree, view};
+use crate::exec::{Tier, folder};
+use crate::model::{Ending, MIB, Placed, Resource};
+
+/// Enough for a compiler, a program and its checker to take turns.
+const ROOMS: usize = 4;
+
+pub struct Server {
+    layers: Layers,
+    account: Account,
+    system: Access,
+    stage: PathBuf,
+    referee: Option<Referee>,
+    child_signals: OwnedFd,
+    /// The most recently used last.
+    rooms: Vec<Room>,
+}
+
+impl Server {
+    pub fn new(setup: &Setup, account: Account, mut layers: Layers) -> Result<Self> {
+        layers.landlock = match setup.tier {
+            Tier::Best | Tier::NoNamespaces => landlock::usable_abi(),
+            Tier::Landlock(most) => landlock::usable_abi().min(most),
+            Tier::None => 0,
+        };
+        let account = if layers.confine_files() { account } else { account.unchanged() };
+        account.prepare()?;
+        layers.fixed_addresses = fix_inherited_state();
+        tree::adopt_orphans()?;
+        let stage = tempfile::Builder::new().prefix("runs-").tempdir_in(&setup.scratch)?.keep();
+        if layers.namespaces {
+            view::prepare(&stage)?;
+        }
+        let mut referee = None;
+        if layers.confine_files()
+            && let Ok(listener) = seccomp::install(&layers)
+        {
+            (layers.seccomp, layers.referee) = (true, listener.is_some());
+            referee = listener.map(Referee::new);
+        }
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        let (system, child_signals) = (Access::new(&setup.hidden), sys::child_signals()?);
+        Ok(Self { layers, account, system, stage, referee, child_signals, rooms: Vec::new() })
+    }
+
+    /// Returns when casegrade hangs up or dies.
+    pub fn serve(mut self, socket: &UnixStream) {
+        let mut sent = wire::send(socket, &Reply::Ok(&self.layers), &[]);
+        while sent.is_ok()
+            && let Ok((order, streams)) = wire::receive::<Order<Placed>>(socket)
+        {
+            if let Order::Run(job, files) = order {
+                let reply = self.run(socket, &job, files, streams);
+                sent = wire::send(socket, &reply.map_err(|error| format!("{error:#}")), &[]);
+            }
+        }
+        // The keeper removes the folders, and the mounts go with the namespace.
+        std::mem::forget(self.rooms);
+    }
+
+    fn run(
+        &mut self,
+        socket: &UnixStream,
+        job: &Job,
+        files: Vec<Placed>,
+        streams: Vec<OwnedFd>,
+    ) -> Result<Report> {
+        let streams = streams.try_into().map_err(|_| anyhow!("too many open files"))?;
+        let mut room = self.room_for(job).context("cannot prepare the sandbox")?;
+        room.fill(&files, &job.limits, &self.account)?;
+        let allowance = job.limits.disk.saturating_add(room::placed_size(&files));
+        drop(files);
+
+        let launch = Launch { job, room: &room, account: &self.account, streams, allowance };
+        let first = launch.start()?;
+        let watch = Watch::new(first, job.limits, &room);
+        let mut report = watch.follow(socket, &self.child_signals, self.referee.as_ref())?;
+        // Only now may the other side of a conversation learn of the end.
+        drop(launch);
+
+        if !matches!(report.ending, Ending::Exceeded(Resource::Disk)) {
+            room.check_host_disk(report.ending != Ending::Exited(0), &job.limits)?;
+        }
+        take_files(job, room.folders()[0], allowance, &mut report)?;
+        if room.clear().is_ok() {
+            self.rooms.push(room);
+        }
+        Ok(report)
+    }
+
+    fn room_for(&mut self, job: &Job) -> Result<Room> {
+        if let Some(index) = self.rooms.iter().rposition(|room| room.suits(&job.readable)) {
+            return Ok(self.rooms.remove(index));
+        }
+        if self.rooms.len() >= ROOMS {
+            self.rooms.remove(0);
+        }
+        Room::new(&self.stage, &self.system, &job.readable, &self.layers, &self.account)
+    }
+}
+
+fn take_files(job: &Job, work: &Path, allowance: u64, report: &mut Report) -> Result<()> {
+    let collected = folder::collect(work, &job.collect, job.limits.output)?;
+    if collected.is_none() && matches!(report.ending, Ending::Exited(_)) {
+        report.ending = Ending::Exceeded(Resource::Output);
+    }
+    report.files = collected.unwrap_or_default();
+    if let (Some(destination), Ending::Exited(0)) = (&job.keep, report.ending) {
+        if folder::usage(work) > allowance {
+            report.ending = Ending::Exceeded(Resource::Disk);
+        } else {
+            folder::keep(work, Path::new(destination))?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes what programs inherit the same on every machine. True if addresses are fixed too.
+fn fix_inherited_state() -> bool {
+    process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    // Where the machine runs out of memory, a run should go before the user's own programs.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "500");
+    // A core size of 1, unlike 0, also keeps crashes from the system's crash reporter.
+    let _ = spawn::limit(Rlimit::Core, 1);
+    let _ = spawn::limit(Rlimit::Nofile, 4096);
+    for (resource, wanted) in
+        [(Rlimit::Stack, 8 * MIB), (Rlimit::As, u64::MAX), (Rlimit::Data, u64::MAX)]
+    {
+        let maximum = process::getrlimit(resource).maximum;
+        let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
+        let _ = process::setrlimit(resource, process::Rlimit { current, maximum });
+    }
+    // SAFETY: takes only a number.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) != -1 }
+}

@@ -1,0 +1,167 @@
+//! Follows one run until its first process ends or a limit is passed, and then ends the rest.
+
+use std::collections::HashMap;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rustix::fs::OFlags;
+use rustix::time::{ClockId, clock_gettime};
+
+use super::referee::Referee;
+use super::room::Room;
+use super::sys::{self, Reaped};
+use super::tree;
+use super::wire::Report;
+use crate::exec::meter::{Meter, Sample};
+use crate::model::{Ending, Limits, Resource};
+
+const TICK: Duration = Duration::from_millis(10);
+/// Where sampling is costly it is done less often, but at least this often.
+const LONGEST_TICK: Duration = Duration::from_millis(50);
+
+pub struct Watch<'a> {
+    first: i32,
+    limits: Limits,
+    room: &'a Room,
+    meter: Meter,
+    /// Each process's own CPU time as last seen: nobody is told that of a child not waited for.
+    seen_cpu: HashMap<(i32, u64), Duration>,
+    reaped_cpu: Duration,
+    peak_memory: u64,
+    /// Tasks at the last census, and threads allowed since.
+    tasks: u32,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(first: i32, limits: Limits, room: &'a Room) -> Self {
+        let (meter, seen_cpu) = (Meter::new(limits), HashMap::new());
+        Self {
+            first,
+            limits,
+            room,
+            meter,
+            seen_cpu,
+            reaped_cpu: Duration::ZERO,
+            peak_memory: 0,
+            tasks: 1,
+        }
+    }
+
+    pub fn follow(
+        mut self,
+        socket: &UnixStream,
+        child_signals: &OwnedFd,
+        referee: Option<&Referee>,
+    ) -> Result<Report> {
+        // Landlock's rule for the program's own folder in /proc lasts only while that is held.
+        let _pinned = (self.room.root().is_none())
+            .then(|| sys::handle(format!("/proc/{}", self.first).as_ref(), OFlags::empty()));
+        let ending = self.wait(socket, child_signals, referee);
+        let ended_at = Duration::try_from(clock_gettime(ClockId::Monotonic)).unwrap_or_default();
+        let survivors = sys::reap(false).map(|reaped| reaped.map(|it| self.count(&it))).is_ok();
+        let last = if survivors { self.sample() } else { Ok(Sample::default()) };
+        if survivors {
+            tree::end_all(|reaped| self.count(&reaped));
+        }
+
+        let mut last = last?;
+        last.cpu = last.cpu.max(self.reaped_cpu);
+        last.disk = last.disk.max(self.room.growth()?);
+        if self.peak_memory > self.limits.memory && self.peak_memory > tree::own_peak_memory() {
+            last.memory = self.peak_memory;
+        }
+        let ending = self.meter.conclude(ending?, &last);
+        let (cpu, starved) = (self.meter.cpu(), self.meter.starved());
+        Ok(Report { ending, cpu, starved, ended_at, files: Default::default() })
+    }
+
+    fn wait(
+        &mut self,
+        socket: &UnixStream,
+        child_signals: &OwnedFd,
+        referee: Option<&Referee>,
+    ) -> Result<Ending> {
+        let (mut sampled, mut tick) = (Instant::now(), TICK);
+        loop {
+            let sources =
+                [Some(child_signals.as_fd()), Some(socket.as_fd()), referee.map(AsFd::as_fd)];
+            let ready = sys::readable(sources, tick.saturating_sub(sampled.elapsed()))?;
+            if ready[0]
+                && let Some(ending) = self.reap(child_signals)
+            {
+                return Ok(ending);
+            }
+            // casegrade speaks during a run only to stop it, when it has printed too much.
+            if ready[1] {
+                return Ok(Ending::Exceeded(Resource::Output));
+            }
+            if let Some(referee) = referee.filter(|_| ready[2])
+                && !referee.answer(self.room.folders(), || self.admit_thread())
+            {
+                return Ok(Ending::Exceeded(Resource::Processes));
+            }
+            if sampled.elapsed() >= tick {
+                let gap = std::mem::replace(&mut sampled, Instant::now()).elapsed();
+                let sample = self.sample()?;
+                if let Some(resource) = self.meter.observe(&sample, gap)? {
+                    return Ok(Ending::Exceeded(resource));
+                }
+                tick = (sampled.elapsed() * 20).clamp(TICK, LONGEST_TICK);
+            }
+        }
+    }
+
+    /// Collects ended children, up to the first process.
+    fn reap(&mut self, child_signals: &OwnedFd) -> Option<Ending> {
+        let _ = rustix::io::read(child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
+        while let Ok(Some(reaped)) = sys::reap(false) {
+            self.count(&reaped);
+            if reaped.pid != self.first {
+                continue;
+            }
+            if libc::WIFEXITED(reaped.status) {
+                return Some(Ending::Exited(libc::WEXITSTATUS(reaped.status)));
+            }
+            if libc::WIFSIGNALED(reaped.status) {
+                return Some(Ending::Signalled(libc::WTERMSIG(reaped.status)));
+            }
+        }
+        None
+    }
+
+    fn count(&mut self, reaped: &Reaped) {
+        // A program that asks to be traced reports its stops to us, and has not ended.
+        if !libc::WIFSTOPPED(reaped.status) {
+            self.reaped_cpu += reaped.cpu;
+            self.peak_memory = self.peak_memory.max(reaped.peak_memory);
+        }
+    }
+
+    fn admit_thread(&mut self) -> bool {
+        if self.tasks >= self.limits.processes {
+            self.tasks = tree::census().iter().map(|process| process.threads).sum();
+        }
+        self.tasks += 1;
+        self.tasks <= self.limits.processes
+    }
+
+    fn sample(&mut self) -> Result<Sample> {
+        let processes = tree::census();
+        self.seen_cpu.extend(processes.iter().map(|it| ((it.pid, it.started), it.cpu)));
+        let live: Duration = processes.iter().map(|it| it.cpu + it.children_cpu).sum();
+        self.tasks = processes.iter().map(|process| process.threads.max(1)).sum();
+        let nameless = match self.room.root() {
+            Some(_) => 0,
+            None => tree::nameless_files(&processes, &self.room.folders()),
+        };
+        Ok(Sample {
+            cpu: (live + self.reaped_cpu).max(self.seen_cpu.values().sum()),
+            memory: tree::memory(&processes, self.limits.memory),
+            disk: self.room.growth()?.saturating_add(nameless),
+            tasks: self.tasks,
+            runnable: processes.iter().any(|process| process.runnable),
+        })
+    }
+}
