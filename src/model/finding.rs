@@ -25,6 +25,17 @@ pub struct Mistake {
     pub evidence: Option<Evidence>,
 }
 
+impl Mistake {
+    /// A mistake that is yet to be given its check's name.
+    pub fn new(sort: &str, summary: impl Into<String>) -> Self {
+        Self { check: String::new(), sort: sort.into(), summary: summary.into(), evidence: None }
+    }
+
+    pub fn showing(self, evidence: Evidence) -> Self {
+        Self { evidence: Some(evidence), ..self }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Evidence {

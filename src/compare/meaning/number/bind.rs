@@ -1,0 +1,333 @@
+//! Gives each number in a text to a label, to no label, or to the noise of coordinates.
+
+use super::phrase::{self, After, Before, Link, REACH};
+use super::token::{Form, Label, Numeral, Token, Token::*};
+
+/// One number given to one check.
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    pub check: usize,
+    pub numeral: usize,
+    pub doubt: Doubt,
+}
+
+/// Reasons to prefer another statement, the weightiest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Doubt {
+    pub is_unlinked: bool,
+    /// It is in a prompt, a percentage, or also about something else.
+    pub is_aside: bool,
+    /// It was printed before the program asked for its input.
+    pub is_early: bool,
+    pub is_listed: bool,
+    pub is_loose: bool,
+    pub is_spelled: bool,
+    /// No sign or verb joins it to its label.
+    pub is_bare: bool,
+    pub place: usize,
+}
+
+/// The statements, and the numerals that look like results but have no label.
+pub fn bind(
+    tokens: &[Token],
+    numerals: &[Numeral],
+    given: &[String],
+) -> (Vec<Statement>, Vec<usize>) {
+    let (words, statements, unlabelled) = Default::default();
+    let mut binder = Binder {
+        tokens,
+        numerals,
+        given,
+        at: 0,
+        words,
+        waiting: None,
+        topic: None,
+        is_echoing: false,
+        first_prompt: tokens.iter().position(|&token| token == Ask).unwrap_or(0),
+        statements,
+        unlabelled,
+    };
+    while let Some(&token) = tokens.get(binder.at) {
+        match token {
+            Number(_) => binder.place_numbers(),
+            _ => binder.pass(token),
+        }
+    }
+    (binder.statements, binder.unlabelled)
+}
+
+struct Binder<'a> {
+    tokens: &'a [Token],
+    numerals: &'a [Numeral],
+    given: &'a [String],
+    at: usize,
+    /// What was read since the last number or the start of the sentence.
+    words: Vec<Token>,
+    /// A label of this sentence that the last number did not use.
+    waiting: Option<Label>,
+    /// The label of an earlier line that had no number.
+    topic: Option<Label>,
+    /// This line has already given a coordinate.
+    is_echoing: bool,
+    first_prompt: usize,
+    statements: Vec<Statement>,
+    unlabelled: Vec<usize>,
+}
+
+/// Numbers that follow one another: the place of each among the tokens.
+type List = Vec<usize>;
+
+/// A longer list is cut up. Its first pieces are enough to show it to be no answer.
+const LONGEST_LIST: usize = 12;
+
+impl Binder<'_> {
+    fn pass(&mut self, token: Token) {
+        self.at += 1;
+        self.is_echoing &= token != LineEnd;
+        let is_table_row = self.words.contains(&LineEnd);
+        match token {
+            LineEnd if !is_table_row && self.next_line_continues() => self.words.push(token),
+            Stop | LineEnd => {
+                let mut labels = phrase::columns(&self.words).into_iter().flatten();
+                self.topic = match (labels.next(), labels.next()) {
+                    (None, _) if token == LineEnd => self.topic,
+                    (label, None) if token == LineEnd => label,
+                    _ => None,
+                };
+                self.words.clear();
+                self.waiting = None;
+            }
+            _ if is_table_row && token != Open => {}
+            _ => {
+                if self.words.len() >= REACH {
+                    self.words.remove(0);
+                }
+                self.words.push(token);
+            }
+        }
+    }
+
+    fn line_from(&self, at: usize) -> impl Iterator<Item = &Token> + Clone {
+        self.tokens[at..].iter().take(REACH).take_while(|token| !matches!(token, LineEnd | Stop))
+    }
+
+    /// Whether the next line starts with a number, or is the row under a table's heading.
+    fn next_line_continues(&self) -> bool {
+        let mut line = self.line_from(self.at);
+        let is_row = line.clone().all(|token| token.label().is_none())
+            && line.clone().filter(|token| token.number().is_some()).count() > 1
+            && phrase::columns(&self.words).iter().flatten().count() > 1;
+        is_row || matches!(line.find(|token| !matches!(token, Open | Bar | Colon)), Some(Number(_)))
+    }
+
+    fn list(&self) -> List {
+        let is_bracketed = self.words.last() == Some(&Open);
+        let starts_line = self.at == 0 || self.tokens[self.at - 1] == LineEnd;
+        let mut list = vec![self.at];
+        while let Some(&last) = list.last().filter(|_| list.len() < LONGEST_LIST) {
+            list.push(match self.tokens[last + 1..] {
+                [Number(_), ..] => last + 1,
+                [Comma | And | Or | Bar, Number(_), ..] => last + 2,
+                [Comma | Or, And | Or, Number(_), ..] => last + 3,
+                [Close, Open, Number(_), ..] if is_bracketed && list.len() == 1 => last + 3,
+                [LineEnd, Number(_), LineEnd, ..] if starts_line => last + 2,
+                _ => break,
+            });
+        }
+        list
+    }
+
+    fn numeral(&self, at: usize) -> (usize, &Numeral) {
+        let index = self.tokens[at].number().unwrap_or_default();
+        (index, &self.numerals[index])
+    }
+
+    fn after(&self, at: usize) -> Option<After> {
+        phrase::after(&self.tokens[at + 1..])
+    }
+
+    fn place_numbers(&mut self) {
+        let mut list = self.list();
+        let before = phrase::before(&self.words, self.topic);
+        let values = list.iter().map(|&at| &self.numeral(at).1.value);
+        let is_echo = self.given.len() > 1 && values.take(self.given.len()).eq(self.given);
+        // "size: 6, 5 liberties"
+        let is_two_statements = matches!(list[..], [first, second]
+            if before.label.is_some()
+                && before.link != Link::Unlinked
+                && !self.tokens[first..second].contains(&Or)
+                && self.after(second).is_some_and(|after| !after.is_taken && !after.is_distant));
+        if self.place_in_columns(&list, before, is_echo) {
+            return;
+        }
+        let (subject, ..) = phrase::split_link(&self.words);
+        let is_point = self.words.last() == Some(&Open) || subject.last() == Some(&At);
+        if is_echo && (is_point || !is_two_statements) {
+            return self.skip_coordinates(&list[..self.given.len()]);
+        }
+        if is_point && list.len() > 1 {
+            return self.skip_coordinates(&list[..2]);
+        }
+        if self.is_coordinate(list[0], before) {
+            return self.skip_coordinates(&list[..1]);
+        }
+        if is_two_statements {
+            list.truncate(1);
+        }
+        self.place(&list, before);
+    }
+
+    /// "size/liberties: 6/5", or a row of a table.
+    fn place_in_columns(&mut self, list: &[usize], before: Before, is_echo: bool) -> bool {
+        let [_, .., last] = *list else { return false };
+        let mut columns = phrase::columns(&self.words);
+        if columns.len() != list.len() {
+            columns.retain(Option::is_some);
+        }
+        let is_heading = match before.crosses_line {
+            true => self.words.last() != Some(&Open),
+            false => before.link == Link::Stated && self.names_several(),
+        };
+        let more_follow = self.line_from(last + 1).any(|token| token.number().is_some());
+        let is_echo = is_echo && list.len() == self.given.len();
+        let (subject, ..) = phrase::split_link(&self.words);
+        if columns.len() != list.len()
+            || columns.iter().all(Option::is_none)
+            || !is_heading
+            || (is_echo
+                && (more_follow || phrase::is_prompt(subject) || subject.last() == Some(&At)))
+        {
+            return false;
+        }
+        for (&at, label) in list.iter().zip(columns) {
+            if let Some(label) = label {
+                self.state(at, label, Doubt { is_listed: is_echo, ..Doubt::default() });
+            }
+        }
+        self.move_past(last, None);
+        true
+    }
+
+    fn names_several(&self) -> bool {
+        let (subject, ..) = phrase::split_link(&self.words);
+        let heading = subject.rsplit(|&token| token == Colon).next().unwrap_or_default();
+        let mut checks = heading.split(|t| matches!(t, And | Comma | Bar)).filter_map(phrase::head);
+        checks.next().is_some_and(|first| checks.any(|other| other.check != first.check))
+    }
+
+    fn is_coordinate(&self, at: usize, before: Before) -> bool {
+        let (subject, ..) = phrase::split_link(&self.words);
+        let is_indexed = match subject.last() {
+            Some(Serial) => !before.crosses_line,
+            Some(Index) => before.link != Link::Owned,
+            _ => false,
+        };
+        // The result may follow a prompt at once: "Enter column: 6 stones".
+        let may_be_prompt = subject.len() < self.words.len() || phrase::is_prompt(subject);
+        let is_result = self.after(at).is_some_and(|after| !after.is_taken);
+        is_indexed && !(may_be_prompt && is_result && !self.is_echoing)
+    }
+
+    /// Reads on as if the coordinates and the words that introduce them were not there.
+    fn skip_coordinates(&mut self, list: &[usize]) {
+        self.at = list.last().map_or(self.at, |last| last + 1);
+        self.is_echoing = true;
+        if self.words.pop_if(|token| *token == Open).is_some() {
+            self.at += usize::from(self.tokens.get(self.at) == Some(&Close));
+        }
+        let (subject, ..) = phrase::split_link(&self.words);
+        if matches!(subject.last(), Some(Index | At | Serial)) && !self.words.contains(&LineEnd) {
+            let introduces =
+                |t: &Token| matches!(t, Index | At | Serial | Comma | And | Preposition);
+            let kept = subject.iter().rposition(|token| !introduces(token));
+            self.words.truncate(kept.map_or(0, |at| at + 1));
+        }
+    }
+
+    fn place(&mut self, list: &[usize], mut before: Before) {
+        let last = list[list.len() - 1];
+        let (subject, ..) = phrase::split_link(&self.words);
+        if before.label.is_none() && !before.is_unrelated && subject.len() < 3 {
+            before.label = self.waiting.filter(|_| before.link == Link::Stated);
+        }
+        let after = self.after(last);
+        let is_denial = self.numeral(last).1.form == Form::Denial;
+        let mut doubt = Doubt { is_listed: list.len() > 1, ..Doubt::default() };
+        let (label, end, waiting) = match (before.label, after) {
+            (Some(left), Some(right)) if left.check == right.label.check && !right.is_distant => {
+                let end = if right.is_taken { last } else { last + right.length };
+                (Some(if left.place < right.label.place { left } else { right.label }), end, None)
+            }
+            (_, Some(right)) if is_denial || self.prefers(right, before) => {
+                let is_counted = right.label.is_loose
+                    && self.tokens[last + right.length + 1..]
+                        .starts_with(&[Preposition, Unrelated]);
+                let label = Some(right.label).filter(|_| !is_counted);
+                (label, last + right.length, before.label.or(self.waiting))
+            }
+            (Some(left), _) if !is_denial => {
+                let has_noun = self.tokens.get(last + 1) == Some(&Word);
+                doubt.is_unlinked = before.link == Link::Unlinked;
+                doubt.is_aside = before.is_aside;
+                doubt.is_bare = match before.link {
+                    Link::Owned => has_noun,
+                    link => link != Link::Stated,
+                };
+                let is_share = self.numeral(last).1.form == Form::Percentage;
+                (Some(left), last, Some(left).filter(|_| doubt.is_bare || is_share))
+            }
+            _ => (None, last, self.waiting),
+        };
+        for &at in list {
+            let (index, numeral) = self.numeral(at);
+            let is_result =
+                numeral.form == Form::Digits && !before.is_aside && at > self.first_prompt;
+            if (label.is_none() || doubt.is_bare) && (is_result || self.first_prompt == 0) {
+                self.unlabelled.extend((numeral.form == Form::Digits).then_some(index));
+            }
+            if let Some(label) = label {
+                self.state(at, label, doubt);
+            }
+        }
+        self.move_past(end, waiting);
+    }
+
+    /// Whether a number belongs to the label after it, and not to one before it.
+    fn prefers(&self, right: After, before: Before) -> bool {
+        let Some(left) = before.label.filter(|_| !before.is_aside) else {
+            return !right.is_taken || (before.link == Link::Owned && !right.is_distant);
+        };
+        let is_firm = |label: Label| !label.is_loose;
+        match before.link {
+            Link::Unlinked => !(right.is_taken && (right.is_distant || is_firm(right.label))),
+            _ if right.is_distant => false,
+            Link::Owned => !(right.is_taken && is_firm(right.label)),
+            _ if right.is_taken => false,
+            _ if before.crosses_line || self.names_several() => true,
+            Link::Stated if is_firm(left) => false,
+            Link::Stated | Link::Adjacent => is_firm(right.label) && !right.goes_on,
+        }
+    }
+
+    fn state(&mut self, at: usize, label: Label, doubt: Doubt) {
+        let (numeral, &Numeral { form, .. }) = self.numeral(at);
+        let doubt = Doubt {
+            is_aside: doubt.is_aside || form == Form::Percentage,
+            is_early: at < self.first_prompt,
+            is_loose: label.is_loose,
+            is_spelled: matches!(form, Form::Spelled | Form::Denial),
+            place: label.place,
+            ..doubt
+        };
+        if !(doubt.is_spelled && doubt.is_unlinked) {
+            self.statements.push(Statement { check: label.check, numeral, doubt });
+        }
+    }
+
+    fn move_past(&mut self, end: usize, waiting: Option<Label>) {
+        self.at = end + 1;
+        self.words.clear();
+        self.waiting = waiting;
+        self.topic = None;
+    }
+}
