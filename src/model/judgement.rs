@@ -27,3 +27,18 @@ pub enum Decision {
     Zero,
     Hold,
 }
+
+impl Judgement {
+    /// Stands in `hand_in` where there was nothing to judge.
+    pub const NO_HAND_IN: &str = "none";
+
+    /// Whether it was made about other work than that with this hash. An extension alone is about
+    /// the student, not the work.
+    pub fn is_stale(&self, hash: Option<&str>) -> bool {
+        let Self { deduction, decision, overriding, comment, .. } = self;
+        let is_about_work =
+            deduction.is_some() || decision.is_some() || overriding.is_some() || comment.is_some();
+        let is_other = |judged: &String| !hash.unwrap_or(Self::NO_HAND_IN).starts_with(judged);
+        is_about_work && self.hand_in.as_ref().is_some_and(is_other)
+    }
+}

@@ -1,1 +1,37 @@
-//! sheets
+//! Spreadsheets as people save them: the marks file, and the gradebook exports of each LMS.
+
+mod marks;
+mod number;
+mod roster;
+mod table;
+
+use std::borrow::Cow;
+
+pub use self::marks::MarksFile;
+pub use self::roster::{Enrolment, Filled, Roster};
+
+fn looks_like_formula(text: &str) -> bool {
+    text.starts_with(['\t', '\r'])
+        || text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// A cell that a spreadsheet will not take for a formula.
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    if looks_like_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Undoes `text_cell`.
+fn plain_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| looks_like_formula(text)).unwrap_or(cell)
+}
+
+/// What is left of an id once a spreadsheet or a person has retyped it.
+fn loose_id(id: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    let id = id.trim().trim_start_matches(['#', '\'']);
+    let whole = id.strip_suffix(".0").unwrap_or(id);
+    if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
+        return format!("0{}", whole.trim_start_matches('0'));
+    }
+    id.to_lowercase().nfc().collect()
+}
