@@ -26,6 +26,7 @@ impl Capture {
     }
 
     /// Counts standard output that nobody listens to any more.
+    #[cfg(target_os = "linux")]
     pub fn unheard(limits: &Limits) -> Self {
         Self::new(0, 0, limits.output)
     }
@@ -45,7 +46,11 @@ impl Capture {
     }
 
     pub fn overflowed(&self) -> bool {
-        self.total > self.limit
+        self.total > self.limit()
+    }
+
+    pub fn limit(&self) -> u64 {
+        self.limit
     }
 
     pub fn into_bytes(mut self) -> Vec<u8> {

@@ -6,7 +6,14 @@ use std::path::Path;
 
 #[cfg(not(windows))]
 const FIXED: &[(&str, &str)] = &[
-    ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+    (
+        "PATH",
+        if cfg!(target_os = "macos") {
+            "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin"
+        } else {
+            "/usr/local/bin:/usr/bin:/bin"
+        },
+    ),
     ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
     ("TZ", "UTC"),
     ("TERM", "dumb"),

@@ -11,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::os::unlock;
-use crate::model::{Content, Placed};
+use crate::model::{Content, Ending, Placed, Resource};
 
 /// The least that a file or folder counts for, so that their number is bounded too.
 pub const BLOCK: u64 = 4096;
@@ -86,8 +86,37 @@ fn insist<'a, T>(path: &'a Path, work: impl Fn(&'a Path) -> io::Result<T>) -> io
     })
 }
 
+/// What is wanted from a folder after its run.
+pub struct Harvest<'a> {
+    pub collect: &'a [String],
+    pub keep: Option<&'a Path>,
+    /// The most bytes in one collected file.
+    pub longest: u64,
+    /// The most bytes to keep.
+    pub allowance: u64,
+}
+
+impl Harvest<'_> {
+    /// Returns the collected files. If there is too much to take, the ending says so.
+    pub fn take(&self, folder: &Path, ending: &mut Ending) -> Result<BTreeMap<String, Vec<u8>>> {
+        let collected = collect(folder, self.collect, self.longest)?;
+        if collected.is_none() && matches!(ending, Ending::Exited(_)) {
+            *ending = Ending::Exceeded(Resource::Output);
+        }
+        if let (Some(destination), Ending::Exited(0)) = (self.keep, *ending) {
+            // Hard links and holes take no room until they are copied.
+            if usage(folder) > self.allowance {
+                *ending = Ending::Exceeded(Resource::Disk);
+            } else {
+                keep(folder, destination)?;
+            }
+        }
+        Ok(collected.unwrap_or_default())
+    }
+}
+
 /// Those of `names` that are regular files, or `None` if one is longer than `limit`.
-pub fn collect(
+fn collect(
     folder: &Path,
     names: &[String],
     limit: u64,
@@ -110,8 +139,7 @@ pub fn collect(
     Ok(Some(files))
 }
 
-/// Copies the regular files. Check `usage` first: links and holes make a copy larger.
-pub fn keep(folder: &Path, destination: &Path) -> Result<()> {
+fn keep(folder: &Path, destination: &Path) -> Result<()> {
     walk(folder, |path, found| {
         let copy = destination.join(path.strip_prefix(folder).unwrap_or(path));
         if found.is_dir() {

@@ -29,8 +29,14 @@ pub struct Meter {
 }
 
 /// A run may go a little past its limit, so that the judge can tell a borderline time.
-pub fn cpu_cutoff(limits: &Limits) -> Duration {
+fn cpu_cutoff(limits: &Limits) -> Duration {
     limits.cpu.saturating_add(limits.cpu / 4)
+}
+
+/// The seconds of CPU time at which the kernel should step in, should we fail to.
+#[cfg(unix)]
+pub fn cpu_backstop(limits: &Limits) -> u64 {
+    cpu_cutoff(limits).as_secs().min(u32::MAX.into()) + 2
 }
 
 impl Meter {

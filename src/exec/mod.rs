@@ -6,9 +6,11 @@ mod folder;
 mod guards;
 mod meter;
 mod signals;
+#[cfg(unix)]
+mod status;
 
-#[cfg(target_os = "linux")]
-#[path = "linux/mod.rs"]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable/mod.rs")]
 mod os;
 
 use std::path::{Path, PathBuf};

@@ -16,7 +16,8 @@ use super::spawn::{self, Launch};
 use super::watch::Watch;
 use super::wire::{self, Job, Order, Reply, Report, Setup};
 use super::{landlock, seccomp, sys, tree, view};
-use crate::exec::{Tier, folder};
+use crate::exec::Tier;
+use crate::exec::folder::Harvest;
 use crate::model::{Ending, MIB, Placed, Resource};
 
 /// Enough for a compiler, a program and its checker to take turns.
@@ -98,7 +99,13 @@ impl Server {
         if !matches!(report.ending, Ending::Exceeded(Resource::Disk)) {
             room.check_host_disk(report.ending != Ending::Exited(0), &job.limits)?;
         }
-        take_files(job, room.folders()[0], allowance, &mut report)?;
+        let harvest = Harvest {
+            collect: &job.collect,
+            keep: job.keep.as_deref().map(Path::new),
+            longest: job.limits.output,
+            allowance,
+        };
+        report.files = harvest.take(room.folders()[0], &mut report.ending)?;
         if room.clear().is_ok() {
             self.rooms.push(room);
         }
@@ -114,22 +121,6 @@ impl Server {
         }
         Room::new(&self.stage, &self.system, &job.readable, &self.layers, &self.account)
     }
-}
-
-fn take_files(job: &Job, work: &Path, allowance: u64, report: &mut Report) -> Result<()> {
-    let collected = folder::collect(work, &job.collect, job.limits.output)?;
-    if collected.is_none() && matches!(report.ending, Ending::Exited(_)) {
-        report.ending = Ending::Exceeded(Resource::Output);
-    }
-    report.files = collected.unwrap_or_default();
-    if let (Some(destination), Ending::Exited(0)) = (&job.keep, report.ending) {
-        if folder::usage(work) > allowance {
-            report.ending = Ending::Exceeded(Resource::Disk);
-        } else {
-            folder::keep(work, Path::new(destination))?;
-        }
-    }
-    Ok(())
 }
 
 /// Makes what programs inherit the same on every machine. True if addresses are fixed too.

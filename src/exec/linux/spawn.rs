@@ -96,7 +96,7 @@ impl Launch<'_> {
             false => u64::from(rustix::system::sysinfo().procs) + SHARED_PROCESS_MARGIN,
         };
         [
-            (Resource::Cpu, meter::cpu_cutoff(limits).as_secs().min(u32::MAX.into()) + 2),
+            (Resource::Cpu, meter::cpu_backstop(limits)),
             (Resource::Fsize, self.allowance.min(1 << 60) + 1),
             (Resource::Nproc, u64::from(limits.processes) + others),
         ]

@@ -10,6 +10,8 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 
+use crate::exec::status::{self, Reaped};
+
 /// The helper lives under the seccomp filter that it hands down. Its own `kill`, `chmod` and
 /// `utimensat` get through by carrying this random number as their unused sixth argument, so it
 /// must make them through this module: any other would wait for its own permission for ever.
@@ -124,29 +126,9 @@ pub fn child_signals() -> io::Result<OwnedFd> {
     }
 }
 
-pub struct Reaped {
-    pub pid: i32,
-    pub status: c_int,
-    pub cpu: Duration,
-    pub peak_memory: u64,
-}
-
 /// Collects one ended child. `Ok(None)` if all still run, and `Err` if there is none.
 pub fn reap(wait: bool) -> io::Result<Option<Reaped>> {
-    let flags = libc::__WALL | if wait { 0 } else { libc::WNOHANG };
-    let mut status = 0;
-    // SAFETY: `rusage` is plain numbers, and both pointers are to our own locals.
-    let (pid, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (checked(libc::wait4(-1, &mut status, flags, &mut usage))?, usage)
-    };
-    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    Ok((pid != 0).then(|| Reaped {
-        pid: pid as i32,
-        status,
-        cpu: time(usage.ru_utime) + time(usage.ru_stime),
-        peak_memory: usage.ru_maxrss as u64 * 1024,
-    }))
+    status::reap(-1, libc::__WALL | if wait { 0 } else { libc::WNOHANG })
 }
 
 pub fn kernel_is_at_least(major: u32, minor: u32) -> bool {

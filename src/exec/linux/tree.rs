@@ -9,8 +9,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::access::entries;
-use super::sys::{self, Reaped};
+use super::sys;
 use crate::exec::folder;
+use crate::exec::status::Reaped;
 
 const FORKED_WITHOUT_EXEC: u64 = 0x40;
 

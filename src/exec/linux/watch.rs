@@ -11,10 +11,11 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::referee::Referee;
 use super::room::Room;
-use super::sys::{self, Reaped};
+use super::sys;
 use super::tree;
 use super::wire::Report;
 use crate::exec::meter::{Meter, Sample};
+use crate::exec::status::Reaped;
 use crate::model::{Ending, Limits, Resource};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -118,22 +119,15 @@ impl<'a> Watch<'a> {
         let _ = rustix::io::read(child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
         while let Ok(Some(reaped)) = sys::reap(false) {
             self.count(&reaped);
-            if reaped.pid != self.first {
-                continue;
-            }
-            if libc::WIFEXITED(reaped.status) {
-                return Some(Ending::Exited(libc::WEXITSTATUS(reaped.status)));
-            }
-            if libc::WIFSIGNALED(reaped.status) {
-                return Some(Ending::Signalled(libc::WTERMSIG(reaped.status)));
+            if reaped.pid == self.first && reaped.ending.is_some() {
+                return reaped.ending;
             }
         }
         None
     }
 
     fn count(&mut self, reaped: &Reaped) {
-        // A program that asks to be traced reports its stops to us, and has not ended.
-        if !libc::WIFSTOPPED(reaped.status) {
+        if reaped.ending.is_some() {
             self.reaped_cpu += reaped.cpu;
             self.peak_memory = self.peak_memory.max(reaped.peak_memory);
         }
