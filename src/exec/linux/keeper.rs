@@ -19,6 +19,8 @@ use crate::exec::{Tier, folder};
 
 /// A helper is casegrade started under this name.
 pub const HELPER_NAME: &str = "casegrade-helper";
+/// How the name begins of a helper's own folder in the scratch folder.
+const STAGE: &str = ".runs-";
 
 /// Never returns if this process was started as a helper. Must be the first call of `main`.
 pub fn serve_if_helper() {
@@ -37,21 +39,37 @@ fn keep() -> Result<()> {
     let (setup, _): (Setup, _) = wire::receive(&socket)?;
     tree::adopt_orphans()?;
 
-    let mut refusal = None;
-    if setup.tier == Tier::Best {
-        refusal = host(&socket, &setup, true, None).err().map(|error| format!("{error:#}"));
-    }
-    if (setup.tier != Tier::Best || refusal.is_some())
-        && let Err(error) = host(&socket, &setup, false, refusal)
-    {
+    let scratch = Path::new(&setup.scratch);
+    let stage = scratch.join(format!("{STAGE}{}", std::process::id()));
+    if let Err(error) = host_best(&socket, &setup, &stage) {
         let _ = wire::send(&socket, &Reply::<Layers>::Err(format!("{error:#}")), &[]);
     }
     let _ = socket.shutdown(std::net::Shutdown::Both);
+    let _ = folder::remove(&stage);
     await_end_of(std::io::stdout().as_fd());
-    // Other helpers do the same, and may take an entry from under us.
-    let scratch = Path::new(&setup.scratch);
-    let _ = (0..20).any(|_| folder::remove(scratch).is_ok() || !scratch.exists());
+    // Other keepers do the same, and may take an entry from under us.
+    let _ = (0..20).any(|_| remove_scratch(scratch).is_ok() || !scratch.exists());
     Ok(())
+}
+
+/// Spares other helpers' stages, where a program may still be running. The last keeper succeeds.
+fn remove_scratch(scratch: &Path) -> std::io::Result<()> {
+    let names = std::fs::read_dir(scratch)?.flatten().map(|entry| entry.file_name());
+    let stages: Vec<_> = names.filter(|name| name.to_string_lossy().starts_with(STAGE)).collect();
+    folder::empty(scratch, &stages)?;
+    if stages.is_empty() { std::fs::remove_dir(scratch) } else { Ok(()) }
+}
+
+fn host_best(socket: &UnixStream, setup: &Setup, stage: &Path) -> Result<()> {
+    std::fs::create_dir(stage).with_context(|| format!("cannot make {}", stage.display()))?;
+    let mut plain = Layers::default();
+    if setup.tier == Tier::Best {
+        match host(socket, setup, stage, Layers { namespaces: true, ..Layers::default() }) {
+            Ok(()) => return Ok(()),
+            Err(refusal) => plain.refusal = Some(format!("{refusal:#}")),
+        }
+    }
+    host(socket, setup, stage, plain)
 }
 
 fn await_end_of(lifeline: BorrowedFd) {
@@ -70,17 +88,11 @@ fn close_inherited_files() -> Result<()> {
 
 /// Runs a server to its end. `Err` if it could not confine itself, which is how we find out what
 /// the system allows.
-fn host(
-    socket: &UnixStream,
-    setup: &Setup,
-    namespaces: bool,
-    refusal: Option<String>,
-) -> Result<()> {
-    let account = Account::choose(namespaces);
+fn host(socket: &UnixStream, setup: &Setup, stage: &Path, layers: Layers) -> Result<()> {
+    let account = Account::choose(layers.namespaces);
     let (mut complaints, mut complaint) = std::io::pipe()?;
     if fork(account.namespace_flags()).context("cannot make the namespaces")? {
-        let layers = Layers { namespaces, refusal, ..Layers::default() };
-        match Server::new(setup, account, layers) {
+        match Server::new(setup, stage, account, layers) {
             Ok(server) => server.serve(socket),
             Err(error) => drop(write!(complaint, "{error:#}")),
         }

@@ -17,18 +17,27 @@ use crate::model::Placed;
 
 const LOST: &str = "the sandbox helper ended unexpectedly";
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    /// It has yet to say what it could set up.
+    Starting,
+    Idle,
+    /// It owes a reply.
+    Busy,
+}
+
 pub struct Link {
     socket: UnixStream,
     keeper: Child,
-    /// Whether every job has had its reply.
-    ready: bool,
+    state: State,
 }
 
 impl Link {
-    pub fn start(setup: &Setup, lifeline: &PipeReader) -> Result<(Self, Layers)> {
+    /// Returns without waiting for the helper.
+    pub fn start(setup: &Setup, lifeline: &PipeReader) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         // This path still works when the binary has been replaced or deleted.
-        let mut keeper = Command::new("/proc/self/exe")
+        let keeper = Command::new("/proc/self/exe")
             .arg0(HELPER_NAME)
             .env_clear()
             .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
@@ -38,14 +47,15 @@ impl Link {
             .process_group(0)
             .spawn()
             .context("cannot start the sandbox helper from /proc/self/exe")?;
-        let greeting = wire::send(&socket, setup, &[]).and_then(|()| wire::receive(&socket));
-        match greeting.context(LOST).and_then(|(reply, _)| accept(reply)) {
-            Ok(layers) => Ok((Self { socket, keeper, ready: true }, layers)),
-            Err(error) => {
-                let _ = keeper.kill().and_then(|()| keeper.wait());
-                Err(error.context("cannot set up the sandbox"))
-            }
-        }
+        // If this fails, so will `greet`.
+        let _ = wire::send(&socket, setup, &[]);
+        Ok(Self { socket, keeper, state: State::Starting })
+    }
+
+    pub fn greet(&mut self) -> Result<Layers> {
+        let layers = wire::receive(&self.socket).context(LOST).and_then(|(reply, _)| accept(reply));
+        self.state = if layers.is_ok() { State::Idle } else { State::Busy };
+        layers.context("cannot set up the sandbox")
     }
 
     pub fn begin(&mut self, request: &Request, streams: [BorrowedFd; 3]) -> Result<()> {
@@ -57,7 +67,7 @@ impl Link {
             collect: request.collect.clone(),
             keep: request.keep.as_ref().map(Into::into),
         };
-        self.ready = false;
+        self.state = State::Busy;
         wire::send(&self.socket, &Order::Run(job, request.files.clone()), &streams).context(LOST)
     }
 
@@ -67,12 +77,12 @@ impl Link {
 
     pub fn report(&mut self) -> Result<Report> {
         let (reply, _) = wire::receive(&self.socket).context(LOST)?;
-        self.ready = true;
+        self.state = State::Idle;
         accept(reply)
     }
 
-    pub fn is_ready(&self) -> bool {
-        self.ready
+    pub fn state(&self) -> State {
+        self.state
     }
 
     /// Makes the helper end its run and wind down.

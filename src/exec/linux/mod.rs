@@ -27,13 +27,13 @@ use std::io::{PipeReader, PipeWriter};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{Conversation, Guard, Request, Tier};
 use crate::model::{Ending, Execution, Isolation, Resource};
 pub use keeper::serve_if_helper;
 use layers::Layers;
-use link::Link;
+use link::{Link, State};
 pub use sys::unlock;
 use wire::Setup;
 
@@ -51,15 +51,16 @@ impl Backend {
     pub fn new(tier: Tier, hidden: &[PathBuf], scratch: &Path) -> Result<Self> {
         let hidden = hidden.iter().flat_map(std::path::absolute).map(Into::into).collect();
         let setup = Setup { tier, hidden, scratch: scratch.into() };
-        let lifeline = std::io::pipe()?;
-        let (link, layers) = Link::start(&setup, &lifeline.0)?;
-        Ok(Self {
-            setup,
-            layers,
-            lifeline,
-            idle: Mutex::new(vec![link]),
-            retired: Mutex::default(),
-        })
+        let (layers, lifeline) = (Layers::default(), std::io::pipe()?);
+        let (idle, retired) = Default::default();
+        let mut backend = Self { setup, layers, lifeline, idle, retired };
+        let links = backend.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // A second is nearly always wanted, and starts in the shadow of the first.
+        for _ in 0..2 {
+            links.insert(0, Link::start(&backend.setup, &backend.lifeline.0)?);
+        }
+        backend.layers = links[1].greet()?;
+        Ok(backend)
     }
 
     pub fn level(&self) -> Isolation {
@@ -98,31 +99,26 @@ impl Backend {
 
     fn with_link<T>(&self, work: impl FnOnce(&mut Link) -> Result<T>) -> Result<T> {
         let idle = locked(&self.idle).pop();
-        let mut link = match idle {
-            Some(link) => link,
-            None => self.another_link().context("cannot start another sandbox helper")?,
-        };
-        let result = work(&mut link);
-        if link.is_ready() {
+        let mut link = idle.map_or_else(|| Link::start(&self.setup, &self.lifeline.0), Ok)?;
+        let checked = self.check(&mut link);
+        let sound = checked.is_ok();
+        let result = checked.and_then(|()| work(&mut link));
+        if sound && link.state() == State::Idle {
             locked(&self.idle).push(link);
         } else {
-            self.retire(link);
+            link.hang_up();
+            locked(&self.retired).push(link);
         }
         result
     }
 
-    fn another_link(&self) -> Result<Link> {
-        let (link, layers) = Link::start(&self.setup, &self.lifeline.0)?;
-        if layers.to_string() != self.layers.to_string() {
-            self.retire(link);
-            bail!("it has {layers}, where the first has {}", self.layers);
+    /// Isolation must not weaken on the way, as when the system runs out of namespaces.
+    fn check(&self, link: &mut Link) -> Result<()> {
+        if link.state() == State::Starting {
+            let (layers, first) = (link.greet()?.to_string(), self.layers.to_string());
+            ensure!(layers == first, "a sandbox helper has {layers}, where the first has {first}");
         }
-        Ok(link)
-    }
-
-    fn retire(&self, link: Link) {
-        link.hang_up();
-        locked(&self.retired).push(link);
+        Ok(())
     }
 }
 

@@ -32,7 +32,10 @@ pub fn install(layers: &Layers) -> io::Result<Option<OwnedFd>> {
     // Letting a call go on after a question came with Linux 5.5, and handing over files with 5.9.
     if sys::kernel_is_at_least(5, 9) {
         let program = assemble(architecture, &rules, Some(pass));
-        if let Ok(fd) = load(&program, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+        // From Linux 5.19 a signal no longer interrupts a call while we work on its answer.
+        let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+        let patient = load(&program, listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+        if let Ok(fd) = patient.or_else(|_| load(&program, listen)) {
             // SAFETY: the kernel has just made this descriptor for us.
             return Ok(Some(unsafe { OwnedFd::from_raw_fd(fd as c_int) }));
         }

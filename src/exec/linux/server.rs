@@ -35,7 +35,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(setup: &Setup, account: Account, mut layers: Layers) -> Result<Self> {
+    pub fn new(setup: &Setup, stage: &Path, account: Account, mut layers: Layers) -> Result<Self> {
         layers.landlock = match setup.tier {
             Tier::Best | Tier::NoNamespaces => landlock::usable_abi(),
             Tier::Landlock(most) => landlock::usable_abi().min(most),
@@ -45,9 +45,8 @@ impl Server {
         account.prepare()?;
         layers.fixed_addresses = fix_inherited_state();
         tree::adopt_orphans()?;
-        let stage = tempfile::Builder::new().prefix("runs-").tempdir_in(&setup.scratch)?.keep();
         if layers.namespaces {
-            view::prepare(&stage)?;
+            view::prepare(stage)?;
         }
         let mut referee = None;
         if layers.confine_files()
@@ -58,6 +57,7 @@ impl Server {
         }
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         let (system, child_signals) = (Access::new(&setup.hidden), sys::child_signals()?);
+        let stage = stage.to_owned();
         Ok(Self { layers, account, system, stage, referee, child_signals, rooms: Vec::new() })
     }
 
