@@ -14,6 +14,8 @@ mod lms;
 mod locate;
 mod names;
 mod plain;
+#[cfg(test)]
+mod properties;
 mod select;
 mod source;
 mod suffix;

@@ -2,6 +2,8 @@
 
 mod marks;
 mod number;
+#[cfg(test)]
+mod properties;
 mod roster;
 mod table;
 
