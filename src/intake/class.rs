@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::archive::{self, Maker};
 use super::limits::Budget;
 use super::lms::{self, Uploader, Uploads};
-use super::tree::{Content, Node, Place};
+use super::tree::{Content, Node, Place, Tree};
 use super::{Attempt, Class, Entry, Fault, Ids, Origin, Wanted, clutter, names, plain};
 use crate::model::Student;
 use crate::text;
@@ -16,64 +16,104 @@ use crate::text;
 struct Download {
     uploads: Uploads,
     /// Hand-ins that are known by their entry's name alone.
-    named: Vec<(Node, Origin)>,
+    named: Vec<Node>,
+}
+
+/// What a path seems to be.
+enum Shape {
+    Download(Download),
+    HandIn,
+    /// A class with these entries, or one student's work in several parts.
+    Unsure {
+        entries: Vec<Node>,
+        has_several: bool,
+    },
 }
 
 /// Lists a class. No hand-in is unpacked yet.
 pub fn read_class(paths: &[PathBuf], wanted: &Wanted) -> Result<Class> {
-    let mut all = Download::default();
+    let mut shapes = Vec::new();
     for path in paths {
-        let download = read_download(path, paths.len() == 1, wanted)?;
-        all.uploads.absorb(download.uploads);
-        all.named.extend(download.named);
+        let given = Node::at(path)?;
+        let shape = shape(&given, paths.len() == 1, wanted)
+            .with_context(|| format!("cannot read the submissions in {}", path.display()))?;
+        let is_nameless = paths.len() > 1 && is_prescribed(&given.name, wanted);
+        shapes.push((if is_nameless { with_folder(path, given) } else { given }, shape));
     }
-    let class = assemble(all);
+    // The company decides: `class late` names two classes, and `class/*` names students.
+    let is_class = |shape: &Shape| {
+        matches!(shape, Shape::Download(_) | Shape::Unsure { has_several: true, .. })
+    };
+    let classes = shapes.iter().filter(|(_, shape)| is_class(shape)).count();
+    let are_classes = paths.len() == 1 || 2 * classes >= paths.len();
+    let (mut downloads, mut singles) = (Vec::new(), Vec::new());
+    for (given, shape) in shapes {
+        match shape {
+            Shape::Download(download) => downloads.push(download),
+            Shape::Unsure { entries, .. } if are_classes => {
+                downloads.push(sort_out(entries, wanted)?)
+            }
+            _ => singles.push(given),
+        }
+    }
+    downloads.push(sort_out(singles, wanted)?);
+    let class = assemble(downloads, wanted);
     let shown = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-    let passed_over = class.leftovers.iter().take(5).map(|why| format!("\n  {why}"));
-    ensure!(
-        !class.entries.is_empty(),
-        "no submissions in {shown}{}",
-        passed_over.collect::<String>()
-    );
+    let passed_over: String =
+        class.leftovers.iter().take(5).map(|why| format!("\n  {why}")).collect();
+    ensure!(!class.entries.is_empty(), "no submissions in {shown}{passed_over}");
     Ok(class)
 }
 
-fn read_download(path: &Path, is_only: bool, wanted: &Wanted) -> Result<Download> {
-    let given = Node::at(path)?;
-    let alone = |origin| Download { named: vec![(given.clone(), origin)], ..Download::default() };
+/// A name that the problem asks for tells nothing about whose file it is.
+fn is_prescribed(name: &str, wanted: &Wanted) -> bool {
+    wanted.names(name) || wanted.archive.as_deref() == Some(name)
+}
+
+/// `ada/main.cpp` as a folder `ada` with that one file.
+fn with_folder(path: &Path, given: Node) -> Node {
+    let Some(Ok(folder)) = path.parent().map(Node::at) else { return given };
+    let mut tree = Tree::default();
+    tree.insert(&given.name, given.content);
+    Node { name: folder.name, content: Content::Folder(tree) }
+}
+
+fn shape(given: &Node, is_only: bool, wanted: &Wanted) -> Result<Shape> {
+    let says_class = |name: &str| name.to_lowercase().contains("submissions");
     if !given.is_folder() && !given.is_archive() {
-        return sort_out(vec![given], wanted);
+        return Ok(Shape::HandIn);
     }
-    let top = entries(&given).with_context(|| format!("cannot read {}", path.display()))?;
+    let top = match entries(given) {
+        // One student's broken archive among many must not stop the rest.
+        Err(_) if !is_only && given.is_archive() && !says_class(&given.name) => {
+            return Ok(Shape::HandIn);
+        }
+        top => top?,
+    };
     let (wrappers, inner) = unwrapped(top.clone());
     // An LMS's names are sure signs, however deep the download lies.
     for level in [&top].into_iter().chain(&inner) {
         let download = sort_out(level.clone(), wanted)?;
         if !download.uploads.students.is_empty() {
-            return Ok(download);
+            return Ok(Shape::Download(download));
         }
     }
-    let says_class = |name: &str| name.to_lowercase().contains("submissions");
-    let innermost = inner.last().unwrap_or(&top);
-    let class = match wrappers.iter().rposition(|name| says_class(name)) {
-        Some(depth) => &inner[depth],
-        None if top.is_empty() => &top,
-        None if given.is_folder() => {
-            let looks = plain::looks(if is_only { &top } else { innermost }, wanted);
-            if looks.is_project
-                && looks.programs < if is_only { 1 } else { 2 }
-                && !says_class(&given.name)
-            {
-                return Ok(alone(Origin::Folder));
-            }
-            &top
-        }
-        None if wanted.archive.as_ref() == Some(&given.name) => return Ok(alone(Origin::Uploads)),
-        None if plain::looks(innermost, wanted).programs > 1 => innermost,
-        None if says_class(&given.name) => &top,
-        None => return Ok(alone(Origin::Labelled)),
-    };
-    sort_out(class.clone(), wanted)
+    if let Some(depth) = wrappers.iter().rposition(|name| says_class(name)) {
+        return Ok(Shape::Download(sort_out(inner[depth].clone(), wanted)?));
+    }
+    // Zipping a folder puts that folder around its entries.
+    let innermost = inner.last().filter(|_| given.is_archive()).unwrap_or(&top);
+    let plain::Looks { is_project, programs } = plain::looks(innermost, wanted);
+    let has_several = programs > 1;
+    Ok(if is_prescribed(&given.name, wanted) && programs <= 2 {
+        Shape::HandIn
+    } else if says_class(&given.name) || (is_only && top.is_empty()) {
+        Shape::Download(sort_out(if has_several { innermost.clone() } else { top }, wanted)?)
+    } else if !has_several && (given.is_archive() || (is_project && programs == 0)) {
+        Shape::HandIn
+    } else {
+        Shape::Unsure { entries: innermost.clone(), has_several }
+    })
 }
 
 /// The entries of a folder or an archive, without those that are casegrade's own.
@@ -95,7 +135,7 @@ fn unwrapped(mut nodes: Vec<Node>) -> (Vec<String>, Vec<Vec<Node>>) {
     while wrappers.len() < MOST_WRAPPERS {
         nodes.retain(|node| !clutter::is_litter(&node.name));
         let [only] = &nodes[..] else { break };
-        // Any other lone archive may be a student's, and is opened under a student's limits.
+        // Listing a zip on disk costs little. Any other archive would have to be unpacked.
         let is_download = only.is_archive()
             && matches!(only.blob().map(|blob| &blob.place), Some(Place::Disk(_)))
             && names::extension(&only.name) == "zip";
@@ -120,14 +160,19 @@ fn sort_out(mut nodes: Vec<Node>, wanted: &Wanted) -> Result<Download> {
     for node in nodes.into_iter().chain(strays) {
         match plain::why_not_a_hand_in(&node, !uploads.students.is_empty(), wanted) {
             Some(reason) => uploads.leftovers.push(reason),
-            None => named.push((node, Origin::Labelled)),
+            None => named.push(node),
         }
     }
     Ok(Download { uploads, named })
 }
 
-fn assemble(Download { uploads, mut named }: Download) -> Class {
-    let clones = named.iter().filter(|(node, _)| node.holds(".git")).count();
+fn assemble(downloads: Vec<Download>, wanted: &Wanted) -> Class {
+    let (mut uploads, mut named) = (Uploads::default(), Vec::new());
+    for download in downloads {
+        uploads.absorb(download.uploads);
+        named.extend(download.named);
+    }
+    let clones = named.iter().filter(|node| node.holds(".git")).count();
     let format = match uploads.students.keys().next() {
         Some((lms, _)) => lms.name(),
         None if clones * 2 > named.len() => "git clones",
@@ -137,8 +182,10 @@ fn assemble(Download { uploads, mut named }: Download) -> Class {
     let mut entries: Vec<_> =
         uploads.students.into_values().map(|uploader| lms_entry(uploader, &mut ids)).collect();
     // Beside the folder `ada`, the archive keeps its whole name, `ada.zip`.
-    named.sort_by_key(|(node, _)| node.is_archive());
-    for (node, origin) in named {
+    named.sort_by_key(Node::is_archive);
+    for node in named {
+        let origin =
+            if is_prescribed(&node.name, wanted) { Origin::Uploads } else { Origin::Labelled };
         let wish = plain::id(&node);
         let id = ids.claim(if ids.is_taken(wish) { &node.name } else { wish });
         entries.push(Entry { id, student: None, attempts: vec![Attempt::of(node, origin)] });

@@ -35,30 +35,18 @@ pub fn folder_kind(path: &str, folder: &Node) -> FolderKind {
 }
 
 pub fn is_tool_folder(name: &str) -> bool {
-    const NAMES: [&str; 9] = [
-        "__macosx",
-        "__pycache__",
-        "node_modules",
-        "site-packages",
-        "cmakefiles",
-        "deriveddata",
-        "ipch",
-        "nbproject",
-        "$recycle.bin",
-    ];
-    const ENDINGS: [&str; 6] = ["dsym", "xcodeproj", "xcworkspace", "tlog", "egg-info", "app"];
+    const NAMES: &str = "__macosx __pycache__ node_modules site-packages cmakefiles deriveddata \
+        ipch nbproject $recycle.bin";
+    const ENDINGS: &str = "dsym xcodeproj xcworkspace tlog egg-info";
     name.starts_with('.')
-        || NAMES.contains(&name.to_lowercase().as_str())
-        || ENDINGS.contains(&names::extension(name).as_str())
+        || is_among(NAMES, &name.to_lowercase())
+        || is_among(ENDINGS, &names::extension(name))
 }
 
 pub fn is_build_folder(name: &str) -> bool {
-    const NAMES: [&str; 12] = [
-        "build", "bin", "obj", "out", "debug", "release", "x64", "x86", "arm64", "target", "dist",
-        "venv",
-    ];
+    const NAMES: &str = "build bin obj out debug release x64 x86 arm64 target dist venv";
     let name = name.to_lowercase();
-    NAMES.contains(&name.as_str()) || name.starts_with("cmake-build-")
+    is_among(NAMES, &name) || name.starts_with("cmake-build-")
 }
 
 pub fn is_in_tool_folder(entry: &str) -> bool {
@@ -79,65 +67,32 @@ pub fn suggests_old_version(name: &str) -> bool {
 }
 
 pub fn is_old_word(word: &str) -> bool {
-    const WORDS: [&str; 31] = [
-        "archive",
-        "archived",
-        "attempt",
-        "bak",
-        "backup",
-        "broken",
-        "checkpoint",
-        "copy",
-        "copies",
-        "draft",
-        "earlier",
-        "iteration",
-        "old",
-        "older",
-        "orig",
-        "original",
-        "prev",
-        "previous",
-        "progress",
-        "rev",
-        "revision",
-        "scratch",
-        "snapshot",
-        "starter",
-        "template",
-        "unused",
-        "v",
-        "ver",
-        "version",
-        "wip",
-        "worklog",
-    ];
+    const WORDS: &str = "archive archived attempt bak backup broken checkpoint copy copies \
+        draft earlier iteration old older orig original prev previous progress \
+        rev revision scratch snapshot starter template unused v ver version \
+        wip worklog";
     word.contains("histor")
-        || WORDS.contains(&word)
-        || word.strip_suffix('s').is_some_and(|one| one != "v" && WORDS.contains(&one))
+        || is_among(WORDS, word)
+        || word.strip_suffix('s').is_some_and(|one| one != "v" && is_among(WORDS, one))
 }
 
 /// Written by the system or an editor, unasked.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
+        || name.starts_with("tempCodeRunnerFile.")
         || name.ends_with('~')
         || matches!(
             name.to_lowercase().as_str(),
-            "__macosx" | "thumbs.db" | "desktop.ini" | "icon_" | "tempcoderunnerfile.cpp"
+            "__macosx" | "thumbs.db" | "desktop.ini" | "icon_"
         )
 }
 
-/// Build products, documents and recordings: nothing that a build or a run needs.
+/// Build products, documents, recordings and answers: nothing that a build or a run needs.
 pub fn is_of_no_use(name: &str) -> bool {
-    const ENDINGS: [&str; 27] = [
-        "exe", "o", "obj", "pdb", "ilk", "idb", "gch", "pch", "class", "pyc", "dll", "so", "dylib",
-        "sdf", "suo", "lnk", "pdf", "doc", "docx", "odt", "pages", "pptx", "mp4", "mov", "mkv",
-        "webm", "avi",
-    ];
-    ENDINGS.contains(&names::extension(name).as_str())
-        || name == "a.out"
-        || name == "CMakeCache.txt"
+    const ENDINGS: &str = "exe o obj pdb ilk idb gch pch class pyc dll so dylib sdf suo lnk pdf \
+        doc docx odt pages pptx mp4 mov mkv webm avi ans";
+    is_among(ENDINGS, &names::extension(name)) || name == "a.out" || name == "CMakeCache.txt"
 }
 
 /// An ELF or Mach-O file. A stale one would make `make` think that there is nothing to do.
@@ -145,4 +100,8 @@ pub fn is_executable(bytes: &[u8]) -> bool {
     [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
         .iter()
         .any(|magic| bytes.starts_with(*magic))
+}
+
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }

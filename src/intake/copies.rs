@@ -1,6 +1,6 @@
 //! Telling the work to be marked from its copies, its earlier versions and its rivals.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::clutter::{self, FolderKind};
 use super::gather::Found;
@@ -12,18 +12,25 @@ use crate::model::Submission;
 pub fn choose<'a>(
     name: &str,
     mut rivals: Vec<&'a Found>,
+    code: &[&Found],
     submission: &mut Submission,
 ) -> Result<Option<&'a Found>, Fault> {
     rivals.sort_by_key(|file| (names::parts(&file.path).count(), &file.path));
-    let Some((first, others)) = rivals.split_first() else { return Ok(None) };
-    let mut differing = Vec::new();
-    if !others.is_empty() {
-        let text = first.text()?;
-        for other in others {
-            if !other.text()?.lines().eq(text.lines()) {
-                differing.push(other.path.as_str());
+    let Some((&first, others)) = rivals.split_first() else { return Ok(None) };
+    let by_path: HashMap<_, _> = code.iter().map(|file| (file.path.as_str(), *file)).collect();
+    let beside = |one: &Found, file: &Found| names::folder(&file.path) == names::folder(&one.path);
+    let companions: Vec<_> =
+        code.iter().filter(|file| beside(first, file) && file.path != first.path).collect();
+    let (mut twins, mut differing) = (Vec::new(), Vec::new());
+    for &other in others {
+        let mut is_alike = has_same_text(first, other)?;
+        for companion in &companions {
+            let path = names::join(names::folder(&other.path), names::base(&companion.path));
+            if let (true, Some(counterpart)) = (is_alike, by_path.get(path.as_str())) {
+                is_alike = has_same_text(companion, counterpart)?;
             }
         }
+        if is_alike { twins.push(other) } else { differing.push(other.path.as_str()) }
     }
     let top = names::folder(&first.path);
     let is_lower = |path: &&str| names::below(top, path).is_some_and(|rest| rest.contains('/'));
@@ -40,7 +47,17 @@ pub fn choose<'a>(
         let others = names::some_of(&differing);
         submission.doubts.push(format!("graded {}, not the different {others}", first.path));
     }
-    Ok(Some(first))
+    // A lone file beside the zipped project is a courtesy copy.
+    let is_whole = |twin: &&Found| {
+        let folder = names::folder(&twin.path);
+        code.iter()
+            .all(|file| file.path == first.path || names::below(folder, &file.path).is_some())
+    };
+    Ok(Some(twins.first().copied().filter(is_whole).unwrap_or(first)))
+}
+
+fn has_same_text(left: &Found, right: &Found) -> Result<bool, Fault> {
+    Ok(left.text()?.lines().eq(right.text()?.lines()))
 }
 
 /// The folders (with a final `/`) and files that are not part of the program around `anchor`.

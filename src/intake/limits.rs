@@ -18,6 +18,9 @@ pub const METADATA: u64 = 512 * MIB;
 /// An inner archive larger than this goes to a nameless temporary file instead of memory.
 pub const IN_MEMORY: usize = 8 * MIB as usize;
 
+/// What an xz stream may ask for; `xz -9` needs half.
+pub const XZ_KIB: u32 = 130 * 1024;
+
 /// A running count of entries and their unpacked size.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {

@@ -66,7 +66,8 @@ pub fn named<'a>(
     if is_vague || (is_guess && rivals.len() > 1 && !wanted.strict) {
         return Ok(None);
     }
-    let chosen = copies::choose(name, rivals, submission)?;
+    let code: Vec<_> = files.iter().copied().filter(|file| wanted.is_code(&file.path)).collect();
+    let chosen = copies::choose(name, rivals, &code, submission)?;
     let exact = ranked.iter().find(|((.., fit), _)| is_guess && *fit == Fit::Exact);
     if let (Some(chosen), Some((_, exact))) = (chosen, exact) {
         submission.doubts.push(format!("graded {}, not {}", chosen.path, exact.path));
@@ -99,11 +100,12 @@ pub fn any_source<'a>(
         return Ok(None);
     };
     let name = names::base(&first.path);
-    let rivals = code.filter(|file| rank(file) == rank(first) && names::base(&file.path) == name);
+    let rivals =
+        code.clone().filter(|file| rank(file) == rank(first) && names::base(&file.path) == name);
     let rivals: Vec<_> = rivals.collect();
     if source::is_called_main(name) || (rivals.len() > 1 && source::has_entry_point(&first.text()?))
     {
-        copies::choose(name, rivals, submission)
+        copies::choose(name, rivals, &code.collect::<Vec<_>>(), submission)
     } else {
         Ok(Some(first))
     }

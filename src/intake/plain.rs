@@ -73,9 +73,8 @@ pub fn looks(nodes: &[Node], wanted: &Wanted) -> Looks {
 }
 
 fn is_usual_in_a_project(folder: &str) -> bool {
-    const NAMES: [&str; 9] =
-        ["include", "lib", "test", "tests", "data", "doc", "docs", "cases", "assets"];
-    NAMES.contains(&folder.to_lowercase().as_str())
+    const NAMES: &str = "include lib test tests data doc docs cases assets";
+    clutter::is_among(NAMES, &folder.to_lowercase())
         || clutter::is_build_folder(folder)
         || clutter::is_tool_folder(folder)
         || clutter::suggests_old_version(folder)

@@ -13,8 +13,8 @@ pub use self::marks::MarksFile;
 pub use self::roster::{Enrolment, Filled, Roster};
 
 fn looks_like_formula(text: &str) -> bool {
-    text.starts_with(['\t', '\r'])
-        || text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+    let text = text.trim_start_matches('\'');
+    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }
 
 /// A cell that a spreadsheet will not take for a formula.

@@ -1,6 +1,6 @@
 //! `<name>[_LATE]_<user id>_<attachment id>_<file name>`, in one flat zip.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Uploads, as_uploaded, extract, student};
 use crate::intake::tree::Node;
@@ -51,12 +51,20 @@ fn parse(entry: &str) -> Option<Name> {
     })
 }
 
-pub fn take(nodes: &mut Vec<Node>, wanted: &Wanted, uploads: &mut Uploads) {
-    // The pattern is loose enough for a stray name in a plain folder to fit it.
-    let fitting = nodes.iter().filter(|node| parse(&node.name).is_some()).count();
+/// The pattern is loose enough for the names in a plain folder to fit it: a stray one, or all
+/// of them, as in `ada_2026_11_30.zip`.
+fn is_download(nodes: &[Node], wanted: &Wanted) -> bool {
+    let names: Vec<_> = nodes.iter().filter_map(|node| parse(&node.name)).collect();
     let is_work =
         |node: &&Node| node.is_folder() || node.is_archive() || wanted.is_source(&node.name);
-    if fitting < nodes.iter().filter(is_work).filter(|node| parse(&node.name).is_none()).count() {
+    let others = nodes.iter().filter(is_work).filter(|node| parse(&node.name).is_none()).count();
+    let users: HashSet<_> = names.iter().map(|name| &name.user).collect();
+    let students: HashSet<_> = names.iter().map(|name| &name.student).collect();
+    names.len() >= others && students.len() < 2 * users.len()
+}
+
+pub fn take(nodes: &mut Vec<Node>, wanted: &Wanted, uploads: &mut Uploads) {
+    if !is_download(nodes, wanted) {
         return;
     }
     let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();

@@ -11,6 +11,7 @@ use super::{Uploads, extract, student};
 use crate::intake::tree::Node;
 use crate::intake::{Attempt, Fault, Origin, limits};
 use crate::model::{Lms, MIB, Receipt, Student};
+use crate::text;
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -38,11 +39,7 @@ pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) -> Result<()> {
     else {
         return Ok(());
     };
-    let text = metadata.text(limits::METADATA).map_err(Fault::into_error)?.with_context(|| {
-        format!("{METADATA} is not a file of at most {} MiB", limits::METADATA / MIB)
-    })?;
-    let mut records: BTreeMap<String, Record> =
-        serde_norway::from_str(&text).with_context(|| format!("cannot read {METADATA}"))?;
+    let mut records = records(&metadata).with_context(|| format!("cannot read {METADATA}"))?;
     for (_, node) in extract(nodes, |node| records.contains_key(&node.name).then_some(())) {
         let Some(record) = records.remove(&node.name) else { continue };
         let time = record.created_at.map(|written| {
@@ -76,6 +73,32 @@ pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) -> Result<()> {
             .push(format!("{name} ({who}): listed in {METADATA}, but not in the export"));
     }
     Ok(())
+}
+
+fn records(metadata: &Node) -> Result<BTreeMap<String, Record>> {
+    let blob = metadata.blob().filter(|blob| blob.size <= limits::METADATA);
+    let blob = blob
+        .with_context(|| format!("it is not a file of at most {} MiB", limits::METADATA / MIB))?;
+    let bytes = blob.read(METADATA).map_err(Fault::into_error)?;
+    let parse = |bytes: &[u8]| serde_norway::from_str(&text::decode(bytes));
+    // An alias may point into the part that was skipped.
+    Ok(parse(&without_results(&bytes)).or_else(|_| parse(&bytes))?)
+}
+
+/// Earlier autograders' output is nearly all of the file, and parsed it takes many times its size.
+fn without_results(yaml: &[u8]) -> Vec<u8> {
+    let mut kept = Vec::new();
+    let mut is_skipping = false;
+    for line in yaml.split_inclusive(|&byte| byte == b'\n') {
+        let unindented = line.strip_prefix(b"  ").unwrap_or(line);
+        if !matches!(unindented.trim_ascii_end(), [] | [b'\''] | [b' ' | b'-', ..]) {
+            is_skipping = line.starts_with(b"  :results:") || line.starts_with(b"  :history:");
+        }
+        if !is_skipping {
+            kept.extend(line);
+        }
+    }
+    kept
 }
 
 fn person(Submitter { name, sid, email }: Submitter) -> Student {

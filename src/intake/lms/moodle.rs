@@ -25,8 +25,11 @@ pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) -> Result<()> {
             Some((name, number)) if number.parse::<u64>().is_ok() => (name, Some(number)),
             _ => (owner.as_str(), None),
         };
+        // Moodle 4.1 dropped the final underscore.
+        let end = if node.name.ends_with('_') || file.is_some() { "_" } else { "" };
         let receipt = Receipt {
-            feedback_entry: number.map(|_| format!("{owner}_assignsubmission_file_/feedback.html")),
+            feedback_entry: number
+                .map(|_| format!("{owner}_assignsubmission_file{end}/feedback.html")),
             ..Receipt::default()
         };
         let attempt =

@@ -14,7 +14,7 @@ pub struct Identity {
     pub other_ids: Vec<usize>,
 }
 
-pub const OTHER_IDS: [&str; 14] = [
+pub const OTHER_IDS: [&str; 17] = [
     "ID",
     "Student ID",
     "SID",
@@ -29,6 +29,9 @@ pub const OTHER_IDS: [&str; 14] = [
     "NetID",
     "GitHub username",
     "Identifier",
+    "Identifiant",
+    "Identificador",
+    "Identificativo",
 ];
 pub const FULL_NAMES: [&str; 4] = ["Student", "Full name", "Student name", "Name"];
 pub const EMAILS: [&str; 2] = ["Email", "Email address"];

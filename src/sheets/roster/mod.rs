@@ -80,7 +80,9 @@ const LAYOUTS: [(IsHeader, Reader); 5] = [
     (brightspace::is_header, brightspace::read),
     (blackboard::is_header, blackboard::read),
     (canvas::is_header, canvas::read),
-    (list::is_header, list::read),
+    (list::is_header, |table, wish| {
+        moodle::read_translated(table, wish).unwrap_or_else(|| list::read(table, wish))
+    }),
 ];
 
 impl Roster {

@@ -96,3 +96,46 @@ fn participant<'a>(row: &'a Row, identity: &Identity) -> Option<&'a str> {
         .next()
         .filter(|digits| !digits.is_empty())
 }
+
+/// A worksheet in another language is known by its shape: participants in the first column, the
+/// grade before its constant maximum, and then the times of the submission and of the grade.
+pub fn read_translated(table: &Table, wish: &Wish) -> Option<Result<Roster>> {
+    let all =
+        |column, test: &dyn Fn(&str) -> bool| table.rows.iter().all(|row| test(row.cell(column)));
+    let first = table.rows.first()?;
+    let prefix = first.cell(0).trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_participant =
+        |cell: &str| cell.strip_prefix(prefix).is_some_and(|rest| rest.parse::<u64>().is_ok());
+    let is_number = |cell: &str| number::parse(cell, table.separator).is_ok();
+    let is_time = |cell: &str| cell == "-" || (cell.contains(':') && cell.contains("20"));
+    let maximum = (2..table.header.len()).rfind(|&column| {
+        all(column, &|cell| cell == first.cell(column) && is_number(cell))
+            && all(column - 1, &|cell| cell.is_empty() || is_number(cell))
+    })?;
+    let mut times = (maximum..table.header.len()).filter(|&column| all(column, &is_time));
+    let names = [
+        (0, "Identifier"),
+        (maximum - 1, "Grade"),
+        (maximum, "Maximum Grade"),
+        (times.next()?, "Last modified (submission)"),
+        (times.next()?, "Last modified (grade)"),
+    ];
+    if prefix.len() < 4 || !all(0, &is_participant) {
+        return None;
+    }
+    let english =
+        |column| names.iter().find(|(at, _)| *at == column).map_or("", |(_, name)| name).to_owned();
+    let header = (0..table.header.len()).map(english).collect();
+    let translate = |mut roster: Roster| {
+        for heading in roster.top.iter_mut().flatten().chain([&mut roster.title]) {
+            if let Some((column, _)) = names.iter().find(|(_, name)| name == heading) {
+                heading.clone_from(&table.header[*column]);
+            }
+        }
+        roster
+    };
+    Some(
+        read(&Table { separator: table.separator, header, rows: table.rows.clone() }, wish)
+            .map(translate),
+    )
+}

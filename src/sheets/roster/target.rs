@@ -19,6 +19,9 @@ pub struct Target {
     pub title: String,
 }
 
+/// Whether a column is meant, by its heading and its title.
+type Fits<'a> = &'a dyn Fn(&str, &str) -> bool;
+
 /// `title` gives the assignment's title for each column that takes marks.
 pub fn choose<'a>(
     table: &'a Table,
@@ -30,7 +33,7 @@ pub fn choose<'a>(
         .filter_map(|(column, heading)| Some((column, heading, title(column, heading)?.trim())))
         .collect();
     let asked = wish.column.unwrap_or(wish.problem);
-    let tests: [&dyn Fn(&str, &str) -> bool; 5] = [
+    let tests: [Fits; 5] = [
         &|heading, _| heading == asked,
         &|_, title| title.eq_ignore_ascii_case(asked),
         &|heading, title| key(heading) == key(asked) || key(title) == key(asked),

@@ -1,11 +1,14 @@
 //! Zips and tarballs, listed as trees. The content decides which it is, whatever the name says.
 
-use std::collections::HashMap;
+mod tarball;
+mod zipped;
+
 use std::fs;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use anyhow::{Context, anyhow};
+use lzma_rust2::XzReader;
 use regex::Regex;
 use tempfile::SpooledTempFile;
 use zip::ZipArchive;
@@ -14,7 +17,6 @@ use zip::result::ZipError;
 use super::limits::{self, Budget};
 use super::tree::{Blob, Content, Place, Tree};
 use super::{Fault, names};
-use crate::text;
 
 /// The name without its extension, if that is an archive's. Canvas once wrote `lab.tar-1.gz`.
 pub fn stem(name: &str) -> Option<&str> {
@@ -131,6 +133,10 @@ pub fn open(name: &str, blob: &Blob, maker: Maker, budget: &mut Budget) -> Resul
     sniffed.map_err(|error| lister.damaged(error))?;
     match &start[..] {
         [0x1f, 0x8b, ..] => lister.tar(flate2::read::MultiGzDecoder::new(storage))?,
+        [b'B', b'Z', b'h', ..] => lister.tar(bzip2::read::MultiBzDecoder::new(storage))?,
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            lister.tar(XzReader::new_mem_limit(storage, true, limits::XZ_KIB))?
+        }
         _ if start.get(257..262) == Some(b"ustar") => lister.tar(storage)?,
         [b'P', b'K', ..] => lister.zip(storage)?,
         _ => match foreign(&start) {
@@ -156,11 +162,9 @@ fn storage(name: &str, blob: &Blob) -> Result<Box<dyn Storage>, Fault> {
 
 /// What a file that is no zip or tarball seems to be.
 fn foreign(start: &[u8]) -> Option<&'static str> {
-    const KINDS: [(&[u8], &str); 6] = [
+    const KINDS: [(&[u8], &str); 4] = [
         (b"Rar!", "is a RAR archive, which cannot be opened; make a real zip"),
         (b"7z\xbc\xaf", "is a 7-Zip (7z) archive, which cannot be opened; make a real zip"),
-        (b"BZh", "is compressed with bzip2, which cannot be opened; make a zip"),
-        (b"\xfd7zXZ", "is compressed with xz, which cannot be opened; make a zip"),
         (b"\x28\xb5\x2f\xfd", "is compressed with zstd, which cannot be opened; make a zip"),
         (b"%PDF", "is a PDF document, not an archive"),
     ];
@@ -179,9 +183,6 @@ struct Lister<'a> {
     tree: Tree,
 }
 
-/// No link's target is longer.
-const LINK_BYTES: u64 = 4096;
-
 impl Lister<'_> {
     fn unreadable(&self, what: &str) -> Refusal {
         Refusal::Unreadable(self.maker.blame(format!("{} {what}", self.name)))
@@ -198,130 +199,5 @@ impl Lister<'_> {
             }
             _ => Ok(()),
         }
-    }
-
-    fn zip(&mut self, mut storage: Box<dyn Storage>) -> Result<(), Refusal> {
-        let doubled = self.survey(&mut storage)?;
-        let zip = ZipArchive::new(storage).map_err(|error| self.damaged(error))?;
-        let metadata = zip.metadata();
-        let zip = Arc::new(Mutex::new(zip));
-        for index in 0..metadata.len() {
-            let entry = metadata.entry(index).map_err(|error| self.damaged(error))?;
-            let name = entry.name().map_err(|error| self.damaged(error))?;
-            let member = Member(Location::Zip { zip: zip.clone(), index, maker: self.maker });
-            let blob = Blob { size: entry.size(), place: Place::Archive(member) };
-            let content = if entry.is_symlink() && blob.size <= LINK_BYTES {
-                Content::Link(text::decode(&blob.read(&name).map_err(Refusal::Unreadable)?), None)
-            } else {
-                Content::File(blob)
-            };
-            self.insert(&name, content)?;
-        }
-        doubled.iter().try_for_each(|name| self.insert(name, Content::Twice))
-    }
-
-    /// Checks the limits before the whole list is in memory. Returns the names that stand for two
-    /// different files, of which `ZipArchive` would show only one.
-    fn survey(&mut self, storage: &mut Box<dyn Storage>) -> Result<Vec<String>, Refusal> {
-        let listing =
-            zip::unstable::read::ZipIterable::try_new(storage, zip::read::Config::default());
-        let mut listing = listing.map_err(|error| self.damaged(error))?;
-        let (mut checksums, mut doubled) = (HashMap::new(), Vec::new());
-        for entry in listing.files().map_err(|error| self.damaged(error))? {
-            let entry = entry.map_err(|error| self.damaged(error))?;
-            let name = entry.name().map_err(|error| self.damaged(error))?.into_owned();
-            if entry.encrypted() {
-                return Err(self.unreadable("is encrypted; zip it again without a password"));
-            }
-            self.budget.spend(&name, entry.size()).map_err(Refusal::Hostile)?;
-            let earlier = checksums.insert(name.replace('\\', "/"), entry.crc32());
-            if earlier.is_some_and(|earlier| earlier != entry.crc32()) {
-                doubled.push(name);
-            }
-        }
-        Ok(doubled)
-    }
-
-    fn tar(&mut self, stream: impl Read) -> Result<(), Refusal> {
-        let spool = Arc::new(Mutex::new(SpooledTempFile::new(limits::IN_MEMORY)));
-        let allowance = std::cell::Cell::new(Metered::<()>::HEADERS);
-        let mut tarball = tar::Archive::new(Metered { stream, allowance: &allowance });
-        let mut own_work = Budget::OWN_WORK;
-        for entry in tarball.entries().map_err(|error| self.damaged(error))? {
-            let mut entry = entry.map_err(|error| self.damaged(error))?;
-            let (name, size) = (text::decode(&entry.path_bytes()), entry.size());
-            self.budget.spend(&name, size).map_err(Refusal::Hostile)?;
-            allowance.set(size.saturating_add(Metered::<()>::HEADERS));
-            let target = text::decode(&entry.link_name_bytes().unwrap_or_default());
-            let is_unused = super::clutter::is_in_tool_folder(&name);
-            let content = match entry.header().entry_type() {
-                tar::EntryType::XGlobalHeader => continue,
-                tar::EntryType::Directory => Content::Folder(Tree::default()),
-                tar::EntryType::Symlink => Content::Link(target, None),
-                tar::EntryType::Link => self.hard_link(&target),
-                kind if kind.is_fifo()
-                    || kind.is_block_special()
-                    || kind.is_character_special() =>
-                {
-                    Content::Special
-                }
-                _ if is_unused && self.maker == Maker::Student => Content::Special,
-                _ => {
-                    if self.maker == Maker::Student && !super::clutter::is_in_build_folder(&name) {
-                        own_work.spend(&name, size).map_err(Refusal::Hostile)?;
-                    }
-                    keep(&mut entry, size, &spool).map_err(|error| self.damaged(error))?
-                }
-            };
-            io::copy(&mut entry, &mut io::sink()).map_err(|error| self.damaged(error))?;
-            allowance.set(Metered::<()>::HEADERS);
-            self.insert(&name, content)?;
-        }
-        Ok(())
-    }
-
-    fn hard_link(&self, target: &str) -> Content {
-        match names::entry_path(target) {
-            path if path.danger.is_some() => Content::Link(format!("/{target}"), None),
-            path => self
-                .tree
-                .get(&path.parts)
-                .filter(|content| matches!(content, Content::File(_)))
-                .cloned()
-                .unwrap_or(Content::Special),
-        }
-    }
-}
-
-fn keep(
-    entry: &mut impl Read,
-    size: u64,
-    spool: &Arc<Mutex<SpooledTempFile>>,
-) -> io::Result<Content> {
-    let mut store = spool.lock().unwrap_or_else(PoisonError::into_inner);
-    let offset = store.stream_position()?;
-    if io::copy(entry, &mut *store)? != size {
-        return Err(io::ErrorKind::UnexpectedEof.into());
-    }
-    let member = Member(Location::Spool { spool: spool.clone(), offset });
-    Ok(Content::File(Blob { size, place: Place::Archive(member) }))
-}
-
-/// Bounds what is read between entries: `tar` takes a long name of any size into memory.
-struct Metered<'a, R> {
-    stream: R,
-    allowance: &'a std::cell::Cell<u64>,
-}
-
-impl<R> Metered<'_, R> {
-    const HEADERS: u64 = crate::model::MIB;
-}
-
-impl<R: Read> Read for Metered<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.stream.read(buffer)?;
-        let left = self.allowance.get().checked_sub(read as u64);
-        self.allowance.set(left.ok_or_else(|| io::Error::other("a header is far too long"))?);
-        Ok(read)
     }
 }
