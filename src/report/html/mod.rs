@@ -1,0 +1,139 @@
+//! `report.html`: the whole class on one page that needs nothing beside it.
+//!
+//! What is not on the first screen is kept as inert text, which a browser skims in no time. The
+//! page's script turns it into elements when it is asked for.
+
+mod groups;
+mod matrix;
+mod overview;
+mod source;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use anyhow::Result;
+use askama::Template;
+
+use self::groups::Group;
+use self::overview::Overview;
+use self::source::Listing;
+use super::findings::{Findings, Reader, STYLE};
+use super::words;
+use crate::model::{File, Grade, Isolation, Status};
+use crate::text::{count, printable};
+
+const OWN_STYLE: &str = include_str!("../../../templates/pages/report.css");
+const SCRIPT: &str = concat!(
+    include_str!("../../../templates/pages/dom.js"),
+    include_str!("../../../templates/pages/matrix.js"),
+    include_str!("../../../templates/pages/source.js"),
+    include_str!("../../../templates/pages/work.js"),
+);
+
+#[derive(Template)]
+#[template(path = "pages/report.html")]
+struct Report<'a> {
+    title: String,
+    grades: &'a [Grade],
+    notes: &'a [String],
+    overview: Overview<'a>,
+    queue: Vec<&'a Grade>,
+    groups: Vec<Group<'a>>,
+    matrix: String,
+    sources: &'a dyn Fn(&Grade) -> Vec<File>,
+}
+
+/// `notes` concern the class as a whole. `sources` is asked for one submission at a time.
+pub fn write(
+    grades: &[Grade],
+    notes: &[String],
+    sources: &dyn Fn(&Grade) -> Vec<File>,
+    mut out: impl Write,
+) -> Result<()> {
+    let overview = Overview::of(grades);
+    let mut queue = Vec::from_iter(grades.iter().filter(|grade| needs_review(grade)));
+    queue.sort_by_key(|grade| (grade.status != Status::Incomplete, grade.status != Status::Held));
+    let report = Report {
+        title: words::distinct(grades.iter().map(|grade| &*grade.problem)).join(", "),
+        matrix: matrix::data(grades, &overview)?,
+        groups: groups::find(grades),
+        grades,
+        notes,
+        overview,
+        queue,
+        sources,
+    };
+    Ok(report.write_into(&mut out)?)
+}
+
+fn needs_review(grade: &Grade) -> bool {
+    !grade.review.is_empty() || matches!(grade.status, Status::Held | Status::Incomplete)
+}
+
+/// Names a submission in the page's address, the same from one run to the next.
+fn anchor(grade: &Grade) -> String {
+    let Ok(name) = askama::filters::urlencode_strict(&grade.submission);
+    format!("of-{name}")
+}
+
+impl Report<'_> {
+    fn listing(&self, grade: &Grade) -> Listing {
+        if grade.status == Status::Missing {
+            return Listing::default();
+        }
+        let budget = source::budget(needs_review(grade), self.grades.len());
+        Listing::of(grade, (self.sources)(grade), budget)
+    }
+
+    /// The tools that produced the results.
+    fn tools(&self) -> String {
+        let tools = self.grades.iter().flat_map(|grade| {
+            let casegrade = format!("casegrade {}", grade.provenance.casegrade);
+            [Some(casegrade), grade.provenance.compiler.clone()].into_iter().flatten()
+        });
+        Vec::from_iter(BTreeSet::from_iter(tools)).join(" · ")
+    }
+
+    fn weakest_isolation(&self) -> Option<Isolation> {
+        let run = self.grades.iter().filter(|grade| !grade.cases.is_empty());
+        run.map(|grade| grade.isolation).min()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Disclosure;
+    use crate::report::specimens::{HOSTILE, class, hostile, leaky, written};
+
+    fn report(grades: &[Grade], source: &str) -> String {
+        let sources = |_: &Grade| vec![File { name: "main.cpp".into(), bytes: source.into() }];
+        written(|out| write(grades, &[source.to_owned()], &sources, out))
+    }
+
+    #[test]
+    fn hostile_text_opens_and_closes_no_element() {
+        let page = report(&[hostile()], &HOSTILE.replace('\0', "<!--"));
+        assert!(!page.contains("<script>") && !page.contains("<!--"));
+        assert_eq!(page.matches("</script>").count(), page.matches("<script type=").count());
+    }
+
+    #[test]
+    fn the_instructor_sees_secret_cases_in_full() {
+        let page = report(&[leaky(Disclosure::Verdict)], "");
+        assert!(["STDIN", "STDOUT", "EVIDENCE", "REVIEW"].iter().all(|text| page.contains(text)));
+    }
+
+    #[test]
+    fn the_queue_starts_with_the_work_that_has_no_mark() {
+        let page = report(&class(), "");
+        let queue = page.split("id=\"review\"").nth(1).unwrap().split("</section>").next().unwrap();
+        let linked = queue.split("#of-").skip(1).map(|rest| &rest[..3]);
+        assert_eq!(Vec::from_iter(linked), ["eli", "dee", "ben"]);
+    }
+
+    #[test]
+    fn an_empty_class_has_a_report() {
+        assert!(report(&[], "").contains("0 submissions"));
+    }
+}

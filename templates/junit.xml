@@ -1,0 +1,24 @@
+  <testsuite name="{{ name }}" tests="{{ tests.len() }}" failures="{{ self.count("failure") }}" errors="{{ self.count("error") }}" skipped="{{ self.count("skipped") }}">
+    <properties>
+      <property name="status" value="{{ grade.status.name() }}"/>
+      {%- if let Some(score) = grade.score %}
+      <property name="score" value="{{ score }}"/>
+      {%- endif %}
+      <property name="max_score" value="{{ grade.max_score }}"/>
+      <property name="isolation" value="{{ grade.isolation.name() }}"/>
+    </properties>
+    {%- for test in tests %}
+    <testcase name="{{ test.name }}" classname="{{ name }}"
+    {%- match test.element %}
+    {%- when None %}/>
+    {%- when Some("skipped") %}><skipped message="{{ test.message }}"/></testcase>
+    {%- when Some(element) %}>
+      <{{ element }} type="{{ test.kind }}" message="{{ test.message }}">{{ test.details }}</{{ element }}>
+    </testcase>
+    {%- endmatch %}
+    {%- endfor %}
+    {%- let remarks = plain::remarks(grade) %}
+    {%- if !remarks.is_empty() %}
+    <system-out>{{ remarks.join("\n\n") }}</system-out>
+    {%- endif %}
+  </testsuite>
