@@ -5,6 +5,8 @@
 
 mod meaning;
 mod search;
+#[cfg(test)]
+mod tests;
 mod tolerance;
 mod whole;
 

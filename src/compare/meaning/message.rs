@@ -1,6 +1,6 @@
 //! The message check: tells an error message from prompts, greetings, legends and headings.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use super::grid::BOARD;
 use crate::model::{Finding, Mistake};
@@ -22,11 +22,28 @@ const OPENINGS: &str = "welcome hello hi press hit legend key note debug";
 
 /// The sentences that a program prints when nothing is wrong.
 #[derive(Debug, Default)]
-pub struct Routine(HashSet<Vec<String>>);
+pub struct Routine(BTreeSet<Vec<String>>);
 
 impl Routine {
     pub fn new(stdout: &str, stderr: &str) -> Self {
         Self(sentences(stdout).chain(sentences(stderr)).map(|sentence| sentence.words).collect())
+    }
+
+    /// What is new in a sentence. A message can run on from a prompt that nothing ends.
+    fn news<'a>(&self, mut sentence: Sentence<'a>) -> Option<Sentence<'a>> {
+        if self.0.contains(&sentence.words) {
+            return None;
+        }
+        let shared = |usual: &Vec<String>| {
+            usual.iter().zip(&sentence.words).take_while(|(a, b)| a == b).count()
+        };
+        let (before, after) =
+            (self.0.range(..sentence.words.clone()), self.0.range(sentence.words.clone()..));
+        let known = before.rev().take(1).chain(after.take(1)).map(shared).max().unwrap_or(0);
+        if known > 1 && sentence.words[..known].iter().any(|word| is_among(ASKING, word)) {
+            sentence.words.drain(..known);
+        }
+        (!sentence.words.is_empty()).then_some(sentence)
     }
 }
 
@@ -45,19 +62,21 @@ pub fn judge(
     result: Option<String>,
     routine: Option<&Routine>,
 ) -> Finding {
-    let printed: Vec<_> = sentences(stdout).collect();
-    // Nothing before the first prompt can be about the input.
+    let mut printed: Vec<_> = sentences(stdout).collect();
     let prompt = printed.iter().position(Sentence::is_prompt);
     let prompt = prompt.or_else(|| printed.iter().position(Sentence::awaits_typing));
-    let replies = &printed[prompt.filter(|_| routine.is_none()).unwrap_or(0)..];
-    let errors: Vec<_> = sentences(stderr).collect();
-    let is_news =
-        |sentence: &&Sentence| routine.is_none_or(|usual| !usual.0.contains(&sentence.words));
-    let messages: Vec<_> =
-        replies.iter().chain(&errors).filter(is_news).filter(|s| s.is_message()).collect();
+    if let (Some(prompt), None) = (prompt, routine) {
+        // Nothing before the first prompt can be about the input.
+        printed.drain(..prompt);
+    }
+    let news = printed.into_iter().chain(sentences(stderr)).filter_map(|sentence| match routine {
+        Some(routine) => routine.news(sentence),
+        None => Some(sentence),
+    });
+    let messages: Vec<_> = news.filter(Sentence::is_message).collect();
     let is_sure = routine.is_some()
         || prompt.is_some()
-        || !errors.is_empty()
+        || sentences(stderr).any(|sentence| sentence.is_message())
         || messages.iter().any(|message| message.has(COMPLAINTS));
     match (messages.first(), result) {
         (_, Some(result)) => Finding::Failed(Mistake::new(
@@ -93,15 +112,17 @@ fn sentences(text: &str) -> impl Iterator<Item = Sentence<'_>> {
     };
     text.lines().filter(is_own).flat_map(|line| {
         let mut rest = line;
-        line.split_inclusive([':', '?', '!', '.', '>', '：', '？', '。', BOARD]).filter_map(
-            move |text| {
-                rest = &rest[text.len()..];
-                let words =
-                    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-                let words: Vec<_> = words.map(str::to_lowercase).collect();
-                (!words.is_empty()).then_some(Sentence { text, words, rest })
-            },
-        )
+        let mut is_bracketed = false;
+        let ends_sentence = move |c| {
+            is_bracketed = c == '(' || (is_bracketed && c != ')');
+            !is_bracketed && [':', '?', '!', '.', '>', '：', '？', '。', BOARD].contains(&c)
+        };
+        line.split_inclusive(ends_sentence).filter_map(move |text| {
+            rest = &rest[text.len()..];
+            let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+            let words: Vec<_> = words.map(str::to_lowercase).collect();
+            (!words.is_empty()).then_some(Sentence { text, words, rest })
+        })
     })
 }
 

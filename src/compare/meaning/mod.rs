@@ -144,7 +144,9 @@ impl Reader {
         // "That is empty, so the size is 0" explains the error.
         let line = |number| reading.prose.lines().nth(number).unwrap_or_default();
         let mut results = reading.statements.results().take(8).map(|(at, zero)| (line(at), zero));
-        let (line, _) = results.find(|(line, zero)| !(*zero && message::complains(line)))?;
+        let explains =
+            |line: &str| line.rfind('0').is_some_and(|at| message::complains(&line[..at]));
+        let (line, _) = results.find(|(line, is_zero)| !(*is_zero && explains(line)))?;
         Some(super::quoted(line.trim()))
     }
 }

@@ -53,6 +53,7 @@ fn wrong_length(mode: Mode, texts: Texts, rest: Texts, at: Pair<usize>) -> Optio
     let line_is_over = |text| trim_end(split_line(text).0).is_empty();
     let is_between = mode == Mode::Tokens
         || at.actual == line_start(texts.actual, at.actual)
+        || at.expected == line_start(texts.expected, at.expected)
         || (line_is_over(rest.expected) && line_is_over(rest.actual));
     let first_line = |text| quoted(trim_end(split_line(text).0));
     match (next.expected, next.actual) {

@@ -38,7 +38,11 @@ pub fn window(mode: Mode, texts: Texts, at: Pair<usize>, alike: Alike) -> Vec<Di
             keys.actual[index] = keys.expected[index].filter(|_| accepted);
         }
     }
-    let steps = capture_diff_slices(Algorithm::Myers, &keys.expected, &keys.actual);
+    let mut steps = capture_diff_slices(Algorithm::Myers, &keys.expected, &keys.actual);
+    // A change at the far edge of the window may be made by the edge itself.
+    if is_cut && steps.len() > 2 {
+        steps.pop_if(|step| step.tag() != DiffTag::Equal);
+    }
 
     let mut shown = Vec::new();
     if actual.first().is_some_and(|line| line.number > 1) {
@@ -47,8 +51,7 @@ pub fn window(mode: Mode, texts: Texts, at: Pair<usize>, alike: Alike) -> Vec<Di
     for (index, step) in steps.iter().enumerate() {
         let (tag, old, new) = step.as_tag_tuple();
         let is_last = index + 1 == steps.len();
-        // A change at the far edge of the window may be made by the edge itself.
-        if shown.len() >= LINES_SHOWN || (is_cut && is_last && index > 1 && tag != DiffTag::Equal) {
+        if shown.len() >= LINES_SHOWN {
             push_gap(&mut shown);
             break;
         }

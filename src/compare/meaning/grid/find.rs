@@ -55,22 +55,32 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn boards_in(&self, stack: &[Row]) -> Vec<Board> {
-        let all: Vec<_> = stack.iter().collect();
-        let mut readings = vec![self.cut(&all)];
-        // A rule between every two rows.
-        for first in 0..2 {
+        let mut readings = self.readings(stack);
+        let paragraphs = stack.chunk_by(|above, below| above.line + 1 == below.line);
+        if paragraphs.clone().count() > 1 {
+            readings.push(paragraphs.flat_map(|rows| self.nearest(self.readings(rows))).collect());
+        }
+        self.nearest(readings)
+    }
+
+    /// With every row, and without what may be a rule between every two.
+    fn readings(&self, stack: &[Row]) -> Vec<Vec<Board>> {
+        let every =
+            |first, step| self.cut(&stack.iter().skip(first).step_by(step).collect::<Vec<_>>());
+        let are_rules = |first: &usize| {
             let mut rules = stack.iter().skip(1 - first).step_by(2);
             let rule = rules.next().filter(|rule| rule.is_doubtful);
-            if rule.is_some_and(|rule| rules.all(|other| other.cells == rule.cells)) {
-                readings.push(self.cut(&stack.iter().skip(first).step_by(2).collect::<Vec<_>>()));
-            }
-        }
-        let nearest = readings.into_iter().flatten().filter(|boards| !boards.is_empty());
-        let nearest = nearest.min_by_key(|boards| boards.last().map(|b| self.distance(&b.cells)));
-        nearest.unwrap_or_else(|| {
-            let paragraphs = all.chunk_by(|above, below| above.line + 1 == below.line);
-            paragraphs.filter_map(|rows| self.cut(rows)).flatten().collect()
-        })
+            rule.is_some_and(|rule| rules.all(|other| other.cells == rule.cells))
+        };
+        let ruled = (0..2).filter(are_rules).filter_map(|first| every(first, 2));
+        every(0, 1).into_iter().chain(ruled).collect()
+    }
+
+    fn nearest(&self, readings: Vec<Vec<Board>>) -> Vec<Board> {
+        let distance = |boards: &Vec<Board>| {
+            boards.iter().map(|board| self.distance(&board.cells)).min().unwrap_or(usize::MAX)
+        };
+        readings.into_iter().min_by_key(distance).unwrap_or_default()
     }
 
     /// Cuts a stack into boards so that only doubtful rows are left over.

@@ -17,7 +17,7 @@ pub struct Row {
     pub cells: Vec<char>,
     /// A bit for each width of gap between its cells.
     pub spacing: u64,
-    /// It could as well be a drawn rule or a heading of column numbers.
+    /// It could as well be a drawn rule, a banner or a heading of column numbers.
     pub is_doubtful: bool,
 }
 
@@ -98,12 +98,17 @@ impl Line<'_> {
         let long = self.pieces.iter().rev().filter(|piece| piece.len() >= self.columns);
         long.map(|piece| &self.glyphs[piece.clone()]).find_map(|glyphs| {
             let (prompt, tail) = glyphs.split_at(glyphs.len() - self.columns);
-            let follows_prompt =
-                tail.iter().all(Glyph::is_cell) && prompt.iter().any(|glyph| !glyph.is_cell());
-            self.joined(glyphs).or_else(|| match follows_prompt {
-                true => self.row(tail),
-                false => self.row(self.without_margins(glyphs, false)?),
-            })
+            let (head, sentence) = glyphs.split_at(self.columns);
+            let are_cells = |glyphs: &[Glyph]| glyphs.iter().all(Glyph::is_cell);
+            let is_word = |glyph: &Glyph| glyph.drawn.is_alphabetic() && !glyph.is_cell();
+            let cells = if are_cells(tail) && !are_cells(prompt) {
+                Some(tail)
+            } else if are_cells(head) && sentence.first().is_some_and(is_word) {
+                Some(head)
+            } else {
+                self.without_margins(glyphs, false)
+            };
+            self.joined(glyphs).or_else(|| self.row(cells?))
         })
     }
 
@@ -181,13 +186,15 @@ impl Line<'_> {
         let gaps = glyphs.windows(2).map(|pair| pair[0].gap_to(&pair[1]));
         let drawn = || glyphs.iter().map(|glyph| glyph.drawn);
         let is_rule = drawn().eq(drawn().rev()) && !drawn().any(char::is_alphanumeric);
+        let is_banner =
+            !foreign.is_empty() && !glyphs.iter().any(|g| g.is_cell() && g.drawn.is_alphanumeric());
         let is_axis = drawn().zip(drawn().skip(1)).all(|(a, b)| a as u32 + 1 == b as u32);
         Some(Row {
             line: self.line,
             span: glyphs.first()?.start..glyphs.last()?.end,
             cells: glyphs.iter().map(|glyph| glyph.cell.unwrap_or(glyph.drawn)).collect(),
             spacing: gaps.fold(0, |bits, gap| bits | gap_bit(gap)),
-            is_doubtful: is_rule || is_axis,
+            is_doubtful: is_rule || is_axis || is_banner,
         })
     }
 }

@@ -14,11 +14,11 @@ pub struct Statement {
 /// Reasons to prefer another statement, the weightiest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Doubt {
-    pub is_unlinked: bool,
-    /// It is in a prompt, a percentage, or also about something else.
+    /// It is in a prompt, is a percentage, or is also about something else.
     pub is_aside: bool,
     /// It was printed before the program asked for its input.
     pub is_early: bool,
+    pub is_unlinked: bool,
     pub is_listed: bool,
     pub is_loose: bool,
     pub is_spelled: bool,
@@ -43,6 +43,7 @@ pub fn bind(
         waiting: None,
         topic: None,
         is_echoing: false,
+        is_rule: false,
         first_prompt: tokens.iter().position(|&token| token == Ask).unwrap_or(0),
         statements,
         unlabelled,
@@ -69,9 +70,21 @@ struct Binder<'a> {
     topic: Option<Label>,
     /// This line has already given a coordinate.
     is_echoing: bool,
+    /// This sentence has an "if".
+    is_rule: bool,
     first_prompt: usize,
     statements: Vec<Statement>,
     unlabelled: Vec<usize>,
+}
+
+/// Where a number goes.
+#[derive(Default)]
+struct Choice {
+    label: Option<Label>,
+    doubt: Doubt,
+    /// How many tokens after the number go with it.
+    taken: usize,
+    waiting: Option<Label>,
 }
 
 /// Numbers that follow one another: the place of each among the tokens.
@@ -84,6 +97,7 @@ impl Binder<'_> {
     fn pass(&mut self, token: Token) {
         self.at += 1;
         self.is_echoing &= token != LineEnd;
+        self.is_rule = token == If || (self.is_rule && !matches!(token, Stop | LineEnd));
         let is_table_row = self.words.contains(&LineEnd);
         match token {
             LineEnd if !is_table_row && self.next_line_continues() => self.words.push(token),
@@ -97,6 +111,7 @@ impl Binder<'_> {
                 self.words.clear();
                 self.waiting = None;
             }
+            Label(_) if is_table_row => self.words = vec![token],
             _ if is_table_row && token != Open => {}
             _ => {
                 if self.words.len() >= REACH {
@@ -116,13 +131,15 @@ impl Binder<'_> {
         let mut line = self.line_from(self.at);
         let is_row = line.clone().all(|token| token.label().is_none())
             && line.clone().filter(|token| token.number().is_some()).count() > 1
+            && self.words.last() != Some(&Colon)
+            && !phrase::is_prompt(&self.words)
             && phrase::columns(&self.words).iter().flatten().count() > 1;
         is_row || matches!(line.find(|token| !matches!(token, Open | Bar | Colon)), Some(Number(_)))
     }
 
     fn list(&self) -> List {
         let is_bracketed = self.words.last() == Some(&Open);
-        let starts_line = self.at == 0 || self.tokens[self.at - 1] == LineEnd;
+        let starts_line = matches!(self.tokens[..self.at].last(), None | Some(LineEnd));
         let mut list = vec![self.at];
         while let Some(&last) = list.last().filter(|_| list.len() < LONGEST_LIST) {
             list.push(match self.tokens[last + 1..] {
@@ -143,7 +160,12 @@ impl Binder<'_> {
     }
 
     fn after(&self, at: usize) -> Option<After> {
-        phrase::after(&self.tokens[at + 1..])
+        let rest = &self.tokens[at + 1..];
+        phrase::after(rest).filter(|_| rest[0] != LineEnd || self.starts_line(at))
+    }
+
+    fn starts_line(&self, at: usize) -> bool {
+        matches!(self.tokens[..at].last(), None | Some(LineEnd | Colon))
     }
 
     fn place_numbers(&mut self) {
@@ -219,6 +241,7 @@ impl Binder<'_> {
         let (subject, ..) = phrase::split_link(&self.words);
         let is_indexed = match subject.last() {
             Some(Serial) => !before.crosses_line,
+            Some(Ask) => return self.words.last() == Some(&Ask),
             Some(Index) => before.link != Link::Owned,
             _ => false,
         };
@@ -250,51 +273,67 @@ impl Binder<'_> {
         if before.label.is_none() && !before.is_unrelated && subject.len() < 3 {
             before.label = self.waiting.filter(|_| before.link == Link::Stated);
         }
-        let after = self.after(last);
-        let is_denial = self.numeral(last).1.form == Form::Denial;
-        let mut doubt = Doubt { is_listed: list.len() > 1, ..Doubt::default() };
-        let (label, end, waiting) = match (before.label, after) {
-            (Some(left), Some(right)) if left.check == right.label.check && !right.is_distant => {
-                let end = if right.is_taken { last } else { last + right.length };
-                (Some(if left.place < right.label.place { left } else { right.label }), end, None)
-            }
-            (_, Some(right)) if is_denial || self.prefers(right, before) => {
-                let is_counted = right.label.is_loose
-                    && self.tokens[last + right.length + 1..]
-                        .starts_with(&[Preposition, Unrelated]);
-                let label = Some(right.label).filter(|_| !is_counted);
-                (label, last + right.length, before.label.or(self.waiting))
-            }
-            (Some(left), _) if !is_denial => {
-                let has_noun = self.tokens.get(last + 1) == Some(&Word);
-                doubt.is_unlinked = before.link == Link::Unlinked;
-                doubt.is_aside = before.is_aside;
-                doubt.is_bare = match before.link {
-                    Link::Owned => has_noun,
-                    link => link != Link::Stated,
-                };
-                let is_share = self.numeral(last).1.form == Form::Percentage;
-                (Some(left), last, Some(left).filter(|_| doubt.is_bare || is_share))
-            }
-            _ => (None, last, self.waiting),
-        };
+        let Choice { label, mut doubt, taken, waiting } = self.choose(last, before);
+        doubt.is_listed = list.len() > 1;
         for &at in list {
             let (index, numeral) = self.numeral(at);
-            let is_result =
-                numeral.form == Form::Digits && !before.is_aside && at > self.first_prompt;
-            if (label.is_none() || doubt.is_bare) && (is_result || self.first_prompt == 0) {
-                self.unlabelled.extend((numeral.form == Form::Digits).then_some(index));
+            let is_result = numeral.form == Form::Digits
+                && !(before.is_aside || self.is_rule)
+                && at >= self.first_prompt;
+            if is_result && (label.is_none() || doubt.is_bare) {
+                self.unlabelled.push(index);
             }
             if let Some(label) = label {
                 self.state(at, label, doubt);
             }
         }
-        self.move_past(end, waiting);
+        self.move_past(last + taken, waiting);
+    }
+
+    fn choose(&self, at: usize, before: Before) -> Choice {
+        let form = self.numeral(at).1.form;
+        match (before.label, self.after(at)) {
+            (Some(left), Some(right)) if left.check == right.label.check && !right.is_distant => {
+                Choice {
+                    label: Some(std::cmp::min_by_key(left, right.label, |label| label.place)),
+                    doubt: Doubt { is_aside: before.is_unrelated, ..Doubt::default() },
+                    taken: if right.is_taken { 0 } else { right.length },
+                    waiting: None,
+                }
+            }
+            (_, Some(right)) if form == Form::Denial || self.prefers(right, before) => {
+                // "38 stones on the board"
+                let rest = &self.tokens[at + right.length + 1..];
+                let is_aside = before.is_unrelated || rest.starts_with(&[Preposition, Unrelated]);
+                // "A group with 1 liberty is in danger"
+                let is_bare = before.link == Link::Owned && rest.first() == Some(&Is);
+                Choice {
+                    label: Some(right.label),
+                    doubt: Doubt { is_aside, is_bare, ..Doubt::default() },
+                    taken: right.length,
+                    waiting: before.label.or(self.waiting),
+                }
+            }
+            (Some(left), _) if form != Form::Denial => {
+                let is_bare = match before.link {
+                    Link::Owned => self.tokens.get(at + 1) == Some(&Word),
+                    link => link != Link::Stated,
+                };
+                let (is_aside, is_unlinked) = (before.is_aside, before.link == Link::Unlinked);
+                Choice {
+                    label: Some(left),
+                    doubt: Doubt { is_aside, is_unlinked, is_bare, ..Doubt::default() },
+                    taken: 0,
+                    waiting: Some(left).filter(|_| is_bare || form == Form::Percentage),
+                }
+            }
+            _ => Choice { waiting: self.waiting, ..Choice::default() },
+        }
     }
 
     /// Whether a number belongs to the label after it, and not to one before it.
     fn prefers(&self, right: After, before: Before) -> bool {
-        let Some(left) = before.label.filter(|_| !before.is_aside) else {
+        let Some(left) = before.label.filter(|_| !before.is_aside || right.goes_on) else {
             return !right.is_taken || (before.link == Link::Owned && !right.is_distant);
         };
         let is_firm = |label: Label| !label.is_loose;
@@ -311,6 +350,7 @@ impl Binder<'_> {
 
     fn state(&mut self, at: usize, label: Label, doubt: Doubt) {
         let (numeral, &Numeral { form, .. }) = self.numeral(at);
+        let is_clause = doubt.is_bare && self.words.last() == Some(&With);
         let doubt = Doubt {
             is_aside: doubt.is_aside || form == Form::Percentage,
             is_early: at < self.first_prompt,
@@ -319,7 +359,8 @@ impl Binder<'_> {
             place: label.place,
             ..doubt
         };
-        if !(doubt.is_spelled && doubt.is_unlinked) {
+        let explains_rules = self.is_rule || (doubt.is_early && (doubt.is_spelled || is_clause));
+        if !(explains_rules || doubt.is_spelled && doubt.is_unlinked) {
             self.statements.push(Statement { check: label.check, numeral, doubt });
         }
     }

@@ -206,7 +206,7 @@ impl Statements {
     pub fn results(&self) -> impl Iterator<Item = (usize, bool)> {
         let plain = self.statements.iter().filter(|Statement { doubt, .. }| {
             !(doubt.is_unlinked || doubt.is_aside || doubt.is_early || doubt.is_spelled)
-                && !(doubt.is_loose && (doubt.is_listed || doubt.is_bare))
+                && !(doubt.is_listed || doubt.is_loose && doubt.is_bare)
         });
         let numerals = plain.map(|statement| &self.numerals[statement.numeral]);
         numerals.map(|numeral| (numeral.line, value(numeral.value.as_bytes()) == Some(0.0)))

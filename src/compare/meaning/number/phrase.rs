@@ -69,10 +69,11 @@ pub fn before(tokens: &[Token], topic: Option<Label>) -> Before {
     // "The liberties that were found: 5" goes on about the same thing.
     let is_tail = |clause: &[Token]| {
         let start = words.len() - clause.len();
-        head(clause).is_none()
-            && start > 0
-            && matches!(words[start - 1], Is | Has)
-            && clause.len() < 4
+        let follows = matches!(
+            (words[..start].last(), clause),
+            (Some(Is | Has), _) | (Some(Comma), [Preposition, ..])
+        );
+        follows && clause.len() < 4 && head(clause).is_none()
     };
     if clauses.clone().next().is_some_and(is_tail) && link == Link::Stated {
         clauses.next();
@@ -157,7 +158,7 @@ pub fn after(tokens: &[Token]) -> Option<After> {
         .take_while(|t| matches!(t, Word | Preposition | Of | At | Open | Close))
         .count();
     let signs = rest[words..].iter().take_while(|t| matches!(t, Colon | Is | Has | Bar | LineEnd));
-    let signs = signs.count();
+    let signs = if rest.get(words) == Some(&LineEnd) { 0 } else { signs.count() };
     let is_taken = match &rest[words + signs..] {
         [Number(_), Number(_), ..] | [Number(_), Comma, Number(_), ..] => false,
         [Number(_), next @ ..] => match label_after(next) {
@@ -169,11 +170,12 @@ pub fn after(tokens: &[Token]) -> Option<After> {
         _ => false,
     };
     let goes_on = matches!(rest.get(words), Some(Colon | Is));
-    Some(After { label, length, is_distant, is_taken, goes_on })
+    let is_heading = tokens[0] == LineEnd && rest.first() != Some(&LineEnd);
+    (!is_heading).then_some(After { label, length, is_distant, is_taken, goes_on })
 }
 
 fn label_after(tokens: &[Token]) -> Option<(Label, usize, bool)> {
-    let mut at = usize::from(tokens.first() == Some(&Close));
+    let mut at = usize::from(tokens.first() == Some(&Close) && tokens.get(1) != Some(&Colon));
     let signs =
         tokens[at..].iter().take(2).take_while(|t| matches!(t, Is | Colon | Bar | Open | LineEnd));
     let signs = signs.count();

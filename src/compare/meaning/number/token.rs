@@ -22,6 +22,8 @@ pub enum Token {
     Or,
     /// A verb with which a prompt begins.
     Ask,
+    /// It makes the sentence a rule, and no result.
+    If,
     /// "row", "column"
     Index,
     /// "assignment", "step"

@@ -97,9 +97,16 @@ fn slips(word: &str, stem: &str) -> Option<usize> {
     if word.bytes().next() != stem.bytes().next() || word.len().abs_diff(stem.len()) > allowed {
         return None;
     }
-    // One changed letter makes another word of most short ones, so those may only swap two.
-    let is_shuffled = || word.len() == stem.len() && stem.chars().all(|c| word.contains(c));
-    let slips = (stem.len() > 4 || is_shuffled()).then(|| strsim::osa_distance(word, stem))?;
+    // A changed consonant makes another word of a short one: "black" is no slip for "blank".
+    let is_plausible = match stem.len() {
+        4 => word.len() == 4 && stem.chars().all(|c| word.contains(c)),
+        5 | 6 => {
+            word.len() != stem.len()
+                || stem.chars().all(|c| "aeiou".contains(c) || word.contains(c))
+        }
+        _ => true,
+    };
+    let slips = is_plausible.then(|| strsim::osa_distance(word, stem))?;
     (slips <= allowed).then_some(slips)
 }
 
@@ -109,7 +116,7 @@ const QUANTITIES: [&str; 6] = ["count", "total", "number", "num", "amount", "sum
 const FILLERS: &str = "the a an this that these those your its it their my our s exactly only just \
     now currently still also all";
 
-const ROLES: [(Token, &str); 11] = [
+const ROLES: [(Token, &str); 12] = [
     (Token::Is, "is are was were be equals equal es son est sont ist"),
     (Token::Has, "has have had contains contain containing having consists includes holds got"),
     (Token::With, "with including incl plus after before without excluding"),
@@ -118,11 +125,12 @@ const ROLES: [(Token, &str); 11] = [
     (Token::At, "at position pos location coordinate coordinates coords"),
     (Token::And, "and but while"),
     (Token::Or, "or maybe"),
-    (Token::Ask, "enter input type choose pick select give provide which"),
+    (Token::Ask, "enter input type choose pick select give provide"),
+    (Token::If, "if when unless whenever"),
     (Token::Index, "row rows column columns col cols r c x y"),
     (
         Token::Serial,
-        "assignment lab homework hw project program exercise week version step cs depth",
+        "assignment lab homework hw project program exercise week version step cs depth error",
     ),
 ];
 

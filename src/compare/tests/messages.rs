@@ -1,0 +1,133 @@
+use super::*;
+
+const ERRORS: [&str; 30] = [
+    "No tile at 0 4",
+    "no stone there",
+    "Error",
+    "ERROR: empty",
+    "Empty",
+    "Empty space!",
+    "Invalid selection.",
+    "That spot is empty, so there are no liberties.",
+    "There isn't a piece at (0, 4).",
+    "(0, 4) is empty",
+    "0 4 is an empty point",
+    "Row 0, column 4 is empty.",
+    "Row: 0 Col: 4 is empty",
+    "Error: no stone at row 0 col 4",
+    "Error 404: stone not found",
+    "No group at 0,4",
+    "Nothing there, bye",
+    "You picked a dash",
+    "You chose a '-', which is not a stone",
+    "That is an open intersection",
+    "Please pick a point with a stone on it",
+    "Please enter the row and column of a stone next time. That one is empty.",
+    "You must choose b or w",
+    "Try again.",
+    "That point is empty, so the group size is 0.",
+    "*** Oops! ***",
+    "\x1b[31mNot a stone\x1b[0m",
+    "Casilla vacía",
+    "Здесь нет камня",
+    "这里没有棋子",
+];
+
+fn findings(stdout: &str, stderr: &str, usual: Option<&str>) -> Vec<Finding> {
+    let usual = usual.map(|usual| GO.routine(&go_case("3 4", &MARKED, 6, 5), &run(usual)).unwrap());
+    let expected = expect(&GO, "0 4\n", "Enter row & col: No tile at 0 4\n");
+    GO.judge_knowing(&expected, &Execution { stderr: stderr.into(), ..run(stdout) }, usual.as_ref())
+}
+
+fn unmarked() -> String {
+    plain(&MARKED).replace('*', "-").to_lowercase()
+}
+
+#[test]
+fn only_the_message_check_applies_to_an_answer_without_a_result() {
+    let applying = |case: Expected| (0..5).filter(|&check| case.applies(check)).collect::<Vec<_>>();
+    assert_eq!(applying(expect(&GO, "0 4", "Enter row & col: No tile at 0 4\n")), [2]);
+    assert_eq!(applying(go_case("3 4", &MARKED, 6, 0)), [0, 1, 3, 4]);
+    assert_eq!(verdict("message = { when = 'Error' }", "All is well", ""), "does not apply");
+}
+
+#[test]
+fn an_error_passes_in_any_wording_on_either_stream() {
+    let mut misread = Vec::new();
+    for error in ERRORS {
+        for prompt in prompts() {
+            let usual = format!("{prompt}{}{NUMBERS}", plain(&MARKED));
+            for (stdout, stderr) in [
+                (format!("{prompt}{error}\n"), ""),
+                (format!("{}{prompt}\n{error}\nGoodbye!", unmarked()), ""),
+                (format!("{prompt}{}{error}", unmarked()), ""),
+                (prompt.clone(), error),
+            ] {
+                let found = faults(&findings(&stdout, stderr, Some(&usual)));
+                let alone = faults(&findings(&stdout, stderr, None));
+                // With nothing to compare with, a reply that no prompt sets off may be a title.
+                let is_set_off = prompt.ends_with([':', '?', '>', '\n'])
+                    || prompt.trim_end().ends_with([':', '?', '>']);
+                if !found.is_empty() || (is_set_off && !alone.is_empty()) {
+                    misread.push((error.into(), format!("{prompt:?}: {found:?}, alone {alone:?}")));
+                }
+            }
+        }
+    }
+    assert_none(misread);
+}
+
+#[test]
+fn prompts_greetings_and_headings_are_no_message() {
+    let mut misread = Vec::new();
+    for prompt in prompts() {
+        for rest in [
+            "",
+            "\nThanks for playing!\n",
+            "You entered 0 4\n",
+            "\nPress any key to continue . . .",
+            "Board:\n{board}",
+            "\nHere is the board\n{board}b = black, - = empty\n",
+            "Group size: 0\nLiberties: 0\n",
+            "{board}The group has 0 stones and no liberties\n",
+        ] {
+            let stdout = prompt.clone() + &rest.replace("{board}", &unmarked());
+            let usual = format!("{prompt}{}{NUMBERS}", plain(&MARKED));
+            for usual in [None, Some(&*usual)] {
+                let stderr = "sh: 1: pause: not found\nTERM environment variable not set.\n";
+                let found = faults(&findings(&stdout, stderr, usual));
+                if found != "Empty point" {
+                    misread.push((rest.into(), format!("{prompt:?} {}: {found}", usual.is_some())));
+                }
+            }
+        }
+    }
+
+    assert_none(misread);
+}
+
+#[test]
+fn what_a_program_always_prints_is_no_message() {
+    for always in ["Made by Ada Quill", "Gracias por jugar", "Error: no stone there"] {
+        let usual = format!("Point: {}{NUMBERS}{always}\n", plain(&MARKED));
+        let said_of = |stdout: String| said(&findings(&stdout, "", Some(&usual))[2]);
+        assert_eq!(
+            said_of(format!("Point: {always}\n")),
+            "expected an error message, yours prints none"
+        );
+        assert_eq!(said_of(format!("Point: Vacío\n{always}\n")), "passed");
+    }
+}
+
+#[test]
+fn a_message_must_come_with_no_result() {
+    let said_of = |rest: &str| said(&findings(&format!("Point: No tile\n{rest}"), "", None)[2]);
+    let start = "expected an error message and no result, yours prints";
+    assert_eq!(said_of(&plain(&MARKED)), format!("{start} a marked board"));
+    assert_eq!(said_of("Group size: 0\n"), format!("{start} \"Group size: 0\""));
+}
+
+#[test]
+fn a_lone_line_without_a_complaint_may_be_a_title() {
+    assert_eq!(faults(&findings("Go Group Finder\n", "", None)), "Empty point?");
+}

@@ -1,0 +1,155 @@
+use super::*;
+
+/// Row, column, size and liberties, chosen so that each is sometimes mistakable for another.
+const FACTS: [[usize; 4]; 6] =
+    [[3, 4, 6, 5], [3, 4, 3, 4], [2, 0, 1, 0], [0, 1, 1, 1], [8, 7, 7, 8], [1, 2, 21, 12]];
+
+pub fn fill(wording: &str, [row, column, size, liberties]: [usize; 4]) -> String {
+    let placed = if wording.contains("{board}") { "" } else { "{board}" };
+    format!("{placed}{wording}\n")
+        .replace("{board}", &plain(&MARKED))
+        .replace("{r}", &row.to_string())
+        .replace("{c}", &column.to_string())
+        .replace("{s}", &size.to_string())
+        .replace("{l}", &liberties.to_string())
+}
+
+fn check_all(
+    prompt: &str,
+    facts: [usize; 4],
+    printed: [usize; 4],
+    wanted: &str,
+) -> Vec<(String, String)> {
+    let [row, column, size, liberties] = facts;
+    let expected = go_case(&format!("{row} {column}\n"), &MARKED, size, liberties);
+    let misread = wordings(include_str!("numbers.txt")).filter_map(|wording| {
+        let findings = GO.judge(&expected, &run(format!("{prompt}{}", fill(&wording, printed))));
+        let how = || format!("{prompt:?} {facts:?} {:?}", [1, 4].map(|at| said(&findings[at])));
+        (faults(&findings) != wanted).then(|| (wording, how()))
+    });
+    misread.collect()
+}
+
+#[test]
+fn every_wording_is_read_whatever_the_numbers() {
+    assert_none(FACTS.into_iter().flat_map(|f| check_all("Enter row & col: ", f, f, "")).collect());
+}
+
+#[test]
+fn every_wording_is_read_after_any_prompt() {
+    let misread = prompts().flat_map(|p| check_all(&p, FACTS[0], FACTS[0], "")).collect();
+
+    assert_none(misread);
+}
+
+#[test]
+fn a_wrong_number_fails_its_own_check_in_every_wording() {
+    for (printed, wanted) in [
+        ([3, 4, 7, 5], "Group size"),
+        ([3, 4, 6, 4], "Liberties"),
+        ([3, 4, 5, 6], "Group size, Liberties"),
+    ] {
+        assert_none(check_all("Enter row & col: ", FACTS[0], printed, wanted));
+    }
+}
+
+fn faults_of(size: usize, liberties: usize, words: &str) -> String {
+    let output = format!("Enter row & col: {}{words}\n", plain(&MARKED));
+    faults(&GO.judge(&go_case("3 4", &MARKED, size, liberties), &run(output)))
+}
+
+#[test]
+fn numbers_may_be_spelled_out() {
+    for (size, liberties, words) in [
+        (1, 1, "The group has one stone and one liberty"),
+        (1, 1, "A single stone with 1 liberty"),
+        (4, 0, "The group has 4 stones and no liberties"),
+        (4, 0, "Group size: 4\nNo liberties!"),
+        (4, 0, "Group size: 4 no liberties"),
+        (4, 0, "Group size: 4\nLiberties: none"),
+        (4, 0, "Group size: 4\nThis group doesn't have any liberties"),
+        (21, 12, "Twenty-one stones, twelve liberties"),
+    ] {
+        assert_eq!(faults_of(size, liberties, words), "", "{words}");
+        assert_eq!(faults_of(size, liberties + 1, words), "Liberties", "{words}");
+    }
+}
+
+#[test]
+fn a_missing_number_is_not_made_up_from_another() {
+    assert_eq!(faults_of(6, 6, "Group size: 6"), "Liberties");
+    assert_eq!(faults_of(5, 5, "The group has 5 liberties"), "Group size");
+    assert_eq!(faults_of(4, 3, "Group and liberties at row 3, column 4"), "Group size, Liberties");
+    assert_eq!(faults_of(6, 0, "Group size: 6\nLiberties: not done yet"), "Liberties");
+    assert_eq!(faults_of(6, 0, "Group size: 6\nLiberties:"), "Liberties");
+    assert_eq!(faults_of(9, 5, "Board size: 9\nLiberties: 5"), "Group size");
+}
+
+#[test]
+fn many_candidates_earn_nothing() {
+    let each = |form: &str| (0..=81).map(|n| form.replace('#', &n.to_string())).collect::<String>();
+    for guesses in [
+        each("# "),
+        each("#\n"),
+        each("Group size: #\nLiberties: #\n"),
+        each("# stones # liberties "),
+        format!("Group size: {}\nLiberties: {}", each("# "), each("#, ")),
+        format!("Group size:\n{}Liberties:\n{}", each("#\n"), each("#\n")),
+        format!("{} stones\n{} liberties", each(" #"), each(" #")),
+        "Group size: 0-81\nLiberties: 0 to 81".into(),
+        "Group size: 6, 7 or 8\nLiberties: 5/6/7".into(),
+    ] {
+        for (size, liberties) in [(6, 5), (1, 0), (81, 0), (72, 81)] {
+            assert_eq!(faults_of(size, liberties, &guesses), "Group size, Liberties", "{guesses}");
+        }
+    }
+}
+
+#[test]
+fn two_readings_are_left_to_a_person_if_one_is_right() {
+    assert_eq!(faults_of(6, 5, "Group size: 6\nGroup size: 7\nLiberties: 5"), "Group size?");
+    assert_eq!(faults_of(6, 5, "Group size: 6\nLiberties: 4 or 5"), "Liberties?");
+    assert_eq!(faults_of(6, 5, "Group size: 6\nLiberties: 3 or 4"), "Liberties");
+    assert_eq!(faults_of(6, 5, "6 5"), "Group size?, Liberties?");
+    assert_eq!(faults_of(6, 5, "Group size: 6\nWays out: 5"), "Liberties?");
+    assert_eq!(faults_of(6, 5, "Group size: 6\nWays out: 4"), "Liberties");
+}
+
+#[test]
+fn a_running_count_may_lead_up_to_the_result() {
+    assert_eq!(faults_of(3, 5, "size: 1\nsize: 2\nsize: 3\nSize: 3\nLiberties: 5"), "");
+    assert_eq!(faults_of(2, 5, "size: 1\nsize: 2\nsize: 3\nSize: 3\nLiberties: 5"), "Group size");
+}
+
+#[test]
+fn feedback_gives_both_numbers() {
+    let findings = sample_findings(plain(&MARKED) + "Group size: -6\nLiberties: 7");
+    assert_eq!(said(&findings[1]), "expected 6, yours -6");
+    assert_eq!(said(&findings[4]), "expected 5, yours 7");
+}
+
+#[test]
+fn decimals_are_read_as_money_is_written() {
+    let check = "number = { labels = ['total'], absolute-tolerance = 0.01 }";
+    for right in
+        ["Total: $1,234.50", "total 1234.5", "Total (with 15% tip): 1234.51.", "£1234.49 total"]
+    {
+        assert_eq!(verdict(check, "Total: 1234.50", right), "passed", "{right}");
+    }
+    assert_eq!(
+        verdict(check, "Total: 1234.50", "Total: 1234.52"),
+        "expected 1234.50, yours 1234.52"
+    );
+    assert_eq!(verdict(check, "Total: -3.50", "Total: -$3.50"), "passed");
+    assert_ne!(verdict(check, "Total: 3.50", "Total: nan"), "passed");
+    assert_ne!(verdict(check, "Total: 9007199254740993", "Total: 9007199254740992"), "passed");
+    assert_eq!(verdict(check, "Total: 85%", "The total is 85 %"), "passed");
+}
+
+#[test]
+fn an_answer_that_gives_two_values_is_the_authors_mistake() {
+    let answer = Answer { stdout: "Sum: 1\nSum: 2\n".into(), ..Answer::default() };
+    let comparer = comparer("number = { labels = ['sum'] }").unwrap();
+    let error = comparer.expect(&Input::default(), &answer, &[]).unwrap_err();
+    assert_eq!(error.message, "the answer gives both 1 and 2 as \"sum\"");
+}

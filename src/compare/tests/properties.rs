@@ -1,0 +1,138 @@
+//! `PROPTEST_CASES` makes these run longer.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::boards::{LAYOUTS, draw};
+use super::*;
+use crate::model::Mode;
+
+fn config() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() }
+}
+
+/// Boards from nearly empty to crowded, each with a marked stone.
+fn board() -> impl Strategy<Value = Vec<char>> {
+    let cells = (1..200u32).prop_flat_map(|emptiness| {
+        let cell = prop_oneof![emptiness => Just('-'), 4 => select(&['b', 'w', 'B', '*'][..])];
+        proptest::collection::vec(cell, 81)
+    });
+    (cells, 0..81usize).prop_map(|(mut cells, stone)| {
+        cells[stone] = 'B';
+        cells
+    })
+}
+
+fn rows(cells: &[char]) -> Vec<String> {
+    cells.chunks(9).map(|row| row.iter().collect()).collect()
+}
+
+/// Bytes, and the pieces that mean something to some check.
+fn noise() -> impl Strategy<Value = Vec<u8>> {
+    let pieces = "group,size,liberties,stones,count,board,row,at,enter,is,has,of,with,and,or,no,\
+        twenty,one,x,to,3,4,0,1.5,1e9,-,:,(,),|,.,$,%,*,b,B,é,\u{a0},\u{fffc},\x1b,[,\x08,\r, , ,\n,\n,\
+        - - - - b - - - -\n,---------\n,bw*------,0 1 2 3 4 5 6 7 8\n,| | | | | | | | | |\n";
+    let pieces: Vec<Vec<u8>> = pieces.split(',').chain([","]).map(Vec::from).collect();
+    let piece = prop_oneof![
+        10 => select(pieces.clone()),
+        20 => select(pieces).prop_map(|piece| [piece, b" ".into()].concat()),
+        1 => any::<u8>().prop_map(|byte| vec![byte]),
+        1 => Just(plain(&MARKED).into_bytes()),
+    ];
+    proptest::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
+}
+
+static EVERY_KIND: LazyLock<Comparer> = LazyLock::new(|| {
+    let kinds = [
+        "output = { mode = 'exact' }",
+        "output = { tolerance = 0.1, ignore-case = true }",
+        "output = { mode = 'tokens', tolerance = 0.1 }",
+        "any-order = {}",
+        r"regex = { pattern = '(\d)(x)?' }",
+        "grid = { rows = 1, columns = 2, cells = '34-', drawn-as = { '-' = ' ' } }",
+        "grid = { rows = 2, columns = 3, cells = 'bB-*', marks = 'B' }",
+    ];
+    let mut checks = parse_checks(&kinds.map(|kind| format!("[[check]]\n{kind}\n")).concat());
+    checks.push(Check { name: "Kattis".into(), kind: CheckKind::Kattis });
+    Comparer::new(&checks).unwrap()
+});
+
+fn is_safe(findings: &[Finding]) -> bool {
+    findings.iter().all(|finding| match finding {
+        Finding::Failed(mistake) | Finding::Unclear(mistake) => {
+            !mistake.summary.contains(char::is_control) && mistake.summary.len() < 1000
+        }
+        _ => true,
+    })
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn changing_any_one_cell_loses_points(
+        cells in board(),
+        layout in select(&LAYOUTS[..]),
+        at in 0..81usize,
+        other in select(&['b', 'w', 'B', 'W', '*', '-', 'x'][..]),
+    ) {
+        let expected = go_case("3 4", &rows(&cells), 6, 5);
+        let faults_of = |cells: &[char]| {
+            faults(&GO.judge(&expected, &run(draw(layout, &rows(cells)) + NUMBERS)))
+        };
+        prop_assert_eq!(faults_of(&cells), "");
+        let mut changed = cells.clone();
+        changed[at] = other;
+        let lost = faults_of(&changed);
+        prop_assert_eq!(lost.split(", ").any(|check| check.ends_with("board")), changed != cells);
+    }
+
+    #[test]
+    fn changing_either_number_loses_its_points(
+        wording in select(wordings(include_str!("numbers.txt")).collect::<Vec<_>>()),
+        (row, column) in (0..9usize, 0..9usize),
+        (size, liberties, other) in (1..12usize, 0..12usize, 0..12usize),
+    ) {
+        let expected = go_case(&format!("{row} {column}"), &MARKED, size, liberties);
+        let faults_of = |size, liberties| {
+            let words = super::numbers::fill(&wording, [row, column, size, liberties]);
+            faults(&GO.judge(&expected, &run(format!("Enter row & col: {words}"))))
+        };
+        prop_assert_eq!(faults_of(other, liberties), if other == size { "" } else { "Group size" });
+        prop_assert_eq!(faults_of(size, other), if other == liberties { "" } else { "Liberties" });
+    }
+
+    #[test]
+    fn the_modes_agree_with_their_plain_definitions(
+        texts in proptest::array::uniform2(proptest::collection::vec(select(&b"ab \r\n"[..]), 0..7)),
+        shared in proptest::collection::vec(select(&b"ab \n"[..]), 0..20),
+    ) {
+        let [expected, actual] = texts.map(|text| String::from_utf8([&shared[..], &text].concat()).unwrap());
+        let passes = |mode| {
+            let comparison = Comparison { mode, ..Comparison::default() };
+            compare_text(&comparison, expected.as_bytes(), actual.as_bytes()).is_none()
+        };
+        let [wanted, got] = [&expected, &actual].map(|text| text.trim_end().split('\n').map(str::trim_end));
+        prop_assert_eq!(passes(Mode::Exact), expected == actual);
+        prop_assert_eq!(passes(Mode::Lines), wanted.eq(got));
+        prop_assert_eq!(passes(Mode::Tokens), expected.split_whitespace().eq(actual.split_whitespace()));
+    }
+
+    #[test]
+    fn no_output_breaks_a_check(start in noise(), answer in noise(), actual in noise()) {
+        let [answer, actual] = [answer, actual].map(|end| [&start[..], &end].concat());
+        let actual = Execution { stderr: start, ..run(actual) };
+        for case in [go_case("3 4", &MARKED, 6, 5), expect(&GO, "0 4", "No tile")] {
+            let routine = GO.routine(&case, &actual);
+            prop_assert!(is_safe(&GO.judge_knowing(&case, &actual, routine.as_ref())));
+        }
+        let answer = Answer { stdout: answer, ..Answer::default() };
+        for comparer in [&*GO, &*EVERY_KIND] {
+            let flags = ["space_change_sensitive".into()];
+            if let Ok(expected) = comparer.expect(&Input::default(), &answer, &flags) {
+                prop_assert!(is_safe(&comparer.judge(&expected, &actual)));
+            }
+        }
+    }
+}
