@@ -129,11 +129,11 @@ impl Binder<'_> {
     /// Whether the next line starts with a number, or is the row under a table's heading.
     fn next_line_continues(&self) -> bool {
         let mut line = self.line_from(self.at);
+        let heading = self.words.rsplit(|&token| token == Colon).next().unwrap_or_default();
         let is_row = line.clone().all(|token| token.label().is_none())
             && line.clone().filter(|token| token.number().is_some()).count() > 1
-            && self.words.last() != Some(&Colon)
-            && !phrase::is_prompt(&self.words)
-            && phrase::columns(&self.words).iter().flatten().count() > 1;
+            && !heading.contains(&Ask)
+            && phrase::columns(heading).iter().flatten().count() > 1;
         is_row || matches!(line.find(|token| !matches!(token, Open | Bar | Colon)), Some(Number(_)))
     }
 
@@ -240,6 +240,7 @@ impl Binder<'_> {
     fn is_coordinate(&self, at: usize, before: Before) -> bool {
         let (subject, ..) = phrase::split_link(&self.words);
         let is_indexed = match subject.last() {
+            Some(Serial) if before.link != Link::Stated => return !before.crosses_line,
             Some(Serial) => !before.crosses_line,
             Some(Ask) => return self.words.last() == Some(&Ask),
             Some(Index) => before.link != Link::Owned,

@@ -117,7 +117,7 @@ const FILLERS: &str = "the a an this that these those your its it their my our s
     now currently still also all";
 
 const ROLES: [(Token, &str); 12] = [
-    (Token::Is, "is are was were be equals equal es son est sont ist"),
+    (Token::Is, "is are was were be equals equal comes come es son est sont ist"),
     (Token::Has, "has have had contains contain containing having consists includes holds got"),
     (Token::With, "with including incl plus after before without excluding"),
     (Token::Of, "of"),

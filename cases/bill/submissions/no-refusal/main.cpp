@@ -1,0 +1,14 @@
+// Prints a bill whatever it is given.
+#include <cstdio>
+
+int main() {
+    double meal;
+    int percent, people;
+    printf("Meal, tip and people? ");
+    scanf("%lf %d %d", &meal, &percent, &people);
+    double tax = meal * 0.08;
+    double tip = meal * percent / 100;
+    double total = meal + tax + tip;
+    printf("tax %.2f\ntip %.2f\ntotal %.2f\n", tax, tip, total);
+    printf("per person %.2f\n", total / people);
+}
