@@ -1,5 +1,6 @@
 //! A grader for programming assignments. The README and `docs/` are its manual.
 
+mod build;
 mod cache;
 mod compare;
 mod diagnose;
@@ -8,6 +9,7 @@ mod disk;
 #[allow(unsafe_code)]
 mod exec;
 mod intake;
+mod judge;
 mod load;
 mod model;
 mod report;

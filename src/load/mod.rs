@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-pub use cases::{require_answers, select};
+pub use cases::{read_tree, require_answers, select};
 pub use config::Config;
 pub use languages::languages;
 pub use samples::samples;

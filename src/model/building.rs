@@ -63,6 +63,8 @@ pub struct Language {
     /// Arguments that make its first tool print its real path, then any folders that it needs.
     #[serde(default)]
     pub locate: Vec<String>,
+    /// A program that does nothing. If even that fails to build, the tools are at fault, not the student.
+    pub empty: Option<String>,
     /// How to get its tools, said when one is missing.
     pub install: Option<String>,
 }

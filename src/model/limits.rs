@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Resource;
+use crate::text;
+
 pub const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +37,18 @@ impl Limits {
     /// With another CPU limit, and the wall limit that goes with it.
     pub fn with_cpu(self, cpu: Duration) -> Self {
         Self { cpu, wall: Self::wall_for(cpu), ..self }
+    }
+
+    /// "2 s of CPU time".
+    pub fn describe(&self, resource: Resource) -> String {
+        match resource {
+            Resource::Cpu => format!("{} s of CPU time", self.cpu.as_secs_f64()),
+            Resource::Wall => format!("{} s on the clock", self.wall.as_secs_f64()),
+            Resource::Memory => format!("{} of memory", text::size(self.memory)),
+            Resource::Output => format!("{} of output", text::size(self.output)),
+            Resource::Disk => format!("{} of files", text::size(self.disk)),
+            Resource::Processes => format!("{} processes and threads", self.processes),
+        }
     }
 
     /// Wall time is only a backstop for programs that sleep, so it is generous.

@@ -36,3 +36,11 @@ pub enum Content {
     /// A read-only view of a file that lies under a readable path.
     Link(PathBuf),
 }
+
+impl From<&super::File> for Placed {
+    fn from(file: &super::File) -> Self {
+        let bytes = file.bytes.clone();
+        let content = if bytes.starts_with(b"#!") { Content::Script(bytes) } else { Content::Bytes(bytes) };
+        Self { name: file.name.clone(), content }
+    }
+}

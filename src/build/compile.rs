@@ -1,0 +1,153 @@
+//! Runs a build command in the sandbox, or finds its result in the cache.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::tools::Access;
+use super::{Builder, Command, Recipe, gcc};
+use crate::digest::Digest;
+use crate::exec::{self, Request};
+use crate::model::{Content, Ending, Execution, File, Limits, Placed};
+use crate::{load, text};
+
+const MOST_LOG_LINES: usize = 80;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Compiled {
+    /// The files that the build made or changed; `None` if it failed.
+    pub products: Option<Vec<Placed>>,
+    pub log: String,
+}
+
+/// One call of a compiler.
+#[derive(Clone)]
+pub struct Step<'a> {
+    pub command: Command,
+    pub files: Vec<File>,
+    pub access: &'a Access,
+    pub limits: Limits,
+    pub also_readable: Vec<PathBuf>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(command: Command, files: Vec<File>, recipe: &Recipe, access: &'a Access) -> Self {
+        Self { command, files, access, limits: recipe.settings.limits, also_readable: Vec::new() }
+    }
+}
+
+impl Builder {
+    pub(super) fn build_key(&self, command: Option<&Command>, files: &[File], access: &Access, limits: &Limits) -> String {
+        let mut digest = Digest::default();
+        digest.add("build").add(self.sandbox.identity()).add(&access.identity).add(format!("{limits:?}"));
+        digest.add_all(&command.map(Command::argv).unwrap_or_default()).add_files(files).hex()
+    }
+
+    pub(super) fn recipe_key(&self, recipe: &Recipe, access: &Access) -> String {
+        self.build_key(recipe.command.as_ref(), &recipe.files, access, &recipe.settings.limits)
+    }
+
+    pub(super) fn compile(&self, recipe: &Recipe, access: &Access) -> Result<Compiled> {
+        let Some(command) = &recipe.command else {
+            return Ok(Compiled { products: Some(Vec::new()), log: String::new() });
+        };
+        self.cached(&self.recipe_key(recipe, access), || {
+            let plain = Step::new(command.clone(), recipe.files.clone(), recipe, access);
+            if let Some(quick) = self.with_shortcuts(recipe, &plain)? {
+                // A failure is built again plainly, so that the messages are those the student sees.
+                let compiled = self.run_step(&quick)?;
+                if compiled.products.is_some() {
+                    return Ok(compiled);
+                }
+            }
+            let compiled = self.run_step(&plain)?;
+            if compiled.products.is_none() {
+                self.ensure_tools_work(recipe, access)?;
+            }
+            Ok(compiled)
+        })
+    }
+
+    fn cached(&self, key: &str, make: impl FnOnce() -> Result<Compiled>) -> Result<Compiled> {
+        if let Some(compiled) = self.cache.get(key) {
+            return Ok(compiled);
+        }
+        make().inspect(|compiled| self.cache.put(key, compiled))
+    }
+
+    /// For a step that many submissions need.
+    pub(super) fn run_step_once(&self, step: &Step) -> Result<Compiled> {
+        let key = self.build_key(Some(&step.command), &step.files, step.access, &step.limits);
+        self.shared.get(&key, || self.cached(&key, || self.run_step(step)))
+    }
+
+    fn with_shortcuts<'a>(&self, recipe: &Recipe, plain: &Step<'a>) -> Result<Option<Step<'a>>> {
+        if !self.shortcuts {
+            return Ok(None);
+        }
+        let mut step = plain.clone();
+        self.use_compiled_driver(recipe, &mut step)?;
+        self.use_precompiled_headers(recipe, &mut step);
+        Ok((step.command.words() != plain.command.words()).then_some(step))
+    }
+
+    /// A command that cannot build an empty program would otherwise fail the whole class.
+    fn ensure_tools_work(&self, recipe: &Recipe, access: &Access) -> Result<()> {
+        let (Some(language), Some(command)) = (recipe.language, &recipe.command) else { return Ok(()) };
+        let (Some(empty), Some(extension)) = (&language.empty, language.extensions.first()) else { return Ok(()) };
+        let (named, mut words): (Vec<String>, Vec<String>) =
+            command.words().iter().cloned().partition(|word| recipe.file(word).is_some());
+        let is_source = |file: &File| gcc::is_source(file) || language.extensions.contains(&file.extension());
+        let names_only_sources = named.iter().filter_map(|word| recipe.file(word)).all(is_source);
+        let is_compiler = recipe.gcc().is_some() || recipe.settings.command.is_none();
+        if named.is_empty() || !names_only_sources || !is_compiler || words.iter().any(|word| word.contains('*') || word.ends_with(&format!(".{extension}"))) {
+            return Ok(());
+        }
+        let file = File { name: format!("Main.{extension}"), bytes: empty.clone().into_bytes() };
+        words.push(file.name.clone());
+        let compiled = self.run_step_once(&Step::new(Command::Direct(words), vec![file], recipe, access))?;
+        ensure!(compiled.products.is_some(), "the build command fails even for an empty program:\n{}", compiled.log);
+        Ok(())
+    }
+
+    fn run_step(&self, step: &Step) -> Result<Compiled> {
+        let folder = self.new_folder()?;
+        let run = self.run_step_into(step, folder.path())?;
+        let mut log = text::excerpt(&[&run.stdout[..], &run.stderr].concat(), MOST_LOG_LINES);
+        match run.ending {
+            Ending::Exited(0) => return Ok(Compiled { products: Some(products(folder.path(), &step.files)?), log }),
+            Ending::Exited(_) if log.contains("Killed signal terminated program") => bail!("the system ended the compiler:\n{log}"),
+            Ending::Exited(_) => {}
+            Ending::Signalled(signal) => bail!("the compiler ended with {}", exec::signal_name(signal)),
+            Ending::Exceeded(resource) => {
+                let limit = step.limits.describe(resource);
+                log = format!("the build went over its limit of {limit}\n{log}").trim_end().to_owned();
+            }
+        }
+        Ok(Compiled { products: None, log })
+    }
+
+    pub(super) fn run_step_into(&self, step: &Step, folder: &Path) -> Result<Execution> {
+        let files: Vec<Placed> = step.files.iter().map(Placed::from).collect();
+        self.sandbox.run(&Request {
+            command: step.access.argv(&step.command),
+            env: step.access.env.clone(),
+            files: files.iter().collect(),
+            readable: [&step.access.readable[..], &step.also_readable].concat(),
+            limits: step.limits,
+            keep: Some(folder.to_owned()),
+            ..Request::default()
+        })
+    }
+}
+
+fn products(folder: &Path, given: &[File]) -> Result<Vec<Placed>> {
+    let made = load::read_tree(folder)?.into_iter().filter(|file| !given.contains(file));
+    let place = |file: File| {
+        let is_program = super::given::looks_executable(&file.bytes) && !["o", "so"].contains(&&*file.extension());
+        let content = if is_program { Content::Script(file.bytes) } else { Content::Bytes(file.bytes) };
+        Placed { name: file.name, content }
+    };
+    Ok(made.map(place).collect())
+}

@@ -1,0 +1,53 @@
+//! Reads a command line in the style of GCC.
+
+use std::path::Path;
+
+use super::Recipe;
+use crate::model::File;
+
+pub struct Gcc<'a> {
+    pub words: &'a [String],
+    pub sources: Vec<&'a File>,
+    /// The flags that bear on compiling, or `None` if there is one whose effect is not known here.
+    /// No shortcut is taken then: `-I.`, for one, lets a student's file stand in for `<vector>`.
+    pub compile_flags: Option<Vec<String>>,
+}
+
+impl Gcc<'_> {
+    pub fn compiler(&self) -> &str {
+        &self.words[0]
+    }
+}
+
+pub fn is_source(file: &File) -> bool {
+    ["c", "cpp", "cc", "cxx", "c++"].contains(&&*file.extension())
+}
+
+impl Recipe<'_> {
+    /// `None` unless the build is one call of a C or C++ compiler that names its sources.
+    pub(super) fn gcc(&self) -> Option<Gcc<'_>> {
+        let words = self.command.as_ref()?.words();
+        let (compiler, arguments) = words.split_first()?;
+        let name = Path::new(compiler).file_name()?.to_str()?;
+        if !name.trim_end_matches(".exe").split('-').any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part)) {
+            return None;
+        }
+        let (mut sources, mut flags, mut is_understood) = (Vec::new(), Vec::new(), true);
+        let mut arguments = arguments.iter();
+        while let Some(argument) = arguments.next() {
+            let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| argument.starts_with(prefix));
+            if let Some(source) = self.file(argument).filter(|file| is_source(file)) {
+                sources.push(source);
+            } else if argument == "-o" {
+                arguments.next();
+            } else if starts(&["-l", "-Wl,", "-static"]) || argument == "-s" {
+                // Only the linker reads these.
+            } else if starts(&["-g", "-O", "-std=", "-W", "-w", "-f", "-m", "-D", "-pedantic", "-ansi", "-pthread", "-pipe"]) && !starts(&["-Wp,"]) {
+                flags.push(argument.clone());
+            } else {
+                is_understood = false;
+            }
+        }
+        (!sources.is_empty()).then(|| Gcc { words, sources, compile_flags: is_understood.then_some(flags) })
+    }
+}

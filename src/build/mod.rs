@@ -1,0 +1,122 @@
+//! Turns a submission into a program: `plan` decides how, and `Builder::build` does it.
+
+mod command;
+mod compile;
+mod driver;
+mod gcc;
+mod given;
+mod headers;
+mod memo;
+mod plan;
+mod program;
+mod scan;
+mod sources;
+mod tools;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+pub use command::Command;
+pub use given::is_executable;
+pub use headers::{HeaderSet, worthwhile_headers};
+pub use plan::{Purpose, Recipe, Unbuildable, plan, wanted};
+pub use program::Built;
+pub use tools::MissingTool;
+
+use crate::cache::Cache;
+use crate::exec::Sandbox;
+use crate::intake::{self, Opened};
+use crate::model::{BuildSettings, Languages, Limits, Problem, Submission};
+use compile::Compiled;
+
+/// Builds inside a sandbox, and remembers what it has built.
+pub struct Builder {
+    pub sandbox: Sandbox,
+    pub cache: Cache,
+    /// Whether to share precompiled headers and the instructor's compiled files between builds.
+    shortcuts: bool,
+    tools: tools::Found,
+    headers: headers::Precompiled,
+    /// Builds that many submissions need.
+    shared: memo::Memo<Compiled>,
+}
+
+pub enum Build {
+    Ready(Built),
+    /// With the compiler's messages.
+    Failed(String),
+}
+
+impl Builder {
+    pub fn new(sandbox: Sandbox, cache: Cache, shortcuts: bool) -> Self {
+        let (tools, headers, shared) = Default::default();
+        Self { sandbox, cache, shortcuts, tools, headers, shared }
+    }
+
+    /// `limits` are those that the program will run under.
+    pub fn build(&self, recipe: &Recipe, limits: &Limits) -> Result<Build> {
+        let access = self.access(recipe)?;
+        let compiled = self.compile(recipe, &access)?;
+        match compiled.products {
+            Some(products) => self.assemble(recipe, &access, products, compiled.log, limits),
+            None => Ok(Build::Failed(compiled.log)),
+        }
+    }
+
+    /// Builds one of the instructor's solutions as a submission would be built.
+    pub fn solution(&self, path: &Path, problem: &Problem) -> Result<Built> {
+        let submission = open(path, &problem.build)?;
+        self.instructors(path, &submission, &problem.build, &problem.limits)
+    }
+
+    /// Builds a checker, a generator or a validator.
+    pub fn utility(&self, path: &Path, problem: &Problem) -> Result<Built> {
+        let mut settings = BuildSettings {
+            languages: problem.build.languages.clone(),
+            readable: problem.build.readable.clone(),
+            ..BuildSettings::default()
+        };
+        if path.join("run").is_file() || path.join("build").is_file() {
+            settings.command = path.join("build").is_file().then(|| "./build".to_owned());
+            settings.run = Some("./run".to_owned());
+            let submission = Submission { files: crate::load::read_tree(path)?, ..Submission::default() };
+            return self.instructors(path, &submission, &settings, &Limits::TOOL);
+        }
+        self.instructors(path, &open(path, &settings)?, &settings, &Limits::TOOL)
+    }
+
+    /// Here a failure to build is a broken problem, not a result.
+    fn instructors(&self, path: &Path, submission: &Submission, settings: &BuildSettings, limits: &Limits) -> Result<Built> {
+        let log = match plan(submission, settings, Purpose::Trying) {
+            Err(Unbuildable(reason)) => reason,
+            Ok(recipe) => match self.build(&recipe, limits)? {
+                Build::Ready(built) => return Ok(built),
+                Build::Failed(log) => log,
+            },
+        };
+        bail!("{} does not build:\n{log}", path.display())
+    }
+
+    /// For each language, its tools with their versions, or what is missing and how to get it.
+    pub fn survey(&self, languages: &Languages) -> Vec<(String, Result<String>)> {
+        let describe = |language| Ok(self.language_tools(language, languages)?.version);
+        languages.iter().map(|(name, language)| (name.clone(), describe(language))).collect()
+    }
+}
+
+/// Opens a program that is being tried. A lone source file brings the headers that it includes.
+pub fn open_program(path: &Path, settings: &BuildSettings) -> Result<Opened> {
+    let mut opened = intake::open_path(path, &wanted(settings, None, Purpose::Trying))?;
+    if let Opened::Usable(submission) = &mut opened {
+        given::add_neighbours(submission, path)?;
+    }
+    Ok(opened)
+}
+
+fn open(path: &Path, settings: &BuildSettings) -> Result<Submission> {
+    match open_program(path, settings)? {
+        Opened::Usable(submission) => Ok(submission),
+        Opened::Rejected(reason) => bail!("{}: {reason}", path.display()),
+    }
+}

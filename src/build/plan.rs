@@ -1,0 +1,165 @@
+//! Decides how a submission is built, without running anything.
+
+use super::command::{self, Command};
+use super::{scan, sources};
+use crate::intake::Wanted;
+use crate::model::{BuildSettings, File, Language, Rule, RuleKind, Submission};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only what the assignment asks for will do.
+    Grading,
+    /// Any program will do.
+    Trying,
+}
+
+/// Why a submission cannot be built, in words for its student.
+#[derive(Debug)]
+pub struct Unbuildable(pub String);
+
+#[derive(Clone)]
+pub struct Recipe<'a> {
+    pub settings: &'a BuildSettings,
+    pub language: Option<&'a Language>,
+    /// The student's files with the instructor's laid over them, sorted by name.
+    pub files: Vec<File>,
+    /// The names of the instructor's files.
+    pub supplied: Vec<String>,
+    pub command: Option<Command>,
+    /// The run command, with its placeholders still in it.
+    pub run: String,
+    pub main: Option<String>,
+    /// The installed programs that the commands start.
+    pub tools: Vec<String>,
+    /// What was done otherwise than the problem says.
+    pub notes: Vec<String>,
+}
+
+/// What intake should look for in a hand-in.
+pub fn wanted(settings: &BuildSettings, rules: Option<&[Rule]>, purpose: Purpose) -> Wanted {
+    let archive = rules.into_iter().flatten().find_map(|rule| match &rule.kind {
+        RuleKind::ArchiveName(name) => Some(name.clone()),
+        _ => None,
+    });
+    let known = settings.languages.values().flat_map(|language| language.extensions.clone());
+    let required = settings.files.iter().filter_map(|name| Some(name.rsplit_once('.')?.1.to_lowercase()));
+    Wanted {
+        files: settings.files.clone(),
+        archive,
+        supplied: settings.include.iter().map(|file| file.name.clone()).collect(),
+        extensions: known.chain(required).collect(),
+        strict: purpose == Purpose::Grading,
+    }
+}
+
+pub fn plan<'a>(submission: &Submission, settings: &'a BuildSettings, purpose: Purpose) -> Result<Recipe<'a>, Unbuildable> {
+    let own = &submission.files;
+    let found = sources::language(own, settings);
+    let language = found.map(|(_, language)| language);
+    let for_language = found.and_then(|(name, _)| settings.include_by_language.get(name));
+    let mut supplied: Vec<&File> = for_language.unwrap_or(&settings.include).iter().collect();
+    let mut notes = Vec::new();
+
+    let has_required = settings.files.iter().all(|name| own.iter().any(|file| file.name == *name));
+    let is_whole = language.is_some_and(|language| is_whole_program(own, &supplied, language, settings));
+    if is_whole && purpose == Purpose::Grading {
+        if let Some((given, required)) = submission.misnamed.first() {
+            return Err(Unbuildable(format!("{required} is missing; {given} is a whole program with its own main")));
+        }
+    } else if is_whole {
+        let needed: Vec<String> = own.iter().flat_map(scan::quoted_includes).collect();
+        supplied.retain(|file| needed.contains(&file.name) && !own.iter().any(|mine| mine.name == file.name));
+        notes.push("this is a whole program with its own main, so the supplied files are left out".to_owned());
+    }
+    let follows_problem = purpose == Purpose::Grading || (has_required && !is_whole);
+    if !follows_problem && !has_required {
+        notes.push(format!("to be graded, it must be handed in as {}", settings.files.join(", ")));
+    }
+
+    let mut files: Vec<File> = supplied.iter().map(|file| (*file).clone()).collect();
+    files.extend(own.iter().filter(|file| !supplied.iter().any(|other| other.name == file.name)).cloned());
+    files.sort_by(|left, right| left.name.cmp(&right.name));
+    let supplied = supplied.iter().map(|file| file.name.clone()).collect();
+    let mut recipe = Recipe { settings, language, files, supplied, command: None, run: String::new(), main: None, tools: Vec::new(), notes };
+    recipe.choose_commands(follows_problem)?;
+    Ok(recipe)
+}
+
+/// Whether the student wrote a `main` where the instructor supplies one.
+fn is_whole_program(own: &[File], supplied: &[&File], language: &Language, settings: &BuildSettings) -> bool {
+    let mut drivers = supplied.to_vec();
+    drivers.retain(|file| language.extensions.contains(&file.extension()));
+    if drivers.is_empty() || scan::with_main(&drivers, language).is_empty() {
+        return false;
+    }
+    let sources = sources::of_language(own, language);
+    let mains = scan::with_main(&sources, language);
+    let is_part = |file: &&File| {
+        let is_asked_for = settings.files.is_empty() || settings.files.contains(&file.name);
+        is_asked_for && !mains.contains(file)
+    };
+    !mains.is_empty() && !sources.iter().any(is_part)
+}
+
+impl Recipe<'_> {
+    fn choose_commands(&mut self, follows_problem: bool) -> Result<(), Unbuildable> {
+        let settings = self.settings;
+        let own_command = settings.command.as_deref().filter(|_| follows_problem);
+        let build = own_command.or(self.language.and_then(|language| language.build.as_deref()));
+        let run = match (settings.run.as_deref().filter(|_| follows_problem), self.language) {
+            (Some(run), _) => run,
+            (None, Some(language)) if own_command.is_none() || !language.run.starts_with("./") => &language.run,
+            (None, _) if own_command.is_some() => "./{executable}",
+            (None, _) => return Err(Unbuildable("it holds no source file of a known language".to_owned())),
+        };
+        let templates = || build.into_iter().chain([run]);
+        self.run = run.to_owned();
+        self.tools = templates().flat_map(command::tools_of).collect();
+
+        let mut names = Vec::new();
+        let uses = |name| templates().any(|template| template.contains(name));
+        if let Some(language) = self.language.filter(|_| ["{sources}", "{main}", "{class}"].into_iter().any(uses)) {
+            let fixed: Vec<&str> = self.supplied.iter().chain(&settings.files).map(String::as_str).collect();
+            let supplied: Vec<&File> = self.files.iter().filter(|file| self.supplied.contains(&file.name)).collect();
+            let has_driver = !supplied.is_empty() && !scan::with_main(&supplied, language).is_empty();
+            let mut chosen = sources::choose(&self.files, language, &fixed);
+            if chosen.is_err() && has_driver {
+                // The student's `main` clashes with the driver's, which the linker says best.
+                let sources = sources::of_language(&self.files, language);
+                chosen = Ok(sources::Chosen { sources, main: None, left_out: Vec::new() });
+            }
+            let chosen = chosen?;
+            names = chosen.sources.iter().map(|file| command::argument(&file.name)).collect();
+            self.main = chosen.main.or(chosen.sources.first().copied()).map(|file| file.name.clone());
+            self.notes.extend(chosen.left_out.iter().map(|file| format!("{} has a main of its own, and is left out", file.name)));
+        }
+        let main = self.main.iter().map(|name| command::argument(name)).collect();
+        self.command = build.map(|build| Command::expand(build, &[("{sources}", names), ("{main}", main)], &self.files));
+        Ok(())
+    }
+
+    /// The file that a word of a command names.
+    pub fn file(&self, word: &str) -> Option<&File> {
+        self.files.iter().find(|file| file.name == word.trim_start_matches("./"))
+    }
+
+    pub fn is_supplied(&self, file: &File) -> bool {
+        self.supplied.contains(&file.name)
+    }
+
+    /// The student's files that are part of the program: all of them, unless the compiler is told which.
+    pub fn own_files(&self) -> Vec<&File> {
+        let mut files = match self.gcc() {
+            Some(gcc) => scan::closure(&gcc.sources, &self.files),
+            None => self.files.iter().collect(),
+        };
+        files.retain(|file| !self.is_supplied(file));
+        files
+    }
+
+    /// The same build with further flags for a C or C++ compiler, if its command is plain enough.
+    pub fn with_flags(&self, flags: &[&str]) -> Option<Self> {
+        let words = self.gcc()?.words.iter().cloned().chain(flags.iter().map(|flag| (*flag).to_owned()));
+        Some(Self { command: Some(Command::Direct(words.collect())), ..self.clone() })
+    }
+}

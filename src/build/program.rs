@@ -1,0 +1,114 @@
+//! Puts a build's products where runs can use them.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
+
+use super::tools::Access;
+use super::{Build, Builder, Command, Recipe, command, gcc, scan};
+use crate::digest::Digest;
+use crate::model::{Content, File, Limits, MIB, Placed, Program};
+
+/// Files are copied into each run's folder up to this total, and linked beyond it.
+const MOST_COPIED: usize = MIB as usize;
+
+/// A program, with the folder that must outlive its runs.
+pub struct Built {
+    pub program: Program,
+    /// What the compiler said.
+    pub log: String,
+    _folder: Option<TempDir>,
+}
+
+impl From<Program> for Built {
+    fn from(program: Program) -> Self {
+        Self { program, log: String::new(), _folder: None }
+    }
+}
+
+impl Builder {
+    pub(super) fn new_folder(&self) -> Result<TempDir> {
+        let scratch = self.sandbox.scratch();
+        tempfile::Builder::new().prefix("p").tempdir_in(scratch).with_context(|| format!("cannot write to {}", scratch.display()))
+    }
+
+    pub(super) fn assemble(&self, recipe: &Recipe, access: &Access, products: Vec<Placed>, log: String, limits: &Limits) -> Result<Build> {
+        let main = recipe.main.as_deref().and_then(|name| recipe.file(name));
+        let executables: Vec<&Placed> = products.iter().filter(|product| matches!(product.content, Content::Script(_))).collect();
+        let executable = pick_executable(&executables);
+        if recipe.run.contains("{executable}") && executable.is_none() {
+            let names: Vec<&str> = executables.iter().map(|placed| placed.name.as_str()).collect();
+            return Ok(Build::Failed(format!("the build must make one program, or one called `main`; it made [{}]", names.join(", "))));
+        }
+        let class = main.filter(|_| recipe.run.contains("{class}")).map(scan::java_class);
+        let placeholders = [
+            ("{main}", main.iter().map(|file| command::argument(&file.name)).collect()),
+            ("{class}", class.into_iter().collect()),
+            ("{executable}", executable.into_iter().collect()),
+            // The rest is for the virtual machine itself.
+            ("{heap}", vec![(limits.memory / MIB * 3 / 4).max(8).to_string()]),
+        ];
+        let command = access.argv(&Command::expand(&recipe.run, &placeholders, &recipe.files));
+
+        let is_needed = |file: &&File| {
+            let is_compiled_in = recipe.command.is_some() && (gcc::is_source(file) || ["h", "hpp"].contains(&&*file.extension()));
+            !is_compiled_in && !products.iter().any(|product| product.name == file.name)
+        };
+        let mut files: Vec<Placed> = recipe.files.iter().filter(is_needed).map(Placed::from).collect();
+        files.extend(products.into_iter().filter(|product| !product.name.ends_with(".o")));
+        if let Some(local) = command.first().and_then(|first| first.strip_prefix("./"))
+            && !files.iter().any(|file| file.name.trim_end_matches(".exe") == local.trim_end_matches(".exe"))
+        {
+            if recipe.gcc().is_some() {
+                bail!("the run command starts ./{local}, which the build command does not make");
+            }
+            return Ok(Build::Failed(format!("the build did not make {local}")));
+        }
+
+        let key = Digest::default().add(self.recipe_key(recipe, access)).add_all(&command).hex();
+        let toolchain = Some(access.version.clone()).filter(|version| !version.is_empty());
+        let (env, readable) = (access.env.clone(), access.readable.clone());
+        let built = self.install(Program { command, env, files, readable, key: Some(key), toolchain })?;
+        Ok(Build::Ready(Built { log, ..built }))
+    }
+
+    /// Moves the executables and large files of `program` to disk, so that a run only links them.
+    pub(super) fn install(&self, mut program: Program) -> Result<Built> {
+        let folder = self.new_folder()?;
+        let mut copied = 0;
+        for file in &mut program.files {
+            let bytes = match &file.content {
+                Content::Script(bytes) if !bytes.starts_with(b"#!") => bytes,
+                Content::Bytes(bytes) if copied + bytes.len() > MOST_COPIED => bytes,
+                Content::Bytes(bytes) | Content::Script(bytes) => {
+                    copied += bytes.len();
+                    continue;
+                }
+                Content::Link(_) => continue,
+            };
+            let path = folder.path().join(&file.name);
+            write_executable(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+            file.content = Content::Link(path);
+        }
+        program.readable.push(folder.path().to_owned());
+        Ok(Built { program, log: String::new(), _folder: Some(folder) })
+    }
+}
+
+fn pick_executable(executables: &[&Placed]) -> Option<String> {
+    let is_usual = |placed: &&&Placed| ["main", "program", "a"].contains(&scan::stem(&placed.name));
+    match executables {
+        [only] => Some(only.name.clone()),
+        several => several.iter().find(is_usual).map(|placed| placed.name.clone()),
+    }
+}
+
+fn write_executable(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    fs::write(path, bytes)?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
+}

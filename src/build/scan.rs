@@ -1,0 +1,111 @@
+//! The little that building needs to know of a source's text.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::model::{File, Language};
+use crate::text;
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?-u){text}")).expect("a fixed pattern")
+}
+
+/// The text with each C-style comment turned into a space.
+pub fn without_comments(bytes: &[u8]) -> Vec<u8> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//(?:\\[ \t\r]*\n|[^\n])*|/\*(?s:.*?)\*/"#)
+    });
+    let keep_literals = |found: &regex::bytes::Captures| match &found[0] {
+        [b'/', ..] => b" ".to_vec(),
+        literal => literal.to_vec(),
+    };
+    TOKEN.replace_all(&text::without_bom(bytes), keep_literals).into_owned()
+}
+
+/// The sources among `files` in which a program of this language can start.
+pub fn with_main<'a>(files: &[&'a File], language: &Language) -> Vec<&'a File> {
+    let Some(main) = language.main.as_deref().and_then(|main| Regex::new(main).ok()) else {
+        return Vec::new();
+    };
+    files.iter().copied().filter(|file| main.is_match(&without_comments(&file.bytes))).collect()
+}
+
+/// The names in a file's `#include "…"` lines.
+pub fn quoted_includes(file: &File) -> Vec<String> {
+    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)""#));
+    let text = without_comments(&file.bytes);
+    INCLUDE.captures_iter(&text).map(|found| String::from_utf8_lossy(&found[1]).into_owned()).collect()
+}
+
+/// Whether what a file includes could depend on a macro, or on which files exist.
+pub fn includes_indirectly(file: &File) -> bool {
+    static INDIRECT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"#[ \t]*(include[ \t]*[^ \t"<]|embed)|__has_include"#));
+    INDIRECT.is_match(&file.bytes)
+}
+
+/// The name that `#include "name"` in the file `from` stands for.
+pub fn resolve(from: &str, name: &str) -> String {
+    let mut parts: Vec<&str> = from.split('/').collect();
+    parts.pop();
+    for part in name.split('/') {
+        match part {
+            "." | "" => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
+            part => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// `roots`, and all of `files` that they include, directly or not.
+pub fn closure<'a>(roots: &[&'a File], files: &'a [File]) -> Vec<&'a File> {
+    let mut reached = roots.to_vec();
+    let mut next = 0;
+    while let Some(file) = reached.get(next).copied() {
+        for name in quoted_includes(file) {
+            let (beside, elsewhere) = (resolve(&file.name, &name), format!("/{name}"));
+            let found = files.iter().find(|other| other.name == beside).or_else(|| {
+                files.iter().find(|other| other.name == name || other.name.ends_with(&elsewhere))
+            });
+            reached.extend(found.filter(|found| !reached.iter().any(|seen| seen.name == found.name)));
+        }
+        next += 1;
+    }
+    reached
+}
+
+/// The qualified name of the Java class that holds `main`.
+pub fn java_class(file: &File) -> String {
+    static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*package\s+([\w.]+)\s*;"));
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|[{}]|\b(?:class|enum|interface|record)\s+(\w+)|\bvoid\s+main\s*\("#)
+    });
+    let text = without_comments(&file.bytes);
+    let mut class = stem(&file.name).as_bytes();
+    let mut depth = 0;
+    for piece in PIECE.captures_iter(&text) {
+        match (piece[0].first(), piece.get(1)) {
+            (Some(b'{'), _) => depth += 1,
+            (Some(b'}'), _) => depth -= 1,
+            (_, Some(name)) if depth == 0 => class = name.as_bytes(),
+            (Some(b'v'), _) => break,
+            _ => {}
+        }
+    }
+    let package = PACKAGE.captures(&text).map(|found| [&found[1], b"."].concat()).unwrap_or_default();
+    String::from_utf8_lossy(&[&package, class].concat()).into_owned()
+}
+
+pub fn stem(name: &str) -> &str {
+    let base = name.rsplit('/').next().unwrap_or(name);
+    base.rsplit_once('.').map_or(base, |(stem, _)| stem)
+}
+
+pub fn mentions(text: &[u8], word: &str) -> bool {
+    let is_boundary = |byte: Option<&u8>| byte.is_none_or(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    !word.is_empty()
+        && memchr::memmem::find_iter(text, word)
+            .any(|at| is_boundary(text[..at].last()) && is_boundary(text.get(at + word.len())))
+}

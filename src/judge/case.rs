@@ -1,0 +1,184 @@
+//! One run of one case, turned into a verdict and a credit for each part.
+
+use anyhow::Result;
+
+use super::{Fault, Judge, Runner};
+use crate::compare::Expected;
+use crate::exec;
+use crate::model::{
+    Case, CaseOutcome, CaseResult, CheckKind, Credit, Execution, Failure, Finding, Mistake, Points,
+    Problem, Verdict,
+};
+use crate::text;
+
+const LINES_OF_INPUT: usize = 25;
+const LINES_OF_OUTPUT: usize = 60;
+
+/// A case with what its checks expect.
+pub struct Ready<'a> {
+    pub case: &'a Case,
+    pub expected: Expected,
+    /// For each part, those of its checks that apply to this case.
+    pub checks_by_part: Vec<Vec<usize>>,
+    any_exit: bool,
+}
+
+/// A run, with what each check made of it.
+pub struct Examined {
+    pub run: Execution,
+    pub fault: Option<Fault>,
+    /// One for each check; none where there is a fault.
+    pub findings: Vec<Finding>,
+    /// The share that a checker gave, if it gave one.
+    pub share: Option<Points>,
+}
+
+impl<'a> Ready<'a> {
+    pub(super) fn new(case: &'a Case, expected: Expected, problem: &Problem) -> Self {
+        let applying = |checks: &[usize]| checks.iter().copied().filter(|&check| expected.applies(check)).collect();
+        let checks_by_part =
+            problem.parts.iter().map(|part| if part.covers(case) { applying(&part.checks) } else { Vec::new() }).collect();
+        let excuses_exit = problem.checks.iter().enumerate().any(|(index, check)| match &check.kind {
+            CheckKind::Message(message) => message.any_exit && expected.applies(index),
+            CheckKind::Exit(_) => expected.applies(index),
+            _ => false,
+        });
+        Self { case, expected, checks_by_part, any_exit: case.any_exit || excuses_exit }
+    }
+
+    pub fn fault(&self, run: &Execution, runner: &Runner) -> Option<Fault> {
+        Fault::of(run, runner.limits(), self.any_exit)
+    }
+}
+
+/// An outcome that earns nothing and has no run to show.
+pub fn without_detail(ready: &Ready, verdict: Verdict, symptom: Option<&str>) -> CaseOutcome {
+    let credit = |checks: &Vec<usize>| if checks.is_empty() { Credit::NotCounted } else { Credit::Nothing };
+    let Case { name, disclosure, .. } = ready.case;
+    CaseOutcome {
+        result: CaseResult { name: name.clone(), verdict, disclosure: *disclosure, symptom: symptom.map(Into::into), failure: None },
+        credits: ready.checks_by_part.iter().map(credit).collect(),
+    }
+}
+
+impl Judge<'_> {
+    /// Our own failure becomes a `grader-error`, so `Err` means only that we were interrupted.
+    pub fn case(&self, runner: &Runner, ready: &Ready) -> Result<CaseOutcome> {
+        match self.examine(runner, ready, Runner::run) {
+            Ok(examined) => Ok(self.outcome(ready, examined)),
+            Err(error) if exec::interrupted() => Err(error),
+            Err(error) => {
+                let mut outcome = without_detail(ready, Verdict::GraderError, Some("could not be judged"));
+                let ending = Some(text::excerpt(format!("could not be judged: {error:#}").as_bytes(), 10));
+                outcome.result.failure = Some(Box::new(Failure { ending, ..Failure::default() }));
+                Ok(outcome)
+            }
+        }
+    }
+
+    /// `run` is `Runner::run`, or `Runner::run_afresh` for an input that is not worth remembering.
+    pub fn examine<'r>(
+        &self,
+        runner: &Runner<'r>,
+        ready: &Ready,
+        run: impl FnOnce(&Runner<'r>, &crate::model::Input) -> Result<Execution>,
+    ) -> Result<Examined> {
+        let (run, ruling) = match self.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
+            true => self.converse(runner, ready)?,
+            false => (run(runner, &ready.case.input)?, None),
+        };
+        // An interactor that has rejected the program is not kept waiting for it to end well.
+        let is_rejected = matches!(&ruling, Some(ruling) if ruling.finding != Finding::Passed);
+        if let Some(fault) = ready.fault(&run, runner).filter(|_| !is_rejected) {
+            return Ok(Examined { run, fault: Some(fault), findings: Vec::new(), share: None });
+        }
+        let mut findings = self.comparer.judge(&ready.expected, &run);
+        let ruling = match ruling {
+            None if self.checker.is_some() => Some(self.consult_checker(ready.case, &run)?),
+            ruling => ruling,
+        };
+        for (check, finding) in self.problem.checks.iter().zip(&mut findings) {
+            if let (CheckKind::Checker, Some(ruling)) = (&check.kind, &ruling) {
+                *finding = ruling.finding_for(&check.name);
+            }
+        }
+        Ok(Examined { run, fault: None, findings, share: ruling.and_then(|ruling| ruling.share) })
+    }
+
+    pub fn outcome(&self, ready: &Ready, examined: Examined) -> CaseOutcome {
+        let Examined { run, fault, findings, share } = examined;
+        if let Some(Fault { verdict, description, hint }) = fault {
+            let mut outcome = without_detail(ready, verdict, Some(&description));
+            let hints = hint.map(str::to_owned).into_iter().chain(ready.case.hints.clone()).collect();
+            outcome.result.failure = Some(Box::new(Failure { ending: Some(description), hints, ..shown(ready.case, &run) }));
+            return outcome;
+        }
+        let mistakes: Vec<(usize, &Mistake)> = findings.iter().enumerate().filter_map(|(index, finding)| match finding {
+            Finding::Failed(mistake) | Finding::Unclear(mistake) if self.counts(ready, index) => Some((index, mistake)),
+            _ => None,
+        }).collect();
+        let credits: Vec<Credit> = ready.checks_by_part.iter().map(|checks| self.credit(checks, &findings, &share)).collect();
+        let verdict = if mistakes.is_empty() {
+            Verdict::Passed
+        } else if credits.contains(&Credit::Unclear) {
+            Verdict::Unclear
+        } else {
+            Verdict::WrongOutput
+        };
+        let symptoms: Vec<String> = mistakes.iter().map(|(_, mistake)| format!("{}: {}", mistake.check, mistake.sort)).collect();
+        let mut result = without_detail(ready, verdict, (!symptoms.is_empty()).then(|| symptoms.join("; ")).as_deref()).result;
+        if !mistakes.is_empty() {
+            let hints = self.hints(ready.case, mistakes.iter().map(|(index, _)| *index));
+            let mistakes = mistakes.into_iter().map(|(_, mistake)| mistake.clone()).collect();
+            result.failure = Some(Box::new(Failure { mistakes, hints, ..shown(ready.case, &run) }));
+        }
+        CaseOutcome { result, credits }
+    }
+
+    /// A case that no part covers is still judged, by every check.
+    fn counts(&self, ready: &Ready, check: usize) -> bool {
+        let mut counted = ready.checks_by_part.iter().flatten().peekable();
+        counted.peek().is_none() || counted.any(|&counted| counted == check)
+    }
+
+    fn credit(&self, checks: &[usize], findings: &[Finding], share: &Option<Points>) -> Credit {
+        let is_checker = |check: usize| matches!(self.problem.checks[check].kind, CheckKind::Checker);
+        let share = share.as_ref().filter(|_| checks.iter().any(|&check| is_checker(check)));
+        let decisive = || checks.iter().filter(|&&check| share.is_none() || !is_checker(check)).map(|&check| &findings[check]);
+        if checks.is_empty() {
+            Credit::NotCounted
+        } else if decisive().any(|finding| matches!(finding, Finding::Failed(_))) {
+            Credit::Nothing
+        } else if decisive().any(|finding| matches!(finding, Finding::Unclear(_))) {
+            Credit::Unclear
+        } else {
+            share.cloned().map_or(Credit::Full, Credit::Partial)
+        }
+    }
+
+    fn hints(&self, case: &Case, failed_checks: impl Iterator<Item = usize>) -> Vec<String> {
+        let mut hints = case.hints.clone();
+        for check in failed_checks {
+            let parts = self.problem.parts.iter().filter(|part| part.checks.contains(&check) && part.covers(case));
+            for hint in [&self.problem.check_hints[check]].into_iter().chain(parts.map(|part| &part.hint)).flatten() {
+                if !hints.contains(hint) {
+                    hints.push(hint.clone());
+                }
+            }
+        }
+        hints
+    }
+}
+
+fn shown(case: &Case, run: &Execution) -> Failure {
+    let input = &case.input;
+    let files = input.files.iter().take(5).map(|file| (text::printable(&file.name), text::excerpt(&file.bytes, LINES_OF_INPUT)));
+    Failure {
+        args: input.args.iter().map(text::printable).collect(),
+        stdin: text::excerpt(&input.stdin, LINES_OF_INPUT),
+        files: files.collect(),
+        stdout: text::excerpt(&run.stdout, LINES_OF_OUTPUT),
+        stderr: text::excerpt(&run.stderr, LINES_OF_INPUT),
+        ..Failure::default()
+    }
+}

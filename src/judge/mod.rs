@@ -1,0 +1,103 @@
+//! Runs one program on a problem's cases and says what each run deserves.
+
+mod calibrate;
+mod case;
+mod checker;
+mod ending;
+mod extra_input;
+mod runner;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+pub use case::{Ready, without_detail};
+pub use ending::Fault;
+pub use runner::Runner;
+
+use crate::build::{Builder, Built};
+use crate::compare::{BadCheck, Comparer};
+use crate::model::{Case, CheckKind, Limits, Problem, Program, Reference};
+use crate::{load, rules};
+
+/// A problem made ready to judge with.
+pub struct Judge<'a> {
+    pub problem: &'a Problem,
+    pub builder: &'a Builder,
+    /// The problem's limits, with the time limit worked out where it gives none.
+    pub limits: Limits,
+    /// The problem's cases that have an answer.
+    pub cases: Vec<Ready<'a>>,
+    comparer: Comparer,
+    checker: Option<Built>,
+}
+
+impl<'a> Judge<'a> {
+    /// Fails on anything in the problem that would make a verdict unfair.
+    pub fn new(problem: &'a Problem, builder: &'a Builder) -> Result<Self> {
+        load::require_answers(problem)?;
+        let mut judge = Self::without_cases(problem, builder)?;
+        judge.cases = problem.cases.iter().map(|case| judge.prepare(case)).collect::<Result<_>>()?;
+        judge.limits = judge.calibrated_limits()?;
+        Ok(judge)
+    }
+
+    /// For work that needs no expected outputs, such as writing them.
+    pub fn without_cases(problem: &'a Problem, builder: &'a Builder) -> Result<Self> {
+        for (rule, origin) in problem.rules.iter().zip(&problem.origins.rules) {
+            rules::validate(&rule.kind).map_err(|message| anyhow!("{origin}: rule `{}`: {message}", rule.name))?;
+        }
+        let comparer = Comparer::new(&problem.checks).map_err(|bad| bad_check(problem, bad))?;
+        let checker = problem.checker.as_ref().map(|checker| builder.utility(&checker.source, problem)).transpose()?;
+        Ok(Self { problem, builder, limits: problem.limits, cases: Vec::new(), comparer, checker })
+    }
+
+    /// Reads what the checks expect from a case's answer. The case need not be one of the problem's.
+    pub fn prepare<'c>(&self, case: &'c Case) -> Result<Ready<'c>> {
+        let about = || match case.answer_path.as_os_str().is_empty() {
+            true => format!("the reference's output for {}", case.name),
+            false => case.answer_path.display().to_string(),
+        };
+        let answer = case.answer.as_ref().with_context(|| format!("{} is missing", about()))?;
+        let expected = self
+            .comparer
+            .expect(&case.input, answer, &case.checker_args)
+            .map_err(|bad| bad_check(self.problem, bad).context(about()))?;
+        let checks = &self.problem.checks;
+        let reads_output = |index: usize| expected.applies(index) && !matches!(checks[index].kind, CheckKind::Sanitizers);
+        ensure!((0..checks.len()).any(reads_output), "{}: no check finds anything to compare in it", about());
+        Ok(Ready::new(case, expected, self.problem))
+    }
+
+    /// A mark out of the full total needs a case for every part.
+    pub fn ensure_every_part_counts(&self) -> Result<()> {
+        for (index, part) in self.problem.parts.iter().enumerate() {
+            let counts = |ready: &Ready| !ready.checks_by_part[index].is_empty() && !ready.case.weight.is_zero();
+            ensure!(
+                self.cases.iter().any(counts),
+                "{}: no case counts for the part `{}`",
+                self.problem.folder.display(),
+                part.name
+            );
+        }
+        Ok(())
+    }
+
+    /// Runs that remember their results where the program has a key.
+    pub fn runner<'r>(&'r self, program: &'r Program) -> Runner<'r> {
+        Runner::new(self.builder, program, self.limits, self.problem.written_files())
+    }
+
+    pub fn reference(&self) -> Result<Built> {
+        match &self.problem.reference {
+            Some(Reference::Builtin(solver)) => self.builder.solver(*solver),
+            Some(Reference::Source(path)) => self.builder.solution(path, self.problem),
+            None => Err(anyhow!(
+                "{} has no reference solution; name a program, or set `reference` in its problem.toml",
+                self.problem.folder.display()
+            )),
+        }
+    }
+}
+
+fn bad_check(problem: &Problem, BadCheck { index, message }: BadCheck) -> anyhow::Error {
+    anyhow!("{}: check `{}`: {message}", problem.origins.checks[index], problem.checks[index].name)
+}

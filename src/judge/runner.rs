@@ -1,0 +1,123 @@
+//! Runs one program on inputs, measuring a borderline time again and remembering what it did.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+use crate::build::Builder;
+use crate::digest::Digest;
+use crate::exec::Request;
+use crate::model::{Content, Ending, Execution, Input, Limits, Placed, Program, Resource};
+
+/// Smaller runs share one cache entry for the program; larger ones get their own.
+const LARGEST_SHARED_RUN: usize = 8 * 1024;
+/// Output cut off at a limit is only ever shown, so this much of it is enough.
+const KEPT_OF_A_STOPPED_RUN: usize = 6 * 1024;
+
+pub struct Runner<'a> {
+    builder: &'a Builder,
+    program: &'a Program,
+    limits: Limits,
+    collect: Vec<String>,
+    /// Of all that decides a run but its input; `None` where runs are not cached.
+    key: Option<String>,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    by_input: BTreeMap<String, Execution>,
+    grew: bool,
+}
+
+impl<'a> Runner<'a> {
+    /// `collect` names the files that the program should write.
+    pub fn new(builder: &'a Builder, program: &'a Program, limits: Limits, collect: Vec<String>) -> Self {
+        let key = program.key.as_ref().filter(|_| builder.cache.is_on()).map(|key| {
+            let mut digest = Digest::default();
+            digest.add("runs").add(key).add(builder.sandbox.identity()).add(format!("{limits:?} {:?}", program.env));
+            digest.add_all(&collect).hex()
+        });
+        let by_input = key.as_ref().and_then(|key| builder.cache.get(key)).unwrap_or_default();
+        Self { builder, program, limits, collect, key, memory: Mutex::new(Memory { by_input, grew: false }) }
+    }
+
+    /// What the program does with one of the problem's inputs.
+    pub fn run(&self, input: &Input) -> Result<Execution> {
+        let Some(key) = &self.key else { return self.run_afresh(input) };
+        let input_key = Digest::default().add(key).add_input(input).hex();
+        let remembered = self.memory().by_input.get(&input_key).cloned();
+        if let Some(run) = remembered.or_else(|| self.builder.cache.get(&input_key)) {
+            return Ok(run);
+        }
+        let run = self.run_afresh(input)?;
+        if run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>() > LARGEST_SHARED_RUN {
+            self.builder.cache.put(&input_key, &run);
+        } else {
+            let mut memory = self.memory();
+            memory.by_input.insert(input_key, run.clone());
+            memory.grew = true;
+        }
+        Ok(run)
+    }
+
+    /// Neither reads nor fills the cache.
+    pub fn run_afresh(&self, input: &Input) -> Result<Execution> {
+        let mut run = self.with_request(input, |request| {
+            let run = self.builder.sandbox.run(request)?;
+            // Neighbours on the same core or cache can add a little to a program's CPU time.
+            if self.is_just_too_slow(&run) { self.builder.sandbox.run_alone(request) } else { Ok(run) }
+        })?;
+        self.hold_to_limits(&mut run);
+        Ok(run)
+    }
+
+    pub(super) fn hold_to_limits(&self, run: &mut Execution) {
+        if self.is_just_too_slow(run) {
+            run.ending = Ending::Exceeded(Resource::Cpu);
+        }
+        if matches!(run.ending, Ending::Exceeded(_)) {
+            run.stdout.truncate(KEPT_OF_A_STOPPED_RUN);
+            run.stdout.shrink_to_fit();
+        }
+    }
+
+    fn is_just_too_slow(&self, run: &Execution) -> bool {
+        run.cpu > self.limits.cpu && !matches!(run.ending, Ending::Exceeded(_))
+    }
+
+    pub(super) fn with_request<T>(&self, input: &Input, send: impl FnOnce(&Request) -> T) -> T {
+        let place = |file: &crate::model::File| Placed { name: file.name.clone(), content: Content::Bytes(file.bytes.clone()) };
+        let given: Vec<Placed> = input.files.iter().map(place).collect();
+        // A file that was handed in must not pass for one that the program wrote.
+        let own = self.program.files.iter().filter(|file| !self.collect.contains(&file.name));
+        send(&Request {
+            command: [&self.program.command[..], &input.args].concat(),
+            env: self.program.env.clone(),
+            stdin: &input.stdin,
+            files: own.chain(&given).collect(),
+            readable: self.program.readable.clone(),
+            limits: self.limits,
+            collect: self.collect.clone(),
+            ..Request::default()
+        })
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        let memory = self.memory();
+        if let Some(key) = self.key.as_ref().filter(|_| memory.grew) {
+            self.builder.cache.put(key, &memory.by_input);
+        }
+    }
+}
