@@ -87,3 +87,9 @@ pub fn children(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
     paths.sort_by(|left, right| crate::text::natural_order(&file_name(left), &file_name(right)));
     Ok(paths)
 }
+
+/// As `replace`, but leaves a file alone that is right already.
+pub fn update(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let bytes = bytes.as_ref();
+    if read(path, bytes.len() as u64).is_ok_and(|present| present == bytes) { Ok(()) } else { replace(path, bytes) }
+}

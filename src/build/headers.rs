@@ -48,7 +48,7 @@ impl HeaderSet {
         dearest + (costs().sum::<u32>() - dearest) / 5
     }
 
-    fn serves(&self, other: &Self) -> bool {
+    pub fn serves(&self, other: &Self) -> bool {
         self.compiler == other.compiler && self.flags == other.flags && self.names.is_subset(&other.names)
     }
 

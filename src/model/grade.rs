@@ -65,6 +65,9 @@ pub struct Checked {
     /// The cases whose mark depends on how an unclear output is read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unclear: Vec<Arc<str>>,
+    /// Guesses that were made on the student's behalf.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

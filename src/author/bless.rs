@@ -1,0 +1,91 @@
+//! Writes a problem's expected outputs from its reference, or finds where they have drifted.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::batch::{self, Tick};
+use crate::judge::{Judge, Runner};
+use crate::model::{Answer, Case, Comparison, Layout, Mistake, Mode};
+use crate::{compare, disk, text};
+
+/// An expected file that is not what the reference gives.
+pub struct Drift {
+    pub case: String,
+    pub path: PathBuf,
+    /// `None` where the file is not there yet.
+    pub difference: Option<Mistake>,
+    fresh: Vec<u8>,
+}
+
+#[derive(Default)]
+pub struct Blessing {
+    pub drifts: Vec<Drift>,
+    /// Cases on which the reference failed, each with the cause. Nothing is stored for them.
+    pub failures: Vec<(String, String)>,
+    pub unchanged: usize,
+}
+
+/// Runs the reference on every case. It writes nothing.
+pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
+    let problem = judge.problem;
+    let folder = problem.folder.display();
+    ensure!(problem.layout != Layout::Kattis, "{folder} is a Kattis package, whose answers `bless` leaves alone");
+    ensure!(problem.checker.as_ref().is_none_or(|checker| !checker.interactive), "{folder} is interactive, so it has no outputs to bless");
+    let reference = judge.reference()?;
+    let runner = judge.runner(&reference.program);
+    let answers = batch::map(&problem.cases, |case| answer(judge, &runner, case).inspect(|_| case_done()))?;
+    let mut blessing = Blessing::default();
+    for (case, answer) in problem.cases.iter().zip(answers) {
+        match answer.map(|answer| drifts(case, answer, problem.is_exact())) {
+            Ok(drifts) if drifts.is_empty() => blessing.unchanged += 1,
+            Ok(drifts) => blessing.drifts.extend(drifts),
+            Err(cause) => blessing.failures.push((case.name.to_string(), cause)),
+        }
+    }
+    Ok(blessing)
+}
+
+impl Blessing {
+    pub fn write(&self) -> Result<()> {
+        self.drifts.iter().try_for_each(|drift| disk::replace(&drift.path, &drift.fresh))
+    }
+}
+
+/// The reference's answer to a case, or why its run does not count as one.
+pub fn answer(judge: &Judge, runner: &Runner, case: &Case) -> Result<Result<Answer, String>> {
+    let run = runner.run_afresh(&case.input)?;
+    let answer = Answer { stdout: run.stdout.clone(), files: run.files.clone() };
+    let blessed = Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
+    let prepared = judge.prepare(&blessed);
+    // An exit status that students are excused, as with an error message, is no answer of the reference's
+    // unless it printed that answer.
+    let fault = match &prepared {
+        Ok(ready) if !run.stdout.is_empty() => ready.fault(&run, runner),
+        _ => crate::judge::Fault::of(&run, runner.limits(), case.any_exit),
+    };
+    Ok(match (fault, prepared) {
+        (Some(fault), _) => Err(format!("the reference {}\n{}", fault.description, text::excerpt(&run.stderr, 10))),
+        (None, Err(error)) => Err(format!("{error:#}")),
+        (None, Ok(_)) => Ok(answer),
+    })
+}
+
+fn drifts(case: &Case, fresh: Answer, exact: bool) -> Vec<Drift> {
+    let stored = case.answer.as_ref();
+    let stdout = (case.answer_path.clone(), stored.map(|answer| &answer.stdout), fresh.stdout);
+    let files = fresh.files.into_iter().map(|(name, bytes)| {
+        (case.expected_folder().join(&name), stored.and_then(|answer| answer.files.get(&name)), bytes)
+    });
+    // A checkout with other line ends has not drifted.
+    let plain = |bytes: &[u8]| if exact { bytes.to_vec() } else { text::with_plain_line_ends(bytes.to_vec()) };
+    let byte_for_byte = Comparison { mode: Mode::Exact, ..Comparison::default() };
+    let drift = |(path, stored, fresh): (PathBuf, Option<&Vec<u8>>, Vec<u8>)| {
+        let difference = match stored {
+            Some(stored) => Some(compare::compare_text(&byte_for_byte, &plain(stored), &plain(&fresh))?),
+            None => None,
+        };
+        Some(Drift { case: case.name.to_string(), path, difference, fresh })
+    };
+    std::iter::once(stdout).chain(files).filter_map(drift).collect()
+}

@@ -1,0 +1,55 @@
+//! Many things at once: the cases of a program, and the submissions of a class.
+
+mod class;
+mod shard;
+mod submission;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+pub use class::Class;
+pub use shard::Shard;
+pub use submission::Grader;
+
+use crate::build::{self, Builder, HeaderSet, Recipe};
+
+/// Called once for each finished piece of work.
+pub type Tick<'a> = &'a (dyn Fn() + Sync);
+
+/// Sets how much runs at once; by default one thing for each core.
+pub fn set_jobs(jobs: Option<usize>) -> Result<()> {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    // A waiting worker takes up other work on its own stack.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or_else(cores)).stack_size(16 << 20);
+    pool.build_global().context("cannot start the workers")
+}
+
+/// The results in the order of `items`, or an error. Any worker may take any item, so none idles.
+pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync + Send) -> Result<Vec<R>> {
+    items.par_iter().with_max_len(1).map(work).collect()
+}
+
+/// Precompiles the headers that will pay for themselves in building `items`.
+///
+/// `with_recipe` hands an item's recipe, if it has one, to the function that it is given.
+pub fn share_headers<T: Sync>(
+    builder: &Builder,
+    items: &[T],
+    with_recipe: impl Fn(&T, &mut dyn FnMut(&Recipe)) + Sync + Send,
+) -> Result<()> {
+    let wishes: Vec<Option<HeaderSet>> = map(items, |item| {
+        let mut wish = None;
+        with_recipe(item, &mut |recipe| wish = builder.header_wish(recipe));
+        Ok(wish)
+    })?;
+    let chosen = build::worthwhile_headers(wishes.iter().flatten().cloned().collect());
+    map(&chosen, |set| {
+        let is_served = |(_, wish): &(&T, &Option<HeaderSet>)| wish.as_ref().is_some_and(|wish| set.serves(wish));
+        if let Some((item, _)) = items.iter().zip(&wishes).find(is_served) {
+            // Without it the builds are only slower.
+            with_recipe(item, &mut |recipe| _ = builder.precompile(set, recipe));
+        }
+        Ok(())
+    })?;
+    Ok(())
+}

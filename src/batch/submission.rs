@@ -1,0 +1,198 @@
+//! One submission from its files to its grade.
+
+use anyhow::Result;
+
+use super::Tick;
+use crate::build::{self, Build, Purpose, Recipe, Unbuildable};
+use crate::digest::Digest;
+use crate::judge::{self, Judge, Runner};
+use crate::model::{
+    CaseOutcome, CaseResult, Checked, Credit, Form, Grade, Outcome, Policy, Program, Provenance,
+    Remark, RuleKind, RuleResult, Score, Status, Submission, Verdict,
+};
+use crate::{exec, rules, score, text};
+
+/// How many different failures keep their evidence.
+const MOST_SYMPTOMS: usize = 4;
+/// Where there are fewer symptoms than this, further failures fill up to it.
+const FEWEST_FAILURES: usize = 3;
+
+pub struct Grader<'a> {
+    pub judge: &'a Judge<'a>,
+    pub purpose: Purpose,
+    /// Every failure keeps its evidence, not only the first few.
+    pub keeps_all: bool,
+    pub case_done: Tick<'a>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(judge: &'a Judge<'a>, purpose: Purpose) -> Self {
+        Self { judge, purpose, keeps_all: false, case_done: &|| {} }
+    }
+
+    /// A program that needs no build, and has no source to hold to the rules.
+    pub fn program(&self, name: &str, program: &Program) -> Result<Grade> {
+        let mut grade = self.unjudged(name, Status::Graded, "");
+        self.run(&mut grade, program)?;
+        score::settle(&mut grade, &Policy::default());
+        Ok(grade)
+    }
+
+    /// `Err` means that we were interrupted, or could not build at all, as with no compiler.
+    pub fn submission(&self, name: &str, submission: &Submission) -> Result<Grade> {
+        let mut grade = match build::plan(submission, &self.judge.problem.build, self.purpose) {
+            Ok(recipe) => self.build_and_run(name, submission, &recipe)?,
+            Err(Unbuildable(reason)) => self.unjudged(name, Status::Rejected, &reason),
+        };
+        grade.repairs.splice(..0, submission.repairs.iter().cloned());
+        grade.checked.doubts.clone_from(&submission.doubts);
+        grade.provenance.submission_hash = Some(Digest::default().add_files(&submission.files).hex());
+        score::settle(&mut grade, &Policy::default());
+        Ok(grade)
+    }
+
+    /// A grade with no case run.
+    pub fn unjudged(&self, name: &str, status: Status, reason: &str) -> Grade {
+        let problem = self.judge.problem;
+        let nothing: Vec<_> = self.judge.cases.iter().map(|ready| judge::without_detail(ready, Verdict::Skipped, None)).collect();
+        let tally = score::tally(problem, &nothing);
+        let mut grade = Grade {
+            problem: problem.name.clone(),
+            submission: name.to_owned(),
+            isolation: self.judge.builder.sandbox.level(),
+            student: None,
+            status,
+            score: None,
+            provisional_score: Score::default(),
+            max_score: Score::default(),
+            exact_score: None,
+            note: String::new(),
+            parts: tally.parts,
+            rules: Vec::new(),
+            cases: Vec::new(),
+            adjustments: Vec::new(),
+            review: Vec::new(),
+            repairs: Vec::new(),
+            build_log: None,
+            diagnoses: Vec::new(),
+            smallest_failure: None,
+            judgement: None,
+            receipt: Default::default(),
+            provenance: Provenance { casegrade: env!("CARGO_PKG_VERSION").to_owned(), problem_hash: problem.hash.clone(), ..Provenance::default() },
+            checked: Checked { status, reason: reason.to_owned(), max_points: tally.max_points, ..Checked::default() },
+        };
+        score::settle(&mut grade, &Policy::default());
+        grade
+    }
+
+    fn build_and_run(&self, name: &str, submission: &Submission, recipe: &Recipe) -> Result<Grade> {
+        let mut grade;
+        match self.judge.builder.build(recipe, &self.judge.limits)? {
+            Build::Failed(log) => {
+                grade = self.unjudged(name, Status::BuildFailed, "does not compile");
+                grade.build_log = Some(log);
+            }
+            Build::Ready(built) => {
+                grade = self.unjudged(name, Status::Graded, "");
+                self.run(&mut grade, &built.program)?;
+            }
+        }
+        grade.repairs.clone_from(&recipe.notes);
+        grade.rules = self.rules(submission, recipe, std::mem::take(&mut grade.rules));
+        Ok(grade)
+    }
+
+    /// In the problem's order. `from_runs` are those that running the program decided.
+    fn rules(&self, submission: &Submission, recipe: &Recipe, from_runs: Vec<RuleResult>) -> Vec<RuleResult> {
+        // A student's file or folder is work in progress; only an archive is a hand-in.
+        let is_hand_in = self.purpose == Purpose::Grading || matches!(submission.form, Form::Archive(_));
+        let mut declared = self.judge.problem.rules.clone();
+        declared.retain(|rule| is_hand_in || !rules::is_about_hand_in(&rule.kind));
+        let from_source = rules::check(&declared, submission, &recipe.own_files());
+        let mut from_runs = from_runs.into_iter();
+        from_source.into_iter().filter_map(|result| result.or_else(|| from_runs.next())).collect()
+    }
+
+    fn run(&self, grade: &mut Grade, program: &Program) -> Result<()> {
+        let (problem, runner) = (self.judge.problem, self.judge.runner(program));
+        let mut outcomes = self.run_cases(&runner)?;
+        score::skip_unmet_prerequisites(problem, &mut outcomes);
+        let tally = score::tally(problem, &outcomes);
+        (grade.parts, grade.checked.points) = (tally.parts, tally.points);
+        let unclear = outcomes.iter().filter(|outcome| outcome.credits.contains(&Credit::Unclear));
+        grade.checked.unclear = unclear.map(|outcome| outcome.result.name.clone()).collect();
+        grade.cases = outcomes.into_iter().map(|outcome| outcome.result).collect();
+        (grade.checked.status, grade.checked.reason) = summary(&grade.cases);
+        if !self.keeps_all {
+            keep_first_failures(&mut grade.cases);
+        }
+        grade.provenance.compiler.clone_from(&program.toolchain);
+        for rule in problem.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::ExtraInput)) {
+            let (outcome, remarks) = match self.judge.extra_input(&runner) {
+                Err(error) if exec::interrupted() => return Err(error),
+                Err(error) => (Outcome::Undetermined, vec![Remark { message: format!("{error:#}"), place: None }]),
+                Ok(decided) => decided,
+            };
+            grade.rules.push(RuleResult { name: rule.name.clone(), outcome, action: rule.action.clone(), waived: false, remarks });
+        }
+        Ok(())
+    }
+
+    fn run_cases(&self, runner: &Runner) -> Result<Vec<CaseOutcome>> {
+        let judge_one = |ready: &judge::Ready| self.judge.case(runner, ready).inspect(|_| (self.case_done)());
+        let Some(patience) = self.judge.problem.stop_after_timeouts else {
+            return super::map(&self.judge.cases, judge_one);
+        };
+        // One at a time, so that "in a row" means the same on every machine.
+        let stopped = format!("skipped after {} in a row", text::count(patience, "time-out"));
+        let (mut outcomes, mut in_a_row) = (Vec::new(), 0);
+        for ready in &self.judge.cases {
+            if in_a_row >= patience {
+                outcomes.push(judge::without_detail(ready, Verdict::Skipped, Some(&stopped)));
+                continue;
+            }
+            let outcome = judge_one(ready)?;
+            in_a_row = if outcome.result.verdict == Verdict::TimeLimit { in_a_row + 1 } else { 0 };
+            outcomes.push(outcome);
+        }
+        Ok(outcomes)
+    }
+}
+
+fn summary(cases: &[CaseResult]) -> (Status, String) {
+    let with = |verdict| cases.iter().filter(move |case| case.verdict == verdict).count();
+    if with(Verdict::GraderError) > 0 {
+        return (Status::Incomplete, format!("{} could not be judged", text::count(with(Verdict::GraderError), "case")));
+    }
+    let mut verdicts: Vec<Verdict> = cases.iter().map(|case| case.verdict).filter(|verdict| *verdict != Verdict::Passed).collect();
+    verdicts.sort();
+    verdicts.dedup();
+    if verdicts.is_empty() {
+        return (Status::Graded, String::new());
+    }
+    let counts: Vec<String> = verdicts.into_iter().map(|verdict| format!("{} {}", with(verdict), verdict.name())).collect();
+    (Status::Graded, format!("{} of {} passed ({})", with(Verdict::Passed), text::count(cases.len(), "case"), counts.join(", ")))
+}
+
+/// Forty failures that are alike teach no more than one.
+fn keep_first_failures(cases: &mut [CaseResult]) {
+    let mut failed: Vec<usize> = (0..cases.len()).filter(|&index| cases[index].failure.is_some()).collect();
+    // A person has to see these; after them, what the student may see in full comes first.
+    let urgency = |case: &CaseResult| (matches!(case.verdict, Verdict::Unclear | Verdict::GraderError), case.disclosure);
+    failed.sort_by_key(|&index| std::cmp::Reverse(urgency(&cases[index])));
+    let mut kept: Vec<usize> = Vec::new();
+    for &index in &failed {
+        if kept.len() < MOST_SYMPTOMS && kept.iter().all(|&other| cases[other].symptom != cases[index].symptom) {
+            kept.push(index);
+        }
+    }
+    let mistakes = |index: usize| cases[index].failure.as_ref().map(|failure| &failure.mistakes);
+    for &index in &failed {
+        if kept.len() < FEWEST_FAILURES && kept.iter().all(|&other| mistakes(other) != mistakes(index)) {
+            kept.push(index);
+        }
+    }
+    for index in failed.into_iter().filter(|index| !kept.contains(index)) {
+        cases[index].failure = None;
+    }
+}

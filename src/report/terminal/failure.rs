@@ -1,0 +1,55 @@
+//! One failed run: what it was given, what is wrong, and what to try.
+
+use super::{FAINT, NOTICE, Page, STRONG, evidence, paint};
+use crate::model::{Evidence, Failure, Mistake};
+use crate::text;
+
+pub fn failure(page: &mut Page, failure: &Failure) {
+    let arguments = failure.args.join(" ");
+    let files = failure.files.iter().map(|(name, text)| (name.as_str(), text));
+    for (title, text) in [("arguments", &arguments), ("input", &failure.stdin)].into_iter().chain(files) {
+        block(page, title, text);
+    }
+    if let Some(ending) = &failure.ending {
+        page.text(2, &format!("The program {ending}."));
+    }
+    // A diff shows the output already.
+    if !failure.mistakes.iter().any(|mistake| matches!(mistake.evidence, Some(Evidence::Diff(_)))) {
+        block(page, "output", &failure.stdout);
+    }
+    failure.mistakes.iter().for_each(|one| mistake(page, one));
+    block(page, "standard error", &failure.stderr);
+    for hint in &failure.hints {
+        let mut lines = hint.lines();
+        page.line(2, format!("{} {}", paint(NOTICE, "hint:"), text::printable(lines.next().unwrap_or_default())));
+        lines.for_each(|line| page.text(8, line));
+    }
+}
+
+pub fn mistake(page: &mut Page, mistake: &Mistake) {
+    let mut lines = mistake.summary.lines();
+    let headline = format!("{}: {}", mistake.check, lines.next().unwrap_or_default());
+    page.line(2, paint(STRONG, text::printable(headline)));
+    lines.for_each(|line| page.text(4, line));
+    if let Some(shown) = &mistake.evidence {
+        evidence::evidence(page, 4, shown);
+    }
+}
+
+/// The bar keeps a program's text apart from ours, and from the start of a line in a CI log.
+pub fn block(page: &mut Page, title: &str, text: &str) {
+    if text.is_empty() {
+        return;
+    }
+    page.line(2, paint(FAINT, format!("{title}:")));
+    let mut lines = text.split('\n').peekable();
+    while let Some(line) = lines.next() {
+        let repeats = std::iter::from_fn(|| lines.next_if_eq(&line)).count();
+        let shown = format!("{} {}", paint(FAINT, '│'), text::printable(line));
+        // Nine equal rows may be a board; more is a loop.
+        (0..=if repeats < 20 { repeats } else { 2 }).for_each(|_| page.line(4, &shown));
+        if repeats >= 20 {
+            page.line(4, paint(FAINT, format!("│ … (the same line {} more times)", repeats - 2)));
+        }
+    }
+}
