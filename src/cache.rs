@@ -20,12 +20,13 @@ const ENTRIES: &str = "casegrade-entries";
 /// Raise the last number when the layout of a stored value changes.
 const LAYOUT: &str = concat!(env!("CARGO_PKG_VERSION"), "-1");
 const LARGEST_ENTRY: u64 = 256 * MIB;
-pub const DEFAULT_LIMIT: u64 = 2048 * MIB;
 
 #[derive(Default)]
 pub struct Cache {
     /// `None` when the cache is off.
     entries: Option<PathBuf>,
+    /// In bytes.
+    limit: u64,
     grew: AtomicBool,
 }
 
@@ -39,11 +40,11 @@ pub fn default_folder() -> Option<PathBuf> {
 }
 
 impl Cache {
-    pub fn open(folder: &Path) -> Result<Self> {
+    pub fn open(folder: &Path, limit: u64) -> Result<Self> {
         let entries = folder.join(ENTRIES);
         make_private(&entries)
             .with_context(|| format!("cannot use the cache in {}", folder.display()))?;
-        Ok(Self { entries: Some(entries), grew: AtomicBool::new(false) })
+        Ok(Self { entries: Some(entries), limit, grew: AtomicBool::new(false) })
     }
 
     pub fn is_on(&self) -> bool {
@@ -78,8 +79,8 @@ impl Cache {
         }
     }
 
-    /// Drops the entries unused for longest until the rest fit in `limit` bytes.
-    pub fn trim(&self, limit: u64) {
+    /// Drops the entries unused for longest until the rest fit.
+    fn trim(&self) {
         if !self.grew.swap(false, Ordering::Relaxed) {
             return;
         }
@@ -88,7 +89,7 @@ impl Cache {
         let mut total = 0;
         for entry in entries {
             total += entry.size;
-            if total > limit || entry.is_abandoned() {
+            if total > self.limit || entry.is_abandoned() {
                 _ = fs::remove_file(entry.path);
             }
         }
@@ -118,6 +119,12 @@ impl Cache {
             })
         };
         found.filter_map(describe).collect()
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        self.trim();
     }
 }
 

@@ -91,5 +91,9 @@ pub fn children(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
 /// As `replace`, but leaves a file alone that is right already.
 pub fn update(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let bytes = bytes.as_ref();
-    if read(path, bytes.len() as u64).is_ok_and(|present| present == bytes) { Ok(()) } else { replace(path, bytes) }
+    if read(path, bytes.len() as u64).is_ok_and(|present| present == bytes) {
+        Ok(())
+    } else {
+        replace(path, bytes)
+    }
 }

@@ -1,7 +1,10 @@
 //! A grader for programming assignments. The README and `docs/` are its manual.
 
+mod author;
+mod batch;
 mod build;
 mod cache;
+mod cli;
 mod compare;
 mod diagnose;
 mod digest;
@@ -11,9 +14,13 @@ mod exec;
 mod intake;
 mod judge;
 mod load;
+mod marks_folder;
 mod model;
 mod report;
 mod rules;
+mod score;
 mod sheets;
 mod solvers;
 mod text;
+
+pub use cli::run;

@@ -30,11 +30,18 @@ pub struct Blessing {
 pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
     let problem = judge.problem;
     let folder = problem.folder.display();
-    ensure!(problem.layout != Layout::Kattis, "{folder} is a Kattis package, whose answers `bless` leaves alone");
-    ensure!(problem.checker.as_ref().is_none_or(|checker| !checker.interactive), "{folder} is interactive, so it has no outputs to bless");
+    ensure!(
+        problem.layout != Layout::Kattis,
+        "{folder} is a Kattis package, whose answers `bless` leaves alone"
+    );
+    ensure!(
+        problem.checker.as_ref().is_none_or(|checker| !checker.interactive),
+        "{folder} is interactive, so it has no outputs to bless"
+    );
     let reference = judge.reference()?;
     let runner = judge.runner(&reference.program);
-    let answers = batch::map(&problem.cases, |case| answer(judge, &runner, case).inspect(|_| case_done()))?;
+    let answers =
+        batch::map(&problem.cases, |case| answer(judge, &runner, case).inspect(|_| case_done()))?;
     let mut blessing = Blessing::default();
     for (case, answer) in problem.cases.iter().zip(answers) {
         match answer.map(|answer| drifts(case, answer, problem.is_exact())) {
@@ -56,16 +63,18 @@ impl Blessing {
 pub fn answer(judge: &Judge, runner: &Runner, case: &Case) -> Result<Result<Answer, String>> {
     let run = runner.run_afresh(&case.input)?;
     let answer = Answer { stdout: run.stdout.clone(), files: run.files.clone() };
-    let blessed = Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
+    let blessed =
+        Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
     let prepared = judge.prepare(&blessed);
-    // An exit status that students are excused, as with an error message, is no answer of the reference's
-    // unless it printed that answer.
+    // A check may excuse the exit status of an error message, but then there must be a message.
     let fault = match &prepared {
         Ok(ready) if !run.stdout.is_empty() => ready.fault(&run, runner),
         _ => crate::judge::Fault::of(&run, runner.limits(), case.any_exit),
     };
     Ok(match (fault, prepared) {
-        (Some(fault), _) => Err(format!("the reference {}\n{}", fault.description, text::excerpt(&run.stderr, 10))),
+        (Some(fault), _) => {
+            Err(format!("the reference {}\n{}", fault.description, text::excerpt(&run.stderr, 10)))
+        }
         (None, Err(error)) => Err(format!("{error:#}")),
         (None, Ok(_)) => Ok(answer),
     })
@@ -75,14 +84,22 @@ fn drifts(case: &Case, fresh: Answer, exact: bool) -> Vec<Drift> {
     let stored = case.answer.as_ref();
     let stdout = (case.answer_path.clone(), stored.map(|answer| &answer.stdout), fresh.stdout);
     let files = fresh.files.into_iter().map(|(name, bytes)| {
-        (case.expected_folder().join(&name), stored.and_then(|answer| answer.files.get(&name)), bytes)
+        (
+            case.expected_folder().join(&name),
+            stored.and_then(|answer| answer.files.get(&name)),
+            bytes,
+        )
     });
     // A checkout with other line ends has not drifted.
-    let plain = |bytes: &[u8]| if exact { bytes.to_vec() } else { text::with_plain_line_ends(bytes.to_vec()) };
+    let plain = |bytes: &[u8]| {
+        if exact { bytes.to_vec() } else { text::with_plain_line_ends(bytes.to_vec()) }
+    };
     let byte_for_byte = Comparison { mode: Mode::Exact, ..Comparison::default() };
     let drift = |(path, stored, fresh): (PathBuf, Option<&Vec<u8>>, Vec<u8>)| {
         let difference = match stored {
-            Some(stored) => Some(compare::compare_text(&byte_for_byte, &plain(stored), &plain(&fresh))?),
+            Some(stored) => {
+                Some(compare::compare_text(&byte_for_byte, &plain(stored), &plain(&fresh))?)
+            }
             None => None,
         };
         Some(Drift { case: case.name.to_string(), path, difference, fresh })

@@ -29,30 +29,40 @@ pub fn verify(judge: &Judge, samples: &[Sample], one_done: Tick) -> Result<Vec<V
     let problem = judge.problem;
     let mut verified = Vec::new();
     if problem.reference.is_some() && problem.layout != Layout::Kattis {
-        let grade = Grader::new(judge, Purpose::Trying).program("reference", &judge.reference()?.program)?;
-        let all_passed = Expectation { verdicts: Some(vec![Verdict::Passed]), ..Expectation::default() };
+        let grade = Grader::new(judge, Purpose::Trying)
+            .program("reference", &judge.reference()?.program)?;
+        let all_passed =
+            Expectation { verdicts: Some(vec![Verdict::Passed]), ..Expectation::default() };
         verified.push(compared("reference", &all_passed, grade));
     }
     for utility in problem.generator.iter().chain(&problem.input_validator) {
         judge.builder.utility(utility, problem)?;
     }
-    verified.extend(batch::map(samples, |sample| verify_sample(judge, sample).inspect(|_| one_done()))?);
+    verified.extend(batch::map(samples, |sample| {
+        verify_sample(judge, sample).inspect(|_| one_done())
+    })?);
     Ok(verified)
 }
 
 fn verify_sample(judge: &Judge, sample: &Sample) -> Result<Verified> {
-    let skipped = |reason: String| Verified { name: sample.name.clone(), verdict: Verification::Skipped(reason), grade: None };
+    let skipped = |reason: String| Verified {
+        name: sample.name.clone(),
+        verdict: Verification::Skipped(reason),
+        grade: None,
+    };
     let Some(expectation) = &sample.expectation else {
         return Ok(skipped("the name of its folder promises no verdict".to_owned()));
     };
     let (problem, grader) = (judge.problem, Grader::new(judge, Purpose::Grading));
     let is_kattis = problem.layout == Layout::Kattis;
-    let wanted = build::wanted(&problem.build, Some(&problem.rules), Purpose::Grading);
+    let wanted = build::wanted(&problem.build, &problem.rules, Purpose::Grading);
     let grade = match intake::open_path(&sample.path, &wanted)? {
         Opened::Rejected(reason) => grader.unjudged(&sample.name, Status::Rejected, &reason),
         Opened::Usable(submission) => match grader.submission(&sample.name, &submission) {
             // A package has examples in every language, and nobody has them all.
-            Err(error) if is_kattis && error.is::<MissingTool>() => return Ok(skipped(error.to_string())),
+            Err(error) if is_kattis && error.is::<MissingTool>() => {
+                return Ok(skipped(error.to_string()));
+            }
             graded => graded?,
         },
     };
@@ -64,30 +74,61 @@ fn verify_sample(judge: &Judge, sample: &Sample) -> Result<Verified> {
 
 fn compared(name: &str, expectation: &Expectation, grade: Grade) -> Verified {
     let differences = differences(expectation, &grade);
-    let verdict = if differences.is_empty() { Verification::Right } else { Verification::Wrong(differences) };
+    let verdict =
+        if differences.is_empty() { Verification::Right } else { Verification::Wrong(differences) };
     Verified { name: name.to_owned(), verdict, grade: Some(grade) }
 }
 
 fn differences(expected: &Expectation, grade: &Grade) -> Vec<String> {
     let mut found = Vec::new();
     let mut compare = |what: &str, expected: Option<String>, got: String| {
-        found.extend(expected.filter(|expected| *expected != got).map(|expected| format!("{what}: expected {expected}, got {got}")));
+        found.extend(
+            expected
+                .filter(|expected| *expected != got)
+                .map(|expected| format!("{what}: expected {expected}, got {got}")),
+        );
     };
     let names = |verdicts: &mut dyn Iterator<Item = Verdict>| list(verdicts.map(Verdict::name));
     let verdicts = || grade.cases.iter().map(|case| case.verdict);
     let score = grade.score.unwrap_or(grade.provisional_score);
-    let broken = grade.rules.iter().filter(|rule| rule.outcome == Outcome::Broken).map(|rule| rule.name.as_str());
+    let broken = grade
+        .rules
+        .iter()
+        .filter(|rule| rule.outcome == Outcome::Broken)
+        .map(|rule| rule.name.as_str());
 
-    compare("status", expected.status.map(|status| status.name().to_owned()), grade.status.name().to_owned());
+    compare(
+        "status",
+        expected.status.map(|status| status.name().to_owned()),
+        grade.status.name().to_owned(),
+    );
     compare("score", expected.score.map(|score| score.to_string()), score.to_string());
     for (name, points) in &expected.parts {
         let part = grade.parts.iter().find(|part| part.name == *name);
-        compare(&format!("part {name}"), Some(points.to_string()), part.map_or("no such part".to_owned(), |part| part.score.to_string()));
+        compare(
+            &format!("part {name}"),
+            Some(points.to_string()),
+            part.map_or("no such part".to_owned(), |part| part.score.to_string()),
+        );
     }
-    compare("verdicts", expected.verdicts.as_ref().map(|all| names(&mut all.iter().copied())), names(&mut verdicts()));
-    compare("broken rules", expected.broken.as_ref().map(|rules| list(rules.iter().map(String::as_str))), list(broken));
-    if !expected.some_of.is_empty() && !verdicts().any(|verdict| expected.some_of.contains(&verdict)) {
-        compare("verdicts", Some(format!("one of {}", names(&mut expected.some_of.iter().copied()))), names(&mut verdicts()));
+    compare(
+        "verdicts",
+        expected.verdicts.as_ref().map(|all| names(&mut all.iter().copied())),
+        names(&mut verdicts()),
+    );
+    compare(
+        "broken rules",
+        expected.broken.as_ref().map(|rules| list(rules.iter().map(String::as_str))),
+        list(broken),
+    );
+    if !expected.some_of.is_empty()
+        && !verdicts().any(|verdict| expected.some_of.contains(&verdict))
+    {
+        compare(
+            "verdicts",
+            Some(format!("one of {}", names(&mut expected.some_of.iter().copied()))),
+            names(&mut verdicts()),
+        );
     }
     if let Some(forbidden) = verdicts().find(|verdict| expected.none_of.contains(verdict)) {
         compare("verdicts", Some(format!("no {}", forbidden.name())), names(&mut verdicts()));

@@ -25,13 +25,15 @@ impl Class<'_> {
     pub fn grade(&self, entries: &[Entry], missing: Vec<(String, Student)>) -> Result<Vec<Grade>> {
         let settings = &self.judge.problem.build;
         super::share_headers(self.judge.builder, entries, |entry, take| {
-            if let Some(Ok(Opened::Usable(submission))) = entry.attempts.last().map(|attempt| attempt.open(self.wanted))
+            if let Some(Ok(Opened::Usable(submission))) =
+                entry.attempts.last().map(|attempt| attempt.open(self.wanted))
                 && let Ok(recipe) = build::plan(&submission, settings, Purpose::Grading)
             {
                 take(&recipe);
             }
         })?;
-        let mut grades = super::map(entries, |entry| self.student(entry).inspect(|_| (self.student_done)()))?;
+        let mut grades =
+            super::map(entries, |entry| self.student(entry).inspect(|_| (self.student_done)()))?;
         for (name, student) in missing {
             let mut grade = self.grader().unjudged(&name, Status::Missing, "nothing was handed in");
             grade.student = Some(student);
@@ -48,15 +50,30 @@ impl Class<'_> {
 
     fn student(&self, entry: &Entry) -> Result<Grade> {
         let considered = if self.best_attempt { entry.attempts.len() } else { 1 };
-        let attempts = entry.attempts.iter().rev().take(considered).rev().map(|attempt| self.attempt(entry, attempt));
+        let attempts = entry
+            .attempts
+            .iter()
+            .rev()
+            .take(considered)
+            .rev()
+            .map(|attempt| self.attempt(entry, attempt));
         let attempts = attempts.collect::<Result<Vec<_>>>()?;
         // An attempt that could not be judged might have been the best. Among equals the latest counts.
         let merit = |(grade, _): &(Grade, _)| {
             let points = grade.exact_score.clone().unwrap_or_else(|| grade.checked.points.clone());
-            (grade.checked.status == Status::Incomplete, points, grade.score.is_some(), grade.checked.points.clone())
+            (
+                grade.checked.status == Status::Incomplete,
+                points,
+                grade.score.is_some(),
+                grade.checked.points.clone(),
+            )
         };
         let Some((grade, files)) = attempts.into_iter().max_by_key(merit) else {
-            return Ok(self.grader().unjudged(&entry.id, Status::Rejected, "nothing was handed in"));
+            return Ok(self.grader().unjudged(
+                &entry.id,
+                Status::Rejected,
+                "nothing was handed in",
+            ));
         };
         (self.keep_sources)(&grade, &files)?;
         Ok(grade)
@@ -77,14 +94,24 @@ impl Class<'_> {
             Err(error) if exec::interrupted() => return Err(error),
             Err(error) => {
                 let cause = format!("{error:#}");
-                let mut grade = grader.unjudged(&entry.id, Status::Incomplete, &text::printable(cause.lines().next().unwrap_or_default().trim_end_matches(':')));
-                grade.build_log = cause.split_once('\n').map(|(_, log)| text::excerpt(log.as_bytes(), 40));
+                let mut grade = grader.unjudged(
+                    &entry.id,
+                    Status::Incomplete,
+                    &text::printable(
+                        cause.lines().next().unwrap_or_default().trim_end_matches(':'),
+                    ),
+                );
+                grade.build_log =
+                    cause.split_once('\n').map(|(_, log)| text::excerpt(log.as_bytes(), 40));
                 grade
             }
         };
         (grade.student, grade.receipt) = (entry.student.clone(), attempt.receipt.clone());
         (self.settle)(&mut grade);
-        let is_code = |file: &File| self.wanted.extensions.contains(&file.extension()) || ["h", "hpp", "hh"].contains(&&*file.extension());
+        let is_code = |file: &File| {
+            self.wanted.extensions.contains(&file.extension())
+                || ["h", "hpp", "hh"].contains(&&*file.extension())
+        };
         files.retain(|file| is_code(file) && !self.wanted.supplied.contains(&file.name));
         Ok((grade, files))
     }

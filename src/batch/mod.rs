@@ -20,12 +20,17 @@ pub type Tick<'a> = &'a (dyn Fn() + Sync);
 pub fn set_jobs(jobs: Option<usize>) -> Result<()> {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     // A waiting worker takes up other work on its own stack.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or_else(cores)).stack_size(16 << 20);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.unwrap_or_else(cores))
+        .stack_size(16 << 20);
     pool.build_global().context("cannot start the workers")
 }
 
 /// The results in the order of `items`, or an error. Any worker may take any item, so none idles.
-pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync + Send) -> Result<Vec<R>> {
+pub fn map<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync + Send,
+) -> Result<Vec<R>> {
     items.par_iter().with_max_len(1).map(work).collect()
 }
 
@@ -44,7 +49,9 @@ pub fn share_headers<T: Sync>(
     })?;
     let chosen = build::worthwhile_headers(wishes.iter().flatten().cloned().collect());
     map(&chosen, |set| {
-        let is_served = |(_, wish): &(&T, &Option<HeaderSet>)| wish.as_ref().is_some_and(|wish| set.serves(wish));
+        let is_served = |(_, wish): &(&T, &Option<HeaderSet>)| {
+            wish.as_ref().is_some_and(|wish| set.serves(wish))
+        };
         if let Some((item, _)) = items.iter().zip(&wishes).find(is_served) {
             // Without it the builds are only slower.
             with_recipe(item, &mut |recipe| _ = builder.precompile(set, recipe));

@@ -24,8 +24,13 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(number, of): (&str, &str)| Some(Self { number: number.parse().ok()?, of: of.parse().ok()? });
-        let shard = text.split_once('/').and_then(parse).filter(|shard| (1..=shard.of).contains(&shard.number));
+        let parse = |(number, of): (&str, &str)| {
+            Some(Self { number: number.parse().ok()?, of: of.parse().ok()? })
+        };
+        let shard = text
+            .split_once('/')
+            .and_then(parse)
+            .filter(|shard| (1..=shard.of).contains(&shard.number));
         shard.ok_or("write K/N with K from 1 to N, such as 2/4")
     }
 }

@@ -46,7 +46,8 @@ impl<'a> Grader<'a> {
         };
         grade.repairs.splice(..0, submission.repairs.iter().cloned());
         grade.checked.doubts.clone_from(&submission.doubts);
-        grade.provenance.submission_hash = Some(Digest::default().add_files(&submission.files).hex());
+        grade.provenance.submission_hash =
+            Some(Digest::default().add_files(&submission.files).hex());
         score::settle(&mut grade, &Policy::default());
         Ok(grade)
     }
@@ -54,7 +55,12 @@ impl<'a> Grader<'a> {
     /// A grade with no case run.
     pub fn unjudged(&self, name: &str, status: Status, reason: &str) -> Grade {
         let problem = self.judge.problem;
-        let nothing: Vec<_> = self.judge.cases.iter().map(|ready| judge::without_detail(ready, Verdict::Skipped, None)).collect();
+        let nothing: Vec<_> = self
+            .judge
+            .cases
+            .iter()
+            .map(|ready| judge::without_detail(ready, Verdict::Skipped, None))
+            .collect();
         let tally = score::tally(problem, &nothing);
         let mut grade = Grade {
             problem: problem.name.clone(),
@@ -78,8 +84,17 @@ impl<'a> Grader<'a> {
             smallest_failure: None,
             judgement: None,
             receipt: Default::default(),
-            provenance: Provenance { casegrade: env!("CARGO_PKG_VERSION").to_owned(), problem_hash: problem.hash.clone(), ..Provenance::default() },
-            checked: Checked { status, reason: reason.to_owned(), max_points: tally.max_points, ..Checked::default() },
+            provenance: Provenance {
+                casegrade: env!("CARGO_PKG_VERSION").to_owned(),
+                problem_hash: problem.hash.clone(),
+                ..Provenance::default()
+            },
+            checked: Checked {
+                status,
+                reason: reason.to_owned(),
+                max_points: tally.max_points,
+                ..Checked::default()
+            },
         };
         score::settle(&mut grade, &Policy::default());
         grade
@@ -103,9 +118,15 @@ impl<'a> Grader<'a> {
     }
 
     /// In the problem's order. `from_runs` are those that running the program decided.
-    fn rules(&self, submission: &Submission, recipe: &Recipe, from_runs: Vec<RuleResult>) -> Vec<RuleResult> {
+    fn rules(
+        &self,
+        submission: &Submission,
+        recipe: &Recipe,
+        from_runs: Vec<RuleResult>,
+    ) -> Vec<RuleResult> {
         // A student's file or folder is work in progress; only an archive is a hand-in.
-        let is_hand_in = self.purpose == Purpose::Grading || matches!(submission.form, Form::Archive(_));
+        let is_hand_in =
+            self.purpose == Purpose::Grading || matches!(submission.form, Form::Archive(_));
         let mut declared = self.judge.problem.rules.clone();
         declared.retain(|rule| is_hand_in || !rules::is_about_hand_in(&rule.kind));
         let from_source = rules::check(&declared, submission, &recipe.own_files());
@@ -130,16 +151,26 @@ impl<'a> Grader<'a> {
         for rule in problem.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::ExtraInput)) {
             let (outcome, remarks) = match self.judge.extra_input(&runner) {
                 Err(error) if exec::interrupted() => return Err(error),
-                Err(error) => (Outcome::Undetermined, vec![Remark { message: format!("{error:#}"), place: None }]),
+                Err(error) => (
+                    Outcome::Undetermined,
+                    vec![Remark { message: format!("{error:#}"), place: None }],
+                ),
                 Ok(decided) => decided,
             };
-            grade.rules.push(RuleResult { name: rule.name.clone(), outcome, action: rule.action.clone(), waived: false, remarks });
+            grade.rules.push(RuleResult {
+                name: rule.name.clone(),
+                outcome,
+                action: rule.action.clone(),
+                waived: false,
+                remarks,
+            });
         }
         Ok(())
     }
 
     fn run_cases(&self, runner: &Runner) -> Result<Vec<CaseOutcome>> {
-        let judge_one = |ready: &judge::Ready| self.judge.case(runner, ready).inspect(|_| (self.case_done)());
+        let judge_one =
+            |ready: &judge::Ready| self.judge.case(runner, ready).inspect(|_| (self.case_done)());
         let Some(patience) = self.judge.problem.stop_after_timeouts else {
             return super::map(&self.judge.cases, judge_one);
         };
@@ -162,33 +193,58 @@ impl<'a> Grader<'a> {
 fn summary(cases: &[CaseResult]) -> (Status, String) {
     let with = |verdict| cases.iter().filter(move |case| case.verdict == verdict).count();
     if with(Verdict::GraderError) > 0 {
-        return (Status::Incomplete, format!("{} could not be judged", text::count(with(Verdict::GraderError), "case")));
+        return (
+            Status::Incomplete,
+            format!("{} could not be judged", text::count(with(Verdict::GraderError), "case")),
+        );
     }
-    let mut verdicts: Vec<Verdict> = cases.iter().map(|case| case.verdict).filter(|verdict| *verdict != Verdict::Passed).collect();
+    let mut verdicts: Vec<Verdict> = cases
+        .iter()
+        .map(|case| case.verdict)
+        .filter(|verdict| *verdict != Verdict::Passed)
+        .collect();
     verdicts.sort();
     verdicts.dedup();
     if verdicts.is_empty() {
         return (Status::Graded, String::new());
     }
-    let counts: Vec<String> = verdicts.into_iter().map(|verdict| format!("{} {}", with(verdict), verdict.name())).collect();
-    (Status::Graded, format!("{} of {} passed ({})", with(Verdict::Passed), text::count(cases.len(), "case"), counts.join(", ")))
+    let counts: Vec<String> = verdicts
+        .into_iter()
+        .map(|verdict| format!("{} {}", with(verdict), verdict.name()))
+        .collect();
+    (
+        Status::Graded,
+        format!(
+            "{} of {} passed ({})",
+            with(Verdict::Passed),
+            text::count(cases.len(), "case"),
+            counts.join(", ")
+        ),
+    )
 }
 
 /// Forty failures that are alike teach no more than one.
 fn keep_first_failures(cases: &mut [CaseResult]) {
-    let mut failed: Vec<usize> = (0..cases.len()).filter(|&index| cases[index].failure.is_some()).collect();
+    let mut failed: Vec<usize> =
+        (0..cases.len()).filter(|&index| cases[index].failure.is_some()).collect();
     // A person has to see these; after them, what the student may see in full comes first.
-    let urgency = |case: &CaseResult| (matches!(case.verdict, Verdict::Unclear | Verdict::GraderError), case.disclosure);
+    let urgency = |case: &CaseResult| {
+        (matches!(case.verdict, Verdict::Unclear | Verdict::GraderError), case.disclosure)
+    };
     failed.sort_by_key(|&index| std::cmp::Reverse(urgency(&cases[index])));
     let mut kept: Vec<usize> = Vec::new();
     for &index in &failed {
-        if kept.len() < MOST_SYMPTOMS && kept.iter().all(|&other| cases[other].symptom != cases[index].symptom) {
+        if kept.len() < MOST_SYMPTOMS
+            && kept.iter().all(|&other| cases[other].symptom != cases[index].symptom)
+        {
             kept.push(index);
         }
     }
     let mistakes = |index: usize| cases[index].failure.as_ref().map(|failure| &failure.mistakes);
     for &index in &failed {
-        if kept.len() < FEWEST_FAILURES && kept.iter().all(|&other| mistakes(other) != mistakes(index)) {
+        if kept.len() < FEWEST_FAILURES
+            && kept.iter().all(|&other| mistakes(other) != mistakes(index))
+        {
             kept.push(index);
         }
     }

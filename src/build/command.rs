@@ -21,7 +21,9 @@ impl Command {
     pub fn expand(template: &str, placeholders: &[(&str, Vec<String>)], files: &[File]) -> Self {
         let words = shlex::split(template).unwrap_or_default();
         if template.contains(OPERATORS) || words.first().is_none_or(|first| first.contains('=')) {
-            let quote = |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+            let quote = |words: &[String]| {
+                shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+            };
             return Self::Shell(substitute(template, placeholders, quote));
         }
         let expand_word = |word: &String| match placeholders.iter().find(|(name, _)| name == word) {
@@ -51,10 +53,13 @@ impl Command {
 
 /// The installed programs that a command line starts.
 pub fn tools_of(template: &str) -> Vec<String> {
-    let first_word = |simple: &str| shlex::split(simple)?.into_iter().find(|word| !word.contains('='));
+    let first_word =
+        |simple: &str| shlex::split(simple)?.into_iter().find(|word| !word.contains('='));
     let is_installed = |word: &String| {
         let is_local = word.contains('/') && !word.starts_with('/');
-        !is_local && !word.contains(['$', '{', '(', ')', '`']) && !SHELL_WORDS.contains(&word.as_str())
+        !is_local
+            && !word.contains(['$', '{', '(', ')', '`'])
+            && !SHELL_WORDS.contains(&word.as_str())
     };
     let line = template.replace(">&", ">").replace("&>", ">");
     line.split(['&', '|', ';', '\n']).filter_map(first_word).filter(is_installed).collect()
@@ -66,9 +71,14 @@ pub fn argument(name: &str) -> String {
 }
 
 /// One pass, so that a file named like a placeholder is not expanded again.
-fn substitute(text: &str, placeholders: &[(&str, Vec<String>)], join: impl Fn(&[String]) -> String) -> String {
+fn substitute(
+    text: &str,
+    placeholders: &[(&str, Vec<String>)],
+    join: impl Fn(&[String]) -> String,
+) -> String {
     let expand = |piece: &str| {
-        let found = placeholders.iter().find_map(|(name, words)| Some((piece.strip_suffix(name)?, words)));
+        let found =
+            placeholders.iter().find_map(|(name, words)| Some((piece.strip_suffix(name)?, words)));
         found.map_or_else(|| piece.to_owned(), |(before, words)| format!("{before}{}", join(words)))
     };
     text.split_inclusive('}').map(expand).collect()
@@ -77,7 +87,9 @@ fn substitute(text: &str, placeholders: &[(&str, Vec<String>)], join: impl Fn(&[
 fn glob(word: &str, files: &[File]) -> Vec<String> {
     let pattern = word.trim_start_matches("./");
     let (matcher, depth) = (WildMatch::new(pattern), pattern.matches('/').count());
-    let matching = files.iter().filter(|file| file.name.matches('/').count() == depth && matcher.matches(&file.name));
+    let matching = files
+        .iter()
+        .filter(|file| file.name.matches('/').count() == depth && matcher.matches(&file.name));
     let names: Vec<String> = matching.map(|file| argument(&file.name)).collect();
     if names.is_empty() { vec![word.to_owned()] } else { names }
 }

@@ -38,9 +38,19 @@ impl<'a> Step<'a> {
 }
 
 impl Builder {
-    pub(super) fn build_key(&self, command: Option<&Command>, files: &[File], access: &Access, limits: &Limits) -> String {
+    pub(super) fn build_key(
+        &self,
+        command: Option<&Command>,
+        files: &[File],
+        access: &Access,
+        limits: &Limits,
+    ) -> String {
         let mut digest = Digest::default();
-        digest.add("build").add(self.sandbox.identity()).add(&access.identity).add(format!("{limits:?}"));
+        digest
+            .add("build")
+            .add(self.sandbox.identity())
+            .add(&access.identity)
+            .add(format!("{limits:?}"));
         digest.add_all(&command.map(Command::argv).unwrap_or_default()).add_files(files).hex()
     }
 
@@ -94,20 +104,36 @@ impl Builder {
 
     /// A command that cannot build an empty program would otherwise fail the whole class.
     fn ensure_tools_work(&self, recipe: &Recipe, access: &Access) -> Result<()> {
-        let (Some(language), Some(command)) = (recipe.language, &recipe.command) else { return Ok(()) };
-        let (Some(empty), Some(extension)) = (&language.empty, language.extensions.first()) else { return Ok(()) };
+        let (Some(language), Some(command)) = (recipe.language, &recipe.command) else {
+            return Ok(());
+        };
+        let (Some(empty), Some(extension)) = (&language.empty, language.extensions.first()) else {
+            return Ok(());
+        };
         let (named, mut words): (Vec<String>, Vec<String>) =
             command.words().iter().cloned().partition(|word| recipe.file(word).is_some());
-        let is_source = |file: &File| gcc::is_source(file) || language.extensions.contains(&file.extension());
+        let is_source =
+            |file: &File| gcc::is_source(file) || language.extensions.contains(&file.extension());
         let names_only_sources = named.iter().filter_map(|word| recipe.file(word)).all(is_source);
         let is_compiler = recipe.gcc().is_some() || recipe.settings.command.is_none();
-        if named.is_empty() || !names_only_sources || !is_compiler || words.iter().any(|word| word.contains('*') || word.ends_with(&format!(".{extension}"))) {
+        if named.is_empty()
+            || !names_only_sources
+            || !is_compiler
+            || words
+                .iter()
+                .any(|word| word.contains('*') || word.ends_with(&format!(".{extension}")))
+        {
             return Ok(());
         }
         let file = File { name: format!("Main.{extension}"), bytes: empty.clone().into_bytes() };
         words.push(file.name.clone());
-        let compiled = self.run_step_once(&Step::new(Command::Direct(words), vec![file], recipe, access))?;
-        ensure!(compiled.products.is_some(), "the build command fails even for an empty program:\n{}", compiled.log);
+        let compiled =
+            self.run_step_once(&Step::new(Command::Direct(words), vec![file], recipe, access))?;
+        ensure!(
+            compiled.products.is_some(),
+            "the build command fails even for an empty program:\n{}",
+            compiled.log
+        );
         Ok(())
     }
 
@@ -116,13 +142,21 @@ impl Builder {
         let run = self.run_step_into(step, folder.path())?;
         let mut log = text::excerpt(&[&run.stdout[..], &run.stderr].concat(), MOST_LOG_LINES);
         match run.ending {
-            Ending::Exited(0) => return Ok(Compiled { products: Some(products(folder.path(), &step.files)?), log }),
-            Ending::Exited(_) if log.contains("Killed signal terminated program") => bail!("the system ended the compiler:\n{log}"),
+            Ending::Exited(0) => {
+                return Ok(Compiled { products: Some(products(folder.path(), &step.files)?), log });
+            }
+            Ending::Exited(_) if log.contains("Killed signal terminated program") => {
+                bail!("the system ended the compiler:\n{log}")
+            }
             Ending::Exited(_) => {}
-            Ending::Signalled(signal) => bail!("the compiler ended with {}", exec::signal_name(signal)),
+            Ending::Signalled(signal) => {
+                bail!("the compiler ended with {}", exec::signal_name(signal))
+            }
             Ending::Exceeded(resource) => {
                 let limit = step.limits.describe(resource);
-                log = format!("the build went over its limit of {limit}\n{log}").trim_end().to_owned();
+                log = format!("the build went over its limit of {limit}\n{log}")
+                    .trim_end()
+                    .to_owned();
             }
         }
         Ok(Compiled { products: None, log })
@@ -145,8 +179,10 @@ impl Builder {
 fn products(folder: &Path, given: &[File]) -> Result<Vec<Placed>> {
     let made = load::read_tree(folder)?.into_iter().filter(|file| !given.contains(file));
     let place = |file: File| {
-        let is_program = super::given::looks_executable(&file.bytes) && !["o", "so"].contains(&&*file.extension());
-        let content = if is_program { Content::Script(file.bytes) } else { Content::Bytes(file.bytes) };
+        let is_program = super::given::looks_executable(&file.bytes)
+            && !["o", "so"].contains(&&*file.extension());
+        let content =
+            if is_program { Content::Script(file.bytes) } else { Content::Bytes(file.bytes) };
         Placed { name: file.name, content }
     };
     Ok(made.map(place).collect())

@@ -29,25 +29,48 @@ impl Recipe<'_> {
         let words = self.command.as_ref()?.words();
         let (compiler, arguments) = words.split_first()?;
         let name = Path::new(compiler).file_name()?.to_str()?;
-        if !name.trim_end_matches(".exe").split('-').any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part)) {
+        if !name
+            .trim_end_matches(".exe")
+            .split('-')
+            .any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part))
+        {
             return None;
         }
         let (mut sources, mut flags, mut is_understood) = (Vec::new(), Vec::new(), true);
         let mut arguments = arguments.iter();
         while let Some(argument) = arguments.next() {
-            let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| argument.starts_with(prefix));
+            let starts =
+                |prefixes: &[&str]| prefixes.iter().any(|prefix| argument.starts_with(prefix));
             if let Some(source) = self.file(argument).filter(|file| is_source(file)) {
                 sources.push(source);
             } else if argument == "-o" {
                 arguments.next();
             } else if starts(&["-l", "-Wl,", "-static"]) || argument == "-s" {
                 // Only the linker reads these.
-            } else if starts(&["-g", "-O", "-std=", "-W", "-w", "-f", "-m", "-D", "-pedantic", "-ansi", "-pthread", "-pipe"]) && !starts(&["-Wp,"]) {
+            } else if starts(&[
+                "-g",
+                "-O",
+                "-std=",
+                "-W",
+                "-w",
+                "-f",
+                "-m",
+                "-D",
+                "-pedantic",
+                "-ansi",
+                "-pthread",
+                "-pipe",
+            ]) && !starts(&["-Wp,"])
+            {
                 flags.push(argument.clone());
             } else {
                 is_understood = false;
             }
         }
-        (!sources.is_empty()).then(|| Gcc { words, sources, compile_flags: is_understood.then_some(flags) })
+        (!sources.is_empty()).then(|| Gcc {
+            words,
+            sources,
+            compile_flags: is_understood.then_some(flags),
+        })
     }
 }

@@ -6,43 +6,52 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Builder, Built, scan, tools};
-use crate::model::{Content, File, Form, Languages, MIB, Placed, Problem, Program, Solver, Submission};
+use crate::model::{
+    Content, File, Form, Languages, MIB, Placed, Problem, Program, Solver, Submission,
+};
 use crate::{disk, load};
 
 const LARGEST_PROGRAM: u64 = 512 * MIB;
 const MOST_NEIGHBOURS: usize = 500;
 
 pub fn looks_executable(start: &[u8]) -> bool {
-    let magic: [&[u8]; 5] = [b"\x7fELF", b"MZ\x90", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\x02", b"#!"];
+    let magic: [&[u8]; 5] =
+        [b"\x7fELF", b"MZ\x90", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\x02", b"#!"];
     magic.iter().any(|magic| start.starts_with(magic))
 }
 
 /// A binary, or a script in no known language.
 pub fn is_executable(path: &Path, languages: &Languages) -> bool {
     let mut start = Vec::new();
-    let is_read = path.is_file() && std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).is_ok();
+    let is_read = path.is_file()
+        && std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).is_ok();
     let is_script = start.starts_with(b"#!");
     // A shell script with `#!` is started as it asks to be.
-    let is_source = is_code(path, languages) && path.extension().is_none_or(|extension| extension != "sh");
+    let is_source =
+        is_code(path, languages) && path.extension().is_none_or(|extension| extension != "sh");
     is_read && looks_executable(&start) && !(is_script && is_source)
 }
 
 fn is_code(path: &Path, languages: &Languages) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    ["class", "jar"].contains(&&*extension) || languages.values().any(|language| language.extensions.contains(&extension))
+    ["class", "jar"].contains(&&*extension)
+        || languages.values().any(|language| language.extensions.contains(&extension))
 }
 
 impl Builder {
     pub fn solver(&self, solver: Solver) -> Result<Built> {
         let binary = std::env::current_exe().context("cannot find casegrade's own binary")?;
-        let command = vec![binary.to_string_lossy().into_owned(), "solve".into(), solver.name().into()];
+        let command =
+            vec![binary.to_string_lossy().into_owned(), "solve".into(), solver.name().into()];
         Ok(Program { command, readable: vec![binary], ..Program::default() }.into())
     }
 
     pub fn executable(&self, path: &Path, problem: &Problem) -> Result<Built> {
         let bytes = disk::read(path, LARGEST_PROGRAM)?;
         if bytes.starts_with(b"#!") {
-            let first_line = String::from_utf8_lossy(bytes[2..].split(|&byte| byte == b'\n').next().unwrap_or_default());
+            let first_line = String::from_utf8_lossy(
+                bytes[2..].split(|&byte| byte == b'\n').next().unwrap_or_default(),
+            );
             let mut words: Vec<String> = first_line.split_whitespace().map(str::to_owned).collect();
             words.retain(|word| word != "/usr/bin/env" && word != "-S");
             words.push(path.to_string_lossy().into_owned());
@@ -67,7 +76,8 @@ impl Builder {
         for argument in arguments {
             command.push(gathered.named(argument)?.unwrap_or_else(|| argument.clone()));
             // As in `sh -c "python3 main.py"`.
-            for word in shlex::split(argument).filter(|words| words.len() > 1).into_iter().flatten() {
+            for word in shlex::split(argument).filter(|words| words.len() > 1).into_iter().flatten()
+            {
                 gathered.named(&word)?;
             }
         }
@@ -98,7 +108,8 @@ impl Gathered<'_> {
         if !path.exists() || tools::is_system(path) || path.file_name().is_none() {
             return Ok(None);
         }
-        let is_below = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let is_below =
+            path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         let name = match is_below {
             true => disk::name_below(Path::new("."), path),
             false => disk::file_name(path).into_owned(),
@@ -108,7 +119,10 @@ impl Gathered<'_> {
     }
 
     fn take(&mut self, path: &Path, name: String, is_named: bool) -> Result<()> {
-        if self.files.len() >= MOST_NEIGHBOURS || name.matches('/').count() > 8 || self.files.iter().any(|file| file.name == name) {
+        if self.files.len() >= MOST_NEIGHBOURS
+            || name.matches('/').count() > 8
+            || self.files.iter().any(|file| file.name == name)
+        {
             return Ok(());
         }
         if path.is_dir() && !path.join(load::PROBLEM_FILE).exists() {
@@ -117,7 +131,8 @@ impl Gathered<'_> {
             }
         } else if path.is_file() && (is_named || is_code(path, self.languages)) {
             let bytes = disk::read(path, LARGEST_PROGRAM)?;
-            let prefix = name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
+            let prefix =
+                name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
             self.files.push(File { name, bytes: bytes.clone() });
             self.mentioned(&folder_of(path), &prefix, &bytes)?;
         }
@@ -139,8 +154,14 @@ impl Gathered<'_> {
 
 /// A folder of modules, as opposed to one that merely shares a word with the program.
 fn is_package(folder: &Path) -> bool {
-    let is_module = |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|extension| ["py", "js", "mjs", "cjs", "class"].iter().any(|known| extension == *known));
-    !["cases", "submissions", "secret"].contains(&&*disk::file_name(folder)) && disk::children(folder).is_ok_and(|children| children.iter().any(is_module))
+    let is_module = |path: &PathBuf| {
+        path.is_dir()
+            || path.extension().is_some_and(|extension| {
+                ["py", "js", "mjs", "cjs", "class"].iter().any(|known| extension == *known)
+            })
+    };
+    !["cases", "submissions", "secret"].contains(&&*disk::file_name(folder))
+        && disk::children(folder).is_ok_and(|children| children.iter().any(is_module))
 }
 
 fn folder_of(path: &Path) -> PathBuf {
@@ -155,10 +176,19 @@ pub fn add_neighbours(submission: &mut Submission, path: &Path) -> Result<()> {
     let (folder, files) = (folder_of(path), &mut submission.files);
     let mut next = 0;
     while let Some(file) = files.get(next).filter(|_| next < MOST_NEIGHBOURS) {
-        let names: Vec<String> = scan::quoted_includes(file).iter().filter(|name| Path::new(name).is_relative()).map(|name| scan::resolve(&file.name, name)).collect();
+        let names: Vec<String> = scan::quoted_includes(file)
+            .iter()
+            .filter(|name| Path::new(name).is_relative())
+            .map(|name| scan::resolve(&file.name, name))
+            .collect();
         for name in names {
-            let is_header = ["h", "hpp", "hh"].iter().any(|extension| name.ends_with(&format!(".{extension}")));
-            if is_header && !name.starts_with("..") && folder.join(&name).is_file() && !files.iter().any(|file| file.name == name) {
+            let is_header =
+                ["h", "hpp", "hh"].iter().any(|extension| name.ends_with(&format!(".{extension}")));
+            if is_header
+                && !name.starts_with("..")
+                && folder.join(&name).is_file()
+                && !files.iter().any(|file| file.name == name)
+            {
                 files.push(File { bytes: disk::read(&folder.join(&name), LARGEST_PROGRAM)?, name });
             }
         }

@@ -22,11 +22,20 @@ const MOST_SETS: usize = 8;
 const COSTS: [(u32, &str); 6] = [
     (450, "bits/stdc++.h"),
     (220, "regex filesystem format"),
-    (100, "iostream istream ostream fstream sstream iomanip random chrono thread locale complex iterator"),
+    (
+        100,
+        "iostream istream ostream fstream sstream iomanip random chrono thread locale complex iterator",
+    ),
     (60, "string memory functional bitset stdexcept string_view"),
-    (40, "vector algorithm map set queue stack deque list unordered_map unordered_set array tuple cmath math.h numeric optional"),
-    (3, "utility limits cctype cstdio cstdlib cstring climits ctime cstdint cstddef cfloat cassert exception \
-         stdio.h stdlib.h string.h ctype.h limits.h time.h stdint.h stddef.h stdbool.h float.h assert.h"),
+    (
+        40,
+        "vector algorithm map set queue stack deque list unordered_map unordered_set array tuple cmath math.h numeric optional",
+    ),
+    (
+        3,
+        "utility limits cctype cstdio cstdlib cstring climits ctime cstdint cstddef cfloat cassert exception \
+         stdio.h stdlib.h string.h ctype.h limits.h time.h stdint.h stddef.h stdbool.h float.h assert.h",
+    ),
 ];
 
 /// Some headers, with the compiler and flags that they are for.
@@ -49,7 +58,9 @@ impl HeaderSet {
     }
 
     pub fn serves(&self, other: &Self) -> bool {
-        self.compiler == other.compiler && self.flags == other.flags && self.names.is_subset(&other.names)
+        self.compiler == other.compiler
+            && self.flags == other.flags
+            && self.names.is_subset(&other.names)
     }
 
     fn shared_with(&self, other: &Self) -> Self {
@@ -66,18 +77,25 @@ pub fn worthwhile_headers(wishes: Vec<HeaderSet>) -> Vec<HeaderSet> {
     let mut commonest: Vec<&HeaderSet> = counts.keys().collect();
     commonest.sort_by_key(|set| -counts[set]);
     commonest.truncate(24);
-    let mut candidates: BTreeSet<HeaderSet> =
-        commonest.iter().flat_map(|one| commonest.iter().map(|other| one.shared_with(other))).collect();
+    let mut candidates: BTreeSet<HeaderSet> = commonest
+        .iter()
+        .flat_map(|one| commonest.iter().map(|other| one.shared_with(other)))
+        .collect();
     candidates.extend(counts.keys().cloned().reduce(|all, next| all.shared_with(&next)));
 
     let mut chosen: Vec<HeaderSet> = Vec::new();
     while chosen.len() < MOST_SETS {
-        let saved = |wish| chosen.iter().filter(|set| set.serves(wish)).map(HeaderSet::cost).max().unwrap_or(0);
-        let standing: Vec<_> = counts.iter().map(|(wish, count)| (wish, count, saved(wish))).collect();
+        let saved = |wish| {
+            chosen.iter().filter(|set| set.serves(wish)).map(HeaderSet::cost).max().unwrap_or(0)
+        };
+        let standing: Vec<_> =
+            counts.iter().map(|(wish, count)| (wish, count, saved(wish))).collect();
         let gain = |candidate: &HeaderSet| {
             let cost = candidate.cost();
             let served = standing.iter().filter(|(wish, ..)| candidate.serves(wish));
-            let saving: i64 = served.map(|(_, count, saved)| *count * i64::from(cost.saturating_sub(*saved))).sum();
+            let saving: i64 = served
+                .map(|(_, count, saved)| *count * i64::from(cost.saturating_sub(*saved)))
+                .sum();
             saving - (4 * i64::from(cost) + 50)
         };
         match candidates.iter().map(|set| (gain(set), set)).max().filter(|(gain, _)| *gain > 0) {
@@ -92,7 +110,11 @@ impl Builder {
     /// The headers that would speed this build, unless it is in the cache already.
     pub fn header_wish(&self, recipe: &Recipe) -> Option<HeaderSet> {
         let access = self.access(recipe).ok().filter(|_| self.shortcuts)?;
-        if self.cache.has(&self.recipe_key(recipe, &access)) { None } else { leading_headers(recipe, &access) }
+        if self.cache.has(&self.recipe_key(recipe, &access)) {
+            None
+        } else {
+            leading_headers(recipe, &access)
+        }
     }
 
     /// `recipe` is any of those that wished for `set`.
@@ -100,11 +122,20 @@ impl Builder {
         let access = self.access(recipe)?;
         let text: String = set.names.iter().map(|name| format!("#include <{name}>\n")).collect();
         let tail = ["-x", "c++-header", HEADER].map(str::to_owned);
-        let command = Command::Direct([std::slice::from_ref(&set.compiler), &set.flags, &tail].concat());
+        let command =
+            Command::Direct([std::slice::from_ref(&set.compiler), &set.flags, &tail].concat());
         let file = File { name: HEADER.to_owned(), bytes: text.into_bytes() };
         let folder = self.new_folder()?;
-        if self.run_step_into(&Step::new(command, vec![file], recipe, &access), folder.path())?.ending == Ending::Exited(0) {
-            self.headers.0.write().unwrap_or_else(PoisonError::into_inner).push((set.clone(), folder));
+        if self
+            .run_step_into(&Step::new(command, vec![file], recipe, &access), folder.path())?
+            .ending
+            == Ending::Exited(0)
+        {
+            self.headers
+                .0
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push((set.clone(), folder));
         }
         Ok(())
     }
@@ -112,8 +143,11 @@ impl Builder {
     pub(super) fn use_precompiled_headers(&self, recipe: &Recipe, step: &mut Step) {
         let Some(wish) = leading_headers(recipe, step.access) else { return };
         let ready = self.headers.0.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, folder)) = ready.iter().filter(|(set, _)| set.serves(&wish)).max_by_key(|(set, _)| set.cost()) {
-            let include = ["-include".to_owned(), folder.path().join(HEADER).to_string_lossy().into_owned()];
+        if let Some((_, folder)) =
+            ready.iter().filter(|(set, _)| set.serves(&wish)).max_by_key(|(set, _)| set.cost())
+        {
+            let include =
+                ["-include".to_owned(), folder.path().join(HEADER).to_string_lossy().into_owned()];
             step.command = Command::Direct([step.command.words(), &include].concat());
             step.also_readable.push(folder.path().to_owned());
         }
@@ -122,7 +156,9 @@ impl Builder {
 
 /// The standard headers that every source of the build starts with.
 fn leading_headers(recipe: &Recipe, access: &Access) -> Option<HeaderSet> {
-    let gcc = recipe.gcc().filter(|gcc| gcc.compiler().contains("++") && !access.version.contains("clang"))?;
+    let gcc = recipe
+        .gcc()
+        .filter(|gcc| gcc.compiler().contains("++") && !access.version.contains("clang"))?;
     let compiled_apart = driver::independent_sources(recipe, &gcc);
     let names_of = |source: &&File| {
         let mut names = BTreeSet::new();
@@ -130,7 +166,8 @@ fn leading_headers(recipe: &Recipe, access: &Access) -> Option<HeaderSet> {
         names
     };
     let sources = gcc.sources.iter().filter(|source| !compiled_apart.contains(source));
-    let names = sources.map(names_of).reduce(|all, next| &all & &next).filter(|names| !names.is_empty())?;
+    let names =
+        sources.map(names_of).reduce(|all, next| &all & &next).filter(|names| !names.is_empty())?;
     Some(HeaderSet { compiler: gcc.compiler().to_owned(), flags: gcc.compile_flags?, names })
 }
 
@@ -138,19 +175,26 @@ fn leading_headers(recipe: &Recipe, access: &Access) -> Option<HeaderSet> {
 fn read_leading(file: &File, recipe: &Recipe, depth: usize, names: &mut BTreeSet<&'static str>) {
     let text = scan::without_comments(&file.bytes);
     let text = String::from_utf8_lossy(&text);
-    let mut lines = text.lines().map(|line| line.split_whitespace().collect::<String>()).filter(|line| !line.is_empty());
+    let mut lines = text
+        .lines()
+        .map(|line| line.split_whitespace().collect::<String>())
+        .filter(|line| !line.is_empty());
     while let Some(line) = lines.next() {
         let between = |open, close| line.strip_prefix(open)?.strip_suffix(close);
         if let Some((name, _)) = between("#include<", '>').and_then(standard_header) {
             names.insert(name);
         } else if let Some(local) = between("#include\"", '"') {
-            if let Some(header) = recipe.file(&scan::resolve(&file.name, local)).filter(|_| depth < 8) {
+            if let Some(header) =
+                recipe.file(&scan::resolve(&file.name, local)).filter(|_| depth < 8)
+            {
                 read_leading(header, recipe, depth + 1, names);
             }
             return;
         } else if line != "#pragmaonce" {
             // An include guard changes nothing, as long as the library cannot know its name.
-            let guard = line.strip_prefix("#ifndef").filter(|name| depth == 1 && !name.starts_with('_') && name.to_uppercase().contains("_H"));
+            let guard = line.strip_prefix("#ifndef").filter(|name| {
+                depth == 1 && !name.starts_with('_') && name.to_uppercase().contains("_H")
+            });
             if guard.is_none_or(|name| lines.next() != Some(format!("#define{name}"))) {
                 return;
             }
@@ -159,5 +203,7 @@ fn read_leading(file: &File, recipe: &Recipe, depth: usize, names: &mut BTreeSet
 }
 
 fn standard_header(name: &str) -> Option<(&'static str, u32)> {
-    COSTS.iter().find_map(|(cost, names)| Some((names.split_whitespace().find(|known| *known == name)?, *cost)))
+    COSTS.iter().find_map(|(cost, names)| {
+        Some((names.split_whitespace().find(|known| *known == name)?, *cost))
+    })
 }

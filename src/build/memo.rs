@@ -18,7 +18,13 @@ impl<T> Default for Memo<T> {
 impl<T: Clone> Memo<T> {
     /// Errors are not remembered. `make` runs under a lock, so it must start no parallel work.
     pub fn get(&self, key: &str, make: impl FnOnce() -> Result<T>) -> Result<T> {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
+        let slot = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key.to_owned())
+            .or_default()
+            .clone();
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         match &*slot {
             Some(value) => Ok(value.clone()),

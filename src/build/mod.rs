@@ -27,7 +27,7 @@ pub use tools::MissingTool;
 use crate::cache::Cache;
 use crate::exec::Sandbox;
 use crate::intake::{self, Opened};
-use crate::model::{BuildSettings, Languages, Limits, Problem, Submission};
+use crate::model::{BuildSettings, Languages, Limits, Problem, Rule, Submission};
 use compile::Compiled;
 
 /// Builds inside a sandbox, and remembers what it has built.
@@ -80,14 +80,21 @@ impl Builder {
         if path.join("run").is_file() || path.join("build").is_file() {
             settings.command = path.join("build").is_file().then(|| "./build".to_owned());
             settings.run = Some("./run".to_owned());
-            let submission = Submission { files: crate::load::read_tree(path)?, ..Submission::default() };
+            let submission =
+                Submission { files: crate::load::read_tree(path)?, ..Submission::default() };
             return self.instructors(path, &submission, &settings, &Limits::TOOL);
         }
         self.instructors(path, &open(path, &settings)?, &settings, &Limits::TOOL)
     }
 
     /// Here a failure to build is a broken problem, not a result.
-    fn instructors(&self, path: &Path, submission: &Submission, settings: &BuildSettings, limits: &Limits) -> Result<Built> {
+    fn instructors(
+        &self,
+        path: &Path,
+        submission: &Submission,
+        settings: &BuildSettings,
+        limits: &Limits,
+    ) -> Result<Built> {
         let log = match plan(submission, settings, Purpose::Trying) {
             Err(Unbuildable(reason)) => reason,
             Ok(recipe) => match self.build(&recipe, limits)? {
@@ -106,8 +113,8 @@ impl Builder {
 }
 
 /// Opens a program that is being tried. A lone source file brings the headers that it includes.
-pub fn open_program(path: &Path, settings: &BuildSettings) -> Result<Opened> {
-    let mut opened = intake::open_path(path, &wanted(settings, None, Purpose::Trying))?;
+pub fn open_program(path: &Path, settings: &BuildSettings, rules: &[Rule]) -> Result<Opened> {
+    let mut opened = intake::open_path(path, &wanted(settings, rules, Purpose::Trying))?;
     if let Opened::Usable(submission) = &mut opened {
         given::add_neighbours(submission, path)?;
     }
@@ -115,7 +122,7 @@ pub fn open_program(path: &Path, settings: &BuildSettings) -> Result<Opened> {
 }
 
 fn open(path: &Path, settings: &BuildSettings) -> Result<Submission> {
-    match open_program(path, settings)? {
+    match open_program(path, settings, &[])? {
         Opened::Usable(submission) => Ok(submission),
         Opened::Rejected(reason) => bail!("{}: {reason}", path.display()),
     }

@@ -36,13 +36,14 @@ pub struct Recipe<'a> {
 }
 
 /// What intake should look for in a hand-in.
-pub fn wanted(settings: &BuildSettings, rules: Option<&[Rule]>, purpose: Purpose) -> Wanted {
-    let archive = rules.into_iter().flatten().find_map(|rule| match &rule.kind {
+pub fn wanted(settings: &BuildSettings, rules: &[Rule], purpose: Purpose) -> Wanted {
+    let archive = rules.iter().find_map(|rule| match &rule.kind {
         RuleKind::ArchiveName(name) => Some(name.clone()),
         _ => None,
     });
     let known = settings.languages.values().flat_map(|language| language.extensions.clone());
-    let required = settings.files.iter().filter_map(|name| Some(name.rsplit_once('.')?.1.to_lowercase()));
+    let required =
+        settings.files.iter().filter_map(|name| Some(name.rsplit_once('.')?.1.to_lowercase()));
     Wanted {
         files: settings.files.clone(),
         archive,
@@ -52,7 +53,11 @@ pub fn wanted(settings: &BuildSettings, rules: Option<&[Rule]>, purpose: Purpose
     }
 }
 
-pub fn plan<'a>(submission: &Submission, settings: &'a BuildSettings, purpose: Purpose) -> Result<Recipe<'a>, Unbuildable> {
+pub fn plan<'a>(
+    submission: &Submission,
+    settings: &'a BuildSettings,
+    purpose: Purpose,
+) -> Result<Recipe<'a>, Unbuildable> {
     let own = &submission.files;
     let found = sources::language(own, settings);
     let language = found.map(|(_, language)| language);
@@ -61,15 +66,23 @@ pub fn plan<'a>(submission: &Submission, settings: &'a BuildSettings, purpose: P
     let mut notes = Vec::new();
 
     let has_required = settings.files.iter().all(|name| own.iter().any(|file| file.name == *name));
-    let is_whole = language.is_some_and(|language| is_whole_program(own, &supplied, language, settings));
+    let is_whole =
+        language.is_some_and(|language| is_whole_program(own, &supplied, language, settings));
     if is_whole && purpose == Purpose::Grading {
         if let Some((given, required)) = submission.misnamed.first() {
-            return Err(Unbuildable(format!("{required} is missing; {given} is a whole program with its own main")));
+            return Err(Unbuildable(format!(
+                "{required} is missing; {given} is a whole program with its own main"
+            )));
         }
     } else if is_whole {
         let needed: Vec<String> = own.iter().flat_map(scan::quoted_includes).collect();
-        supplied.retain(|file| needed.contains(&file.name) && !own.iter().any(|mine| mine.name == file.name));
-        notes.push("this is a whole program with its own main, so the supplied files are left out".to_owned());
+        supplied.retain(|file| {
+            needed.contains(&file.name) && !own.iter().any(|mine| mine.name == file.name)
+        });
+        notes.push(
+            "this is a whole program with its own main, so the supplied files are left out"
+                .to_owned(),
+        );
     }
     let follows_problem = purpose == Purpose::Grading || (has_required && !is_whole);
     if !follows_problem && !has_required {
@@ -77,16 +90,33 @@ pub fn plan<'a>(submission: &Submission, settings: &'a BuildSettings, purpose: P
     }
 
     let mut files: Vec<File> = supplied.iter().map(|file| (*file).clone()).collect();
-    files.extend(own.iter().filter(|file| !supplied.iter().any(|other| other.name == file.name)).cloned());
+    files.extend(
+        own.iter().filter(|file| !supplied.iter().any(|other| other.name == file.name)).cloned(),
+    );
     files.sort_by(|left, right| left.name.cmp(&right.name));
     let supplied = supplied.iter().map(|file| file.name.clone()).collect();
-    let mut recipe = Recipe { settings, language, files, supplied, command: None, run: String::new(), main: None, tools: Vec::new(), notes };
+    let mut recipe = Recipe {
+        settings,
+        language,
+        files,
+        supplied,
+        command: None,
+        run: String::new(),
+        main: None,
+        tools: Vec::new(),
+        notes,
+    };
     recipe.choose_commands(follows_problem)?;
     Ok(recipe)
 }
 
 /// Whether the student wrote a `main` where the instructor supplies one.
-fn is_whole_program(own: &[File], supplied: &[&File], language: &Language, settings: &BuildSettings) -> bool {
+fn is_whole_program(
+    own: &[File],
+    supplied: &[&File],
+    language: &Language,
+    settings: &BuildSettings,
+) -> bool {
     let mut drivers = supplied.to_vec();
     drivers.retain(|file| language.extensions.contains(&file.extension()));
     if drivers.is_empty() || scan::with_main(&drivers, language).is_empty() {
@@ -108,9 +138,13 @@ impl Recipe<'_> {
         let build = own_command.or(self.language.and_then(|language| language.build.as_deref()));
         let run = match (settings.run.as_deref().filter(|_| follows_problem), self.language) {
             (Some(run), _) => run,
-            (None, Some(language)) if own_command.is_none() || !language.run.starts_with("./") => &language.run,
+            (None, Some(language)) if own_command.is_none() || !language.run.starts_with("./") => {
+                &language.run
+            }
             (None, _) if own_command.is_some() => "./{executable}",
-            (None, _) => return Err(Unbuildable("it holds no source file of a known language".to_owned())),
+            (None, _) => {
+                return Err(Unbuildable("it holds no source file of a known language".to_owned()));
+            }
         };
         let templates = || build.into_iter().chain([run]);
         self.run = run.to_owned();
@@ -118,10 +152,15 @@ impl Recipe<'_> {
 
         let mut names = Vec::new();
         let uses = |name| templates().any(|template| template.contains(name));
-        if let Some(language) = self.language.filter(|_| ["{sources}", "{main}", "{class}"].into_iter().any(uses)) {
-            let fixed: Vec<&str> = self.supplied.iter().chain(&settings.files).map(String::as_str).collect();
-            let supplied: Vec<&File> = self.files.iter().filter(|file| self.supplied.contains(&file.name)).collect();
-            let has_driver = !supplied.is_empty() && !scan::with_main(&supplied, language).is_empty();
+        if let Some(language) =
+            self.language.filter(|_| ["{sources}", "{main}", "{class}"].into_iter().any(uses))
+        {
+            let fixed: Vec<&str> =
+                self.supplied.iter().chain(&settings.files).map(String::as_str).collect();
+            let supplied: Vec<&File> =
+                self.files.iter().filter(|file| self.supplied.contains(&file.name)).collect();
+            let has_driver =
+                !supplied.is_empty() && !scan::with_main(&supplied, language).is_empty();
             let mut chosen = sources::choose(&self.files, language, &fixed);
             if chosen.is_err() && has_driver {
                 // The student's `main` clashes with the driver's, which the linker says best.
@@ -130,11 +169,19 @@ impl Recipe<'_> {
             }
             let chosen = chosen?;
             names = chosen.sources.iter().map(|file| command::argument(&file.name)).collect();
-            self.main = chosen.main.or(chosen.sources.first().copied()).map(|file| file.name.clone());
-            self.notes.extend(chosen.left_out.iter().map(|file| format!("{} has a main of its own, and is left out", file.name)));
+            self.main =
+                chosen.main.or(chosen.sources.first().copied()).map(|file| file.name.clone());
+            self.notes.extend(
+                chosen
+                    .left_out
+                    .iter()
+                    .map(|file| format!("{} has a main of its own, and is left out", file.name)),
+            );
         }
         let main = self.main.iter().map(|name| command::argument(name)).collect();
-        self.command = build.map(|build| Command::expand(build, &[("{sources}", names), ("{main}", main)], &self.files));
+        self.command = build.map(|build| {
+            Command::expand(build, &[("{sources}", names), ("{main}", main)], &self.files)
+        });
         Ok(())
     }
 
@@ -159,7 +206,8 @@ impl Recipe<'_> {
 
     /// The same build with further flags for a C or C++ compiler, if its command is plain enough.
     pub fn with_flags(&self, flags: &[&str]) -> Option<Self> {
-        let words = self.gcc()?.words.iter().cloned().chain(flags.iter().map(|flag| (*flag).to_owned()));
+        let words =
+            self.gcc()?.words.iter().cloned().chain(flags.iter().map(|flag| (*flag).to_owned()));
         Some(Self { command: Some(Command::Direct(words.collect())), ..self.clone() })
     }
 }

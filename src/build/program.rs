@@ -31,16 +31,32 @@ impl From<Program> for Built {
 impl Builder {
     pub(super) fn new_folder(&self) -> Result<TempDir> {
         let scratch = self.sandbox.scratch();
-        tempfile::Builder::new().prefix("p").tempdir_in(scratch).with_context(|| format!("cannot write to {}", scratch.display()))
+        tempfile::Builder::new()
+            .prefix("p")
+            .tempdir_in(scratch)
+            .with_context(|| format!("cannot write to {}", scratch.display()))
     }
 
-    pub(super) fn assemble(&self, recipe: &Recipe, access: &Access, products: Vec<Placed>, log: String, limits: &Limits) -> Result<Build> {
+    pub(super) fn assemble(
+        &self,
+        recipe: &Recipe,
+        access: &Access,
+        products: Vec<Placed>,
+        log: String,
+        limits: &Limits,
+    ) -> Result<Build> {
         let main = recipe.main.as_deref().and_then(|name| recipe.file(name));
-        let executables: Vec<&Placed> = products.iter().filter(|product| matches!(product.content, Content::Script(_))).collect();
+        let executables: Vec<&Placed> = products
+            .iter()
+            .filter(|product| matches!(product.content, Content::Script(_)))
+            .collect();
         let executable = pick_executable(&executables);
         if recipe.run.contains("{executable}") && executable.is_none() {
             let names: Vec<&str> = executables.iter().map(|placed| placed.name.as_str()).collect();
-            return Ok(Build::Failed(format!("the build must make one program, or one called `main`; it made [{}]", names.join(", "))));
+            return Ok(Build::Failed(format!(
+                "the build must make one program, or one called `main`; it made [{}]",
+                names.join(", ")
+            )));
         }
         let class = main.filter(|_| recipe.run.contains("{class}")).map(scan::java_class);
         let placeholders = [
@@ -53,13 +69,17 @@ impl Builder {
         let command = access.argv(&Command::expand(&recipe.run, &placeholders, &recipe.files));
 
         let is_needed = |file: &&File| {
-            let is_compiled_in = recipe.command.is_some() && (gcc::is_source(file) || ["h", "hpp"].contains(&&*file.extension()));
+            let is_compiled_in = recipe.command.is_some()
+                && (gcc::is_source(file) || ["h", "hpp"].contains(&&*file.extension()));
             !is_compiled_in && !products.iter().any(|product| product.name == file.name)
         };
-        let mut files: Vec<Placed> = recipe.files.iter().filter(is_needed).map(Placed::from).collect();
+        let mut files: Vec<Placed> =
+            recipe.files.iter().filter(is_needed).map(Placed::from).collect();
         files.extend(products.into_iter().filter(|product| !product.name.ends_with(".o")));
         if let Some(local) = command.first().and_then(|first| first.strip_prefix("./"))
-            && !files.iter().any(|file| file.name.trim_end_matches(".exe") == local.trim_end_matches(".exe"))
+            && !files
+                .iter()
+                .any(|file| file.name.trim_end_matches(".exe") == local.trim_end_matches(".exe"))
         {
             if recipe.gcc().is_some() {
                 bail!("the run command starts ./{local}, which the build command does not make");
@@ -70,7 +90,8 @@ impl Builder {
         let key = Digest::default().add(self.recipe_key(recipe, access)).add_all(&command).hex();
         let toolchain = Some(access.version.clone()).filter(|version| !version.is_empty());
         let (env, readable) = (access.env.clone(), access.readable.clone());
-        let built = self.install(Program { command, env, files, readable, key: Some(key), toolchain })?;
+        let built =
+            self.install(Program { command, env, files, readable, key: Some(key), toolchain })?;
         Ok(Build::Ready(Built { log, ..built }))
     }
 
@@ -89,7 +110,8 @@ impl Builder {
                 Content::Link(_) => continue,
             };
             let path = folder.path().join(&file.name);
-            write_executable(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+            write_executable(&path, bytes)
+                .with_context(|| format!("cannot write {}", path.display()))?;
             file.content = Content::Link(path);
         }
         program.readable.push(folder.path().to_owned());

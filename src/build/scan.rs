@@ -14,7 +14,9 @@ fn pattern(text: &str) -> Regex {
 /// The text with each C-style comment turned into a space.
 pub fn without_comments(bytes: &[u8]) -> Vec<u8> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//(?:\\[ \t\r]*\n|[^\n])*|/\*(?s:.*?)\*/"#)
+        pattern(
+            r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//(?:\\[ \t\r]*\n|[^\n])*|/\*(?s:.*?)\*/"#,
+        )
     });
     let keep_literals = |found: &regex::bytes::Captures| match &found[0] {
         [b'/', ..] => b" ".to_vec(),
@@ -33,9 +35,13 @@ pub fn with_main<'a>(files: &[&'a File], language: &Language) -> Vec<&'a File> {
 
 /// The names in a file's `#include "…"` lines.
 pub fn quoted_includes(file: &File) -> Vec<String> {
-    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)""#));
+    static INCLUDE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)""#));
     let text = without_comments(&file.bytes);
-    INCLUDE.captures_iter(&text).map(|found| String::from_utf8_lossy(&found[1]).into_owned()).collect()
+    INCLUDE
+        .captures_iter(&text)
+        .map(|found| String::from_utf8_lossy(&found[1]).into_owned())
+        .collect()
 }
 
 /// Whether what a file includes could depend on a macro, or on which files exist.
@@ -69,7 +75,8 @@ pub fn closure<'a>(roots: &[&'a File], files: &'a [File]) -> Vec<&'a File> {
             let found = files.iter().find(|other| other.name == beside).or_else(|| {
                 files.iter().find(|other| other.name == name || other.name.ends_with(&elsewhere))
             });
-            reached.extend(found.filter(|found| !reached.iter().any(|seen| seen.name == found.name)));
+            reached
+                .extend(found.filter(|found| !reached.iter().any(|seen| seen.name == found.name)));
         }
         next += 1;
     }
@@ -80,7 +87,9 @@ pub fn closure<'a>(roots: &[&'a File], files: &'a [File]) -> Vec<&'a File> {
 pub fn java_class(file: &File) -> String {
     static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*package\s+([\w.]+)\s*;"));
     static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|[{}]|\b(?:class|enum|interface|record)\s+(\w+)|\bvoid\s+main\s*\("#)
+        pattern(
+            r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|[{}]|\b(?:class|enum|interface|record)\s+(\w+)|\bvoid\s+main\s*\("#,
+        )
     });
     let text = without_comments(&file.bytes);
     let mut class = stem(&file.name).as_bytes();
@@ -94,7 +103,8 @@ pub fn java_class(file: &File) -> String {
             _ => {}
         }
     }
-    let package = PACKAGE.captures(&text).map(|found| [&found[1], b"."].concat()).unwrap_or_default();
+    let package =
+        PACKAGE.captures(&text).map(|found| [&found[1], b"."].concat()).unwrap_or_default();
     String::from_utf8_lossy(&[&package, class].concat()).into_owned()
 }
 
@@ -104,7 +114,8 @@ pub fn stem(name: &str) -> &str {
 }
 
 pub fn mentions(text: &[u8], word: &str) -> bool {
-    let is_boundary = |byte: Option<&u8>| byte.is_none_or(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    let is_boundary =
+        |byte: Option<&u8>| byte.is_none_or(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
     !word.is_empty()
         && memchr::memmem::find_iter(text, word)
             .any(|at| is_boundary(text[..at].last()) && is_boundary(text.get(at + word.len())))

@@ -9,21 +9,30 @@ pub fn of_language<'a>(files: &'a [File], language: &Language) -> Vec<&'a File> 
 }
 
 /// The language of the required file; else a marker's, such as a Makefile's; else that of most sources.
-pub fn language<'a>(files: &[File], settings: &'a BuildSettings) -> Option<(&'a String, &'a Language)> {
+pub fn language<'a>(
+    files: &[File],
+    settings: &'a BuildSettings,
+) -> Option<(&'a String, &'a Language)> {
     let asks_for = |file: &File, wanted: &str| {
         let first_line = file.bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
         first_line.starts_with(b"#!") && String::from_utf8_lossy(first_line).contains(wanted)
     };
     let rank = |(name, language): (&'a String, &'a Language)| {
         let sources = of_language(files, language);
-        let fits = language.shebang.as_ref().is_none_or(|wanted| sources.iter().any(|file| asks_for(file, wanted)));
+        let fits = language
+            .shebang
+            .as_ref()
+            .is_none_or(|wanted| sources.iter().any(|file| asks_for(file, wanted)));
         let is_required = sources.iter().any(|file| settings.files.contains(&file.name));
         // A script beside other sources is there to build or test them.
         let rank = (is_required, name != "bash", sources.len(), language.shebang.is_some());
         (fits && !sources.is_empty()).then_some((rank, (name, language)))
     };
     let best = settings.languages.iter().filter_map(rank).max_by_key(|(rank, _)| *rank);
-    let marked = settings.languages.iter().find(|(_, language)| files.iter().any(|file| language.markers.contains(&file.name)));
+    let marked = settings
+        .languages
+        .iter()
+        .find(|(_, language)| files.iter().any(|file| language.markers.contains(&file.name)));
     match best {
         Some(((is_required, ..), found)) if is_required || found.1.build.is_none() => Some(found),
         best => marked.or(best.map(|(_, found)| found)),
@@ -38,7 +47,11 @@ pub struct Chosen<'a> {
 }
 
 /// `fixed` names the files that are part of the program whatever they hold.
-pub fn choose<'a>(files: &'a [File], language: &Language, fixed: &[&str]) -> Result<Chosen<'a>, Unbuildable> {
+pub fn choose<'a>(
+    files: &'a [File],
+    language: &Language,
+    fixed: &[&str],
+) -> Result<Chosen<'a>, Unbuildable> {
     let mut sources = of_language(files, language);
     if sources.len() <= 1 {
         return Ok(Chosen { main: sources.first().copied(), sources, left_out: Vec::new() });
@@ -62,15 +75,24 @@ pub fn choose<'a>(files: &'a [File], language: &Language, fixed: &[&str]) -> Res
     // A class may have a `main` of its own for trying it out; a C file may not.
     let is_linked = language.run.starts_with("./");
     let is_rival = |file: &&File| {
-        is_linked && mains.contains(file) && Some(*file) != main && !fixed.contains(&file.name.as_str())
+        is_linked
+            && mains.contains(file)
+            && Some(*file) != main
+            && !fixed.contains(&file.name.as_str())
     };
     let (left_out, sources) = sources.into_iter().partition(is_rival);
     Ok(Chosen { sources, main, left_out })
 }
 
-fn pick_main<'a>(candidates: &[&'a File], marked: &[&File], fixed: &[&str]) -> Result<&'a File, Unbuildable> {
+fn pick_main<'a>(
+    candidates: &[&'a File],
+    marked: &[&File],
+    fixed: &[&str],
+) -> Result<&'a File, Unbuildable> {
     let is_unused = |file: &File| {
-        !candidates.iter().any(|other| other.name != file.name && scan::mentions(&other.bytes, scan::stem(&file.name)))
+        !candidates.iter().any(|other| {
+            other.name != file.name && scan::mentions(&other.bytes, scan::stem(&file.name))
+        })
     };
     let signs: [&dyn Fn(&File) -> bool; 6] = [
         &|file| fixed.contains(&file.name.as_str()),
@@ -90,7 +112,10 @@ fn pick_main<'a>(candidates: &[&'a File], marked: &[&File], fixed: &[&str]) -> R
         [only] => Ok(only),
         several => {
             let names: Vec<&str> = several.iter().map(|file| file.name.as_str()).collect();
-            Err(Unbuildable(format!("the program could start in any of {}; name one of them `main`", names.join(", "))))
+            Err(Unbuildable(format!(
+                "the program could start in any of {}; name one of them `main`",
+                names.join(", ")
+            )))
         }
     }
 }

@@ -15,7 +15,8 @@ use crate::{disk, text};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// What a toolchain uses of the folder that it is installed in.
-const TOOLCHAIN_PARTS: [&str; 9] = ["bin", "lib", "lib64", "libexec", "include", "conf", "etc", "pyvenv.cfg", "Cellar"];
+const TOOLCHAIN_PARTS: [&str; 9] =
+    ["bin", "lib", "lib64", "libexec", "include", "conf", "etc", "pyvenv.cfg", "Cellar"];
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{name}` is not installed, or not on the PATH{}", .install.as_ref().map(|how| format!("; {how}")).unwrap_or_default())]
@@ -63,8 +64,14 @@ impl Builder {
         let languages = &recipe.settings.languages;
         let mut names = recipe.tools.clone();
         // What `make` or a script will call is not on the command line.
-        let is_indirect = recipe.command.iter().flat_map(|command| command.words().first()).any(|first| first == "make" || first.starts_with("./"));
-        for language in languages.values().filter(|language| is_indirect && language.shebang.is_none()) {
+        let is_indirect = recipe
+            .command
+            .iter()
+            .flat_map(|command| command.words().first())
+            .any(|first| first == "make" || first.starts_with("./"));
+        for language in
+            languages.values().filter(|language| is_indirect && language.shebang.is_none())
+        {
             if !sources::of_language(&recipe.files, language).is_empty() {
                 names.extend(language.build.iter().flat_map(|build| command::tools_of(build)));
             }
@@ -74,12 +81,22 @@ impl Builder {
         Ok(access)
     }
 
-    pub(super) fn language_tools(&self, language: &Language, languages: &Languages) -> Result<Access> {
+    pub(super) fn language_tools(
+        &self,
+        language: &Language,
+        languages: &Languages,
+    ) -> Result<Access> {
         self.tools_access(&tools_of(language), languages, &[])
     }
 
-    fn tools_access(&self, names: &[String], languages: &Languages, granted: &[PathBuf]) -> Result<Access> {
-        let (mut access, mut identity, mut tools) = (Access::default(), Digest::default(), Vec::new());
+    fn tools_access(
+        &self,
+        names: &[String],
+        languages: &Languages,
+        granted: &[PathBuf],
+    ) -> Result<Access> {
+        let (mut access, mut identity, mut tools) =
+            (Access::default(), Digest::default(), Vec::new());
         for name in names {
             let tool = self.tool(name, languages)?;
             let version = self.found_version(&tool, granted)?;
@@ -91,7 +108,11 @@ impl Builder {
             access.readable.extend(tool.readable.iter().cloned());
             tools.push(tool);
         }
-        for entry in granted.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()).flatten() {
+        for entry in granted
+            .iter()
+            .flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name())
+            .flatten()
+        {
             identity.add(stamp(entry.path()));
         }
         access.env = environment(&tools);
@@ -104,15 +125,29 @@ impl Builder {
         self.tools.tools.get(name, || {
             let base = disk::file_name(Path::new(name));
             // `python` and `python3.12` are located as `python3` is.
-            let family = |tool: &str| tool.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
-            let language = languages.values().find(|language| tools_of(language).iter().any(|tool| *tool == base)).or_else(|| {
-                let mut usual = languages.values().filter(|language| language.shebang.is_none());
-                usual.find(|language| tools_of(language).iter().any(|tool| family(tool) == family(&base)))
-            });
-            let missing = || MissingTool { name: name.to_owned(), install: language.and_then(|language| language.install.clone()) };
+            let family = |tool: &str| {
+                tool.trim_end_matches(".exe")
+                    .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+                    .to_owned()
+            };
+            let language = languages
+                .values()
+                .find(|language| tools_of(language).iter().any(|tool| *tool == base))
+                .or_else(|| {
+                    let mut usual =
+                        languages.values().filter(|language| language.shebang.is_none());
+                    usual.find(|language| {
+                        tools_of(language).iter().any(|tool| family(tool) == family(&base))
+                    })
+                });
+            let missing = || MissingTool {
+                name: name.to_owned(),
+                install: language.and_then(|language| language.install.clone()),
+            };
             let locate = language.map_or(&[][..], |language| &language.locate);
             let fallback = (name == "python3").then_some("python");
-            let mut candidates = [Some(name), fallback].into_iter().flatten().filter_map(search_path);
+            let mut candidates =
+                [Some(name), fallback].into_iter().flatten().filter_map(search_path);
             Ok(candidates.find_map(|path| self.locate(path, locate)).ok_or_else(missing)?)
         })
     }
@@ -126,13 +161,22 @@ impl Builder {
             let output = asking.output().ok().filter(|output| output.status.success())?;
             homes = text::decode(&output.stdout).lines().map(PathBuf::from).collect();
             let first = homes.first()?;
-            path = if first.is_dir() { first.join("bin").join(path.file_name()?) } else { first.clone() };
+            path = if first.is_dir() {
+                first.join("bin").join(path.file_name()?)
+            } else {
+                first.clone()
+            };
             homes.retain(|home| home.is_dir());
         }
         let mut readable = vec![path.clone(), dunce::canonicalize(&path).ok()?];
-        let folders = readable.iter().filter_map(|file| file.parent()).filter(|folder| folder.ends_with("bin"));
+        let folders = readable
+            .iter()
+            .filter_map(|file| file.parent())
+            .filter(|folder| folder.ends_with("bin"));
         homes.extend(folders.filter_map(|bin| Some(bin.parent()?.to_owned())).collect::<Vec<_>>());
-        homes.retain(|home| !is_system(home) && env::home_dir().is_none_or(|own| !own.starts_with(home)));
+        homes.retain(|home| {
+            !is_system(home) && env::home_dir().is_none_or(|own| !own.starts_with(home))
+        });
         for part in homes.iter().flat_map(|home| disk::children(home).unwrap_or_default()) {
             let name = disk::file_name(&part);
             if TOOLCHAIN_PARTS.contains(&&*name) || name.ends_with("-linux-gnu") {
@@ -169,7 +213,12 @@ impl Builder {
 }
 
 fn tools_of(language: &Language) -> Vec<String> {
-    language.build.iter().chain([&language.run]).flat_map(|template| command::tools_of(template)).collect()
+    language
+        .build
+        .iter()
+        .chain([&language.run])
+        .flat_map(|template| command::tools_of(template))
+        .collect()
 }
 
 pub fn environment(tools: &[Tool]) -> Vec<(String, String)> {
@@ -179,7 +228,9 @@ pub fn environment(tools: &[Tool]) -> Vec<(String, String)> {
         return Vec::new();
     }
     let system_root = env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32"));
-    folders.extend(system_root.as_deref().map_or(SYSTEM_PATH.map(Path::new).to_vec(), |system| vec![system]));
+    folders.extend(
+        system_root.as_deref().map_or(SYSTEM_PATH.map(Path::new).to_vec(), |system| vec![system]),
+    );
     let path = env::join_paths(folders).unwrap_or_default().to_string_lossy().into_owned();
     vec![("PATH".to_owned(), path), ("CCACHE_DISABLE".to_owned(), "1".to_owned())]
 }
@@ -198,7 +249,9 @@ fn search_path(name: &str) -> Option<PathBuf> {
         return with_suffix(std::path::absolute(name).ok()?);
     }
     let folders = env::var_os("PATH")?;
-    env::split_paths(&folders).filter(|folder| folder.is_absolute()).find_map(|folder| with_suffix(folder.join(name)))
+    env::split_paths(&folders)
+        .filter(|folder| folder.is_absolute())
+        .find_map(|folder| with_suffix(folder.join(name)))
 }
 
 /// Changes when the file is replaced or edited.

@@ -59,7 +59,9 @@ fn read_until(enough: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
         let length = stdin.read_until(b'\n', &mut bytes).context("cannot read standard input")?;
         // UTF-16 does not break into lines at this byte, and nobody types it.
         let typed = bytes.first().is_some_and(u8::is_ascii);
-        if length == 0 || (typed && bytes[start..].iter().any(u8::is_ascii_graphic) && enough(&bytes)) {
+        if length == 0
+            || (typed && bytes[start..].iter().any(u8::is_ascii_graphic) && enough(&bytes))
+        {
             break;
         }
     }

@@ -21,13 +21,20 @@ impl Judge<'_> {
                 Err(error) if exec::interrupted() => return Err(error),
                 Err(_) => continue,
             };
-            let runner = Runner::new(self.builder, &built.program, self.limits.with_cpu(WHILE_MEASURING), Vec::new());
+            let runner = Runner::new(
+                self.builder,
+                &built.program,
+                self.limits.with_cpu(WHILE_MEASURING),
+                Vec::new(),
+            );
             for ready in &self.cases {
                 slowest = slowest.max(Some(self.examine(&runner, ready, Runner::run)?.run.cpu));
             }
         }
         let Some(slowest) = slowest else { return Ok(self.limits) };
-        let steps = (slowest.as_secs_f64() * calibration.multiplier / calibration.resolution.as_secs_f64()).ceil();
+        let steps = (slowest.as_secs_f64() * calibration.multiplier
+            / calibration.resolution.as_secs_f64())
+        .ceil();
         Ok(self.limits.with_cpu(calibration.resolution.saturating_mul(steps.max(1.0) as u32)))
     }
 }

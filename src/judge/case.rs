@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Fault, Judge, Runner};
-use crate::compare::Expected;
+use crate::compare::{Expected, Routine};
 use crate::exec;
 use crate::model::{
     Case, CaseOutcome, CaseResult, CheckKind, Credit, Execution, Failure, Finding, Mistake, Points,
@@ -13,6 +13,7 @@ use crate::text;
 
 const LINES_OF_INPUT: usize = 25;
 const LINES_OF_OUTPUT: usize = 60;
+const MOST_ROUTINE_RUNS: usize = 3;
 
 /// A case with what its checks expect.
 pub struct Ready<'a> {
@@ -21,6 +22,7 @@ pub struct Ready<'a> {
     /// For each part, those of its checks that apply to this case.
     pub checks_by_part: Vec<Vec<usize>>,
     any_exit: bool,
+    wants_message: bool,
 }
 
 /// A run, with what each check made of it.
@@ -35,15 +37,30 @@ pub struct Examined {
 
 impl<'a> Ready<'a> {
     pub(super) fn new(case: &'a Case, expected: Expected, problem: &Problem) -> Self {
-        let applying = |checks: &[usize]| checks.iter().copied().filter(|&check| expected.applies(check)).collect();
-        let checks_by_part =
-            problem.parts.iter().map(|part| if part.covers(case) { applying(&part.checks) } else { Vec::new() }).collect();
-        let excuses_exit = problem.checks.iter().enumerate().any(|(index, check)| match &check.kind {
-            CheckKind::Message(message) => message.any_exit && expected.applies(index),
-            CheckKind::Exit(_) => expected.applies(index),
-            _ => false,
-        });
-        Self { case, expected, checks_by_part, any_exit: case.any_exit || excuses_exit }
+        let applying = |checks: &[usize]| {
+            checks.iter().copied().filter(|&check| expected.applies(check)).collect()
+        };
+        let checks_by_part = problem
+            .parts
+            .iter()
+            .map(|part| if part.covers(case) { applying(&part.checks) } else { Vec::new() })
+            .collect();
+        let excuses_exit =
+            problem.checks.iter().enumerate().any(|(index, check)| match &check.kind {
+                CheckKind::Message(message) => message.any_exit && expected.applies(index),
+                CheckKind::Exit(_) => expected.applies(index),
+                _ => false,
+            });
+        let is_message = |index: usize| matches!(problem.checks[index].kind, CheckKind::Message(_));
+        let wants_message =
+            (0..problem.checks.len()).any(|index| is_message(index) && expected.applies(index));
+        Self {
+            case,
+            expected,
+            checks_by_part,
+            any_exit: case.any_exit || excuses_exit,
+            wants_message,
+        }
     }
 
     pub fn fault(&self, run: &Execution, runner: &Runner) -> Option<Fault> {
@@ -53,10 +70,17 @@ impl<'a> Ready<'a> {
 
 /// An outcome that earns nothing and has no run to show.
 pub fn without_detail(ready: &Ready, verdict: Verdict, symptom: Option<&str>) -> CaseOutcome {
-    let credit = |checks: &Vec<usize>| if checks.is_empty() { Credit::NotCounted } else { Credit::Nothing };
+    let credit =
+        |checks: &Vec<usize>| if checks.is_empty() { Credit::NotCounted } else { Credit::Nothing };
     let Case { name, disclosure, .. } = ready.case;
     CaseOutcome {
-        result: CaseResult { name: name.clone(), verdict, disclosure: *disclosure, symptom: symptom.map(Into::into), failure: None },
+        result: CaseResult {
+            name: name.clone(),
+            verdict,
+            disclosure: *disclosure,
+            symptom: symptom.map(Into::into),
+            failure: None,
+        },
         credits: ready.checks_by_part.iter().map(credit).collect(),
     }
 }
@@ -68,8 +92,10 @@ impl Judge<'_> {
             Ok(examined) => Ok(self.outcome(ready, examined)),
             Err(error) if exec::interrupted() => Err(error),
             Err(error) => {
-                let mut outcome = without_detail(ready, Verdict::GraderError, Some("could not be judged"));
-                let ending = Some(text::excerpt(format!("could not be judged: {error:#}").as_bytes(), 10));
+                let mut outcome =
+                    without_detail(ready, Verdict::GraderError, Some("could not be judged"));
+                let ending =
+                    Some(text::excerpt(format!("could not be judged: {error:#}").as_bytes(), 10));
                 outcome.result.failure = Some(Box::new(Failure { ending, ..Failure::default() }));
                 Ok(outcome)
             }
@@ -83,16 +109,18 @@ impl Judge<'_> {
         ready: &Ready,
         run: impl FnOnce(&Runner<'r>, &crate::model::Input) -> Result<Execution>,
     ) -> Result<Examined> {
-        let (run, ruling) = match self.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
-            true => self.converse(runner, ready)?,
-            false => (run(runner, &ready.case.input)?, None),
-        };
+        let (run, ruling) =
+            match self.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
+                true => self.converse(runner, ready)?,
+                false => (run(runner, &ready.case.input)?, None),
+            };
         // An interactor that has rejected the program is not kept waiting for it to end well.
         let is_rejected = matches!(&ruling, Some(ruling) if ruling.finding != Finding::Passed);
         if let Some(fault) = ready.fault(&run, runner).filter(|_| !is_rejected) {
             return Ok(Examined { run, fault: Some(fault), findings: Vec::new(), share: None });
         }
-        let mut findings = self.comparer.judge(&ready.expected, &run);
+        let mut findings =
+            self.comparer.judge_knowing(&ready.expected, &run, self.routine(runner, ready)?);
         let ruling = match ruling {
             None if self.checker.is_some() => Some(self.consult_checker(ready.case, &run)?),
             ruling => ruling,
@@ -105,19 +133,53 @@ impl Judge<'_> {
         Ok(Examined { run, fault: None, findings, share: ruling.and_then(|ruling| ruling.share) })
     }
 
+    /// A title or farewell that every run prints is no error message, and only another run shows it.
+    fn routine<'r>(&self, runner: &'r Runner, ready: &Ready) -> Result<Option<&'r Routine>> {
+        if ready.wants_message && runner.routine.get().is_none() {
+            let mut found = None;
+            for other in
+                self.cases.iter().filter(|other| !other.wants_message).take(MOST_ROUTINE_RUNS)
+            {
+                found = self.comparer.routine(&other.expected, &runner.run(&other.case.input)?);
+                if found.is_some() {
+                    break;
+                }
+            }
+            _ = runner.routine.set(found);
+        }
+        Ok(runner.routine.get().and_then(Option::as_ref).filter(|_| ready.wants_message))
+    }
+
     pub fn outcome(&self, ready: &Ready, examined: Examined) -> CaseOutcome {
         let Examined { run, fault, findings, share } = examined;
         if let Some(Fault { verdict, description, hint }) = fault {
             let mut outcome = without_detail(ready, verdict, Some(&description));
-            let hints = hint.map(str::to_owned).into_iter().chain(ready.case.hints.clone()).collect();
-            outcome.result.failure = Some(Box::new(Failure { ending: Some(description), hints, ..shown(ready.case, &run) }));
+            let hints =
+                hint.map(str::to_owned).into_iter().chain(ready.case.hints.clone()).collect();
+            outcome.result.failure = Some(Box::new(Failure {
+                ending: Some(description),
+                hints,
+                ..shown(ready.case, &run)
+            }));
             return outcome;
         }
-        let mistakes: Vec<(usize, &Mistake)> = findings.iter().enumerate().filter_map(|(index, finding)| match finding {
-            Finding::Failed(mistake) | Finding::Unclear(mistake) if self.counts(ready, index) => Some((index, mistake)),
-            _ => None,
-        }).collect();
-        let credits: Vec<Credit> = ready.checks_by_part.iter().map(|checks| self.credit(checks, &findings, &share)).collect();
+        let mistakes: Vec<(usize, &Mistake)> = findings
+            .iter()
+            .enumerate()
+            .filter_map(|(index, finding)| match finding {
+                Finding::Failed(mistake) | Finding::Unclear(mistake)
+                    if self.counts(ready, index) =>
+                {
+                    Some((index, mistake))
+                }
+                _ => None,
+            })
+            .collect();
+        let credits: Vec<Credit> = ready
+            .checks_by_part
+            .iter()
+            .map(|checks| self.credit(checks, &findings, &share))
+            .collect();
         let verdict = if mistakes.is_empty() {
             Verdict::Passed
         } else if credits.contains(&Credit::Unclear) {
@@ -125,8 +187,16 @@ impl Judge<'_> {
         } else {
             Verdict::WrongOutput
         };
-        let symptoms: Vec<String> = mistakes.iter().map(|(_, mistake)| format!("{}: {}", mistake.check, mistake.sort)).collect();
-        let mut result = without_detail(ready, verdict, (!symptoms.is_empty()).then(|| symptoms.join("; ")).as_deref()).result;
+        let symptoms: Vec<String> = mistakes
+            .iter()
+            .map(|(_, mistake)| format!("{}: {}", mistake.check, mistake.sort))
+            .collect();
+        let mut result = without_detail(
+            ready,
+            verdict,
+            (!symptoms.is_empty()).then(|| symptoms.join("; ")).as_deref(),
+        )
+        .result;
         if !mistakes.is_empty() {
             let hints = self.hints(ready.case, mistakes.iter().map(|(index, _)| *index));
             let mistakes = mistakes.into_iter().map(|(_, mistake)| mistake.clone()).collect();
@@ -142,9 +212,15 @@ impl Judge<'_> {
     }
 
     fn credit(&self, checks: &[usize], findings: &[Finding], share: &Option<Points>) -> Credit {
-        let is_checker = |check: usize| matches!(self.problem.checks[check].kind, CheckKind::Checker);
+        let is_checker =
+            |check: usize| matches!(self.problem.checks[check].kind, CheckKind::Checker);
         let share = share.as_ref().filter(|_| checks.iter().any(|&check| is_checker(check)));
-        let decisive = || checks.iter().filter(|&&check| share.is_none() || !is_checker(check)).map(|&check| &findings[check]);
+        let decisive = || {
+            checks
+                .iter()
+                .filter(|&&check| share.is_none() || !is_checker(check))
+                .map(|&check| &findings[check])
+        };
         if checks.is_empty() {
             Credit::NotCounted
         } else if decisive().any(|finding| matches!(finding, Finding::Failed(_))) {
@@ -159,8 +235,16 @@ impl Judge<'_> {
     fn hints(&self, case: &Case, failed_checks: impl Iterator<Item = usize>) -> Vec<String> {
         let mut hints = case.hints.clone();
         for check in failed_checks {
-            let parts = self.problem.parts.iter().filter(|part| part.checks.contains(&check) && part.covers(case));
-            for hint in [&self.problem.check_hints[check]].into_iter().chain(parts.map(|part| &part.hint)).flatten() {
+            let parts = self
+                .problem
+                .parts
+                .iter()
+                .filter(|part| part.checks.contains(&check) && part.covers(case));
+            for hint in [&self.problem.check_hints[check]]
+                .into_iter()
+                .chain(parts.map(|part| &part.hint))
+                .flatten()
+            {
                 if !hints.contains(hint) {
                     hints.push(hint.clone());
                 }
@@ -172,7 +256,11 @@ impl Judge<'_> {
 
 fn shown(case: &Case, run: &Execution) -> Failure {
     let input = &case.input;
-    let files = input.files.iter().take(5).map(|file| (text::printable(&file.name), text::excerpt(&file.bytes, LINES_OF_INPUT)));
+    let files = input
+        .files
+        .iter()
+        .take(5)
+        .map(|file| (text::printable(&file.name), text::excerpt(&file.bytes, LINES_OF_INPUT)));
     Failure {
         args: input.args.iter().map(text::printable).collect(),
         stdin: text::excerpt(&input.stdin, LINES_OF_INPUT),

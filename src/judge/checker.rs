@@ -13,7 +13,8 @@ const INPUT: &str = "casegrade/case.in";
 const ANSWER: &str = "casegrade/case.ans";
 const OUTPUT: &str = "casegrade/output.txt";
 const FEEDBACK: &str = "casegrade/feedback/";
-const FEEDBACK_FILES: [&str; 4] = ["teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt"];
+const FEEDBACK_FILES: [&str; 4] =
+    ["teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt"];
 
 pub struct Ruling {
     pub finding: Finding,
@@ -28,13 +29,20 @@ impl Ruling {
             message if message.is_empty() => "the checker rejected it".to_owned(),
             message => message,
         };
-        let mistake = Mistake { check: String::new(), sort: "rejected by the checker".to_owned(), summary, evidence: None };
+        let mistake = Mistake {
+            check: String::new(),
+            sort: "rejected by the checker".to_owned(),
+            summary,
+            evidence: None,
+        };
         Self { finding: Finding::Failed(mistake), share: None }
     }
 
     pub fn finding_for(&self, check: &str) -> Finding {
         match &self.finding {
-            Finding::Failed(mistake) => Finding::Failed(Mistake { check: check.to_owned(), ..mistake.clone() }),
+            Finding::Failed(mistake) => {
+                Finding::Failed(Mistake { check: check.to_owned(), ..mistake.clone() })
+            }
             other => other.clone(),
         }
     }
@@ -42,27 +50,40 @@ impl Ruling {
 
 impl Judge<'_> {
     pub(super) fn consult_checker(&self, case: &Case, run: &Execution) -> Result<Ruling> {
-        let checked = self.with_checker_request(case, &run.stdout, |request| self.builder.sandbox.run(request))?;
+        let checked = self
+            .with_checker_request(case, &run.stdout, |request| self.builder.sandbox.run(request))?;
         self.ruling(case, &checked)
     }
 
     /// Gives no ruling where the program's own ending decides the verdict.
-    pub(super) fn converse(&self, runner: &Runner, ready: &Ready) -> Result<(Execution, Option<Ruling>)> {
+    pub(super) fn converse(
+        &self,
+        runner: &Runner,
+        ready: &Ready,
+    ) -> Result<(Execution, Option<Ruling>)> {
         let input = crate::model::Input { stdin: Vec::new(), ..ready.case.input.clone() };
         let talk = runner.with_request(&input, |program| {
-            self.with_checker_request(ready.case, b"", |interactor| self.builder.sandbox.converse(program, interactor))
+            self.with_checker_request(ready.case, b"", |interactor| {
+                self.builder.sandbox.converse(program, interactor)
+            })
         })?;
         let mut run = talk.program;
         runner.hold_to_limits(&mut run);
-        let rejected_first = talk.interactor_ended_first && talk.interactor.ending == Ending::Exited(43);
-        let failed_first = talk.interactor_ended_first && !matches!(talk.interactor.ending, Ending::Exited(42 | 43)) && !matches!(run.ending, Ending::Exceeded(_));
+        let rejected_first =
+            talk.interactor_ended_first && talk.interactor.ending == Ending::Exited(43);
+        let failed_first = talk.interactor_ended_first
+            && !matches!(talk.interactor.ending, Ending::Exited(42 | 43))
+            && !matches!(run.ending, Ending::Exceeded(_));
         if ready.fault(&run, runner).is_some() && !rejected_first && !failed_first {
             return Ok((run, None));
         }
         // The interactor wrote to a program that had already left.
         const BROKEN_PIPE: i32 = 13;
         if talk.interactor.ending == Ending::Signalled(BROKEN_PIPE) {
-            return Ok((run, Some(Ruling::rejected(b"the program ended before the conversation did"))));
+            return Ok((
+                run,
+                Some(Ruling::rejected(b"the program ended before the conversation did")),
+            ));
         }
         Ok((run, Some(self.ruling(ready.case, &talk.interactor)?)))
     }
@@ -71,11 +92,20 @@ impl Judge<'_> {
         self.problem.checker.as_ref().map(|checker| checker.protocol).unwrap_or_default()
     }
 
-    fn with_checker_request<T>(&self, case: &Case, output: &[u8], send: impl FnOnce(&Request) -> Result<T>) -> Result<T> {
+    fn with_checker_request<T>(
+        &self,
+        case: &Case,
+        output: &[u8],
+        send: impl FnOnce(&Request) -> Result<T>,
+    ) -> Result<T> {
         let program = &self.checker.as_ref().context("the problem has no checker")?.program;
         let answer = case.answer.as_ref().map(|answer| answer.stdout.clone()).unwrap_or_default();
-        let place = |name: &str, bytes| Placed { name: name.to_owned(), content: Content::Bytes(bytes) };
-        let mut given = vec![place(INPUT, case.input.stdin.clone()), place(ANSWER, text::with_plain_line_ends(answer))];
+        let place =
+            |name: &str, bytes| Placed { name: name.to_owned(), content: Content::Bytes(bytes) };
+        let mut given = vec![
+            place(INPUT, case.input.stdin.clone()),
+            place(ANSWER, text::with_plain_line_ends(answer)),
+        ];
         let (paths, stdin) = match self.protocol() {
             Protocol::Kattis => {
                 given.push(place(&format!("{FEEDBACK}.keep"), Vec::new()));
@@ -116,17 +146,24 @@ impl Judge<'_> {
 }
 
 fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<Ruling>> {
-    let [for_student, for_staff, score, multiplier] = FEEDBACK_FILES.map(|name| checked.files.get(&format!("{FEEDBACK}{name}")));
+    let [for_student, for_staff, score, multiplier] =
+        FEEDBACK_FILES.map(|name| checked.files.get(&format!("{FEEDBACK}{name}")));
     Ok(match checked.ending {
         Ending::Exited(42) => {
             let share = match (score, multiplier) {
-                (Some(_), Some(_)) => bail!("the checker wrote both score.txt and score_multiplier.txt"),
+                (Some(_), Some(_)) => {
+                    bail!("the checker wrote both score.txt and score_multiplier.txt")
+                }
                 (Some(score), None) => Some(&number(score)? / &case.full_score),
-                (None, multiplier) => multiplier.map(|multiplier| number(multiplier)).transpose()?,
+                (None, multiplier) => {
+                    multiplier.map(|multiplier| number(multiplier)).transpose()?
+                }
             };
             Some(Ruling { share, ..Ruling::ACCEPTED })
         }
-        Ending::Exited(43) => Some(Ruling::rejected(for_student.or(for_staff).map_or(&[], Vec::as_slice))),
+        Ending::Exited(43) => {
+            Some(Ruling::rejected(for_student.or(for_staff).map_or(&[], Vec::as_slice)))
+        }
         _ => None,
     })
 }
@@ -134,7 +171,8 @@ fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<Ruling>> {
 /// The prefix decides before the exit status, which is ambiguous for a partly right answer.
 fn testlib_ruling(checked: &Execution) -> Result<Option<Ruling>> {
     let said = checked.stderr.trim_ascii();
-    let first_word = |rest: &[u8]| number(rest.split(|byte| b") \n".contains(byte)).next().unwrap_or_default());
+    let first_word =
+        |rest: &[u8]| number(rest.split(|byte| b") \n".contains(byte)).next().unwrap_or_default());
     let share = match (said.strip_prefix(b"partially correct ("), said.strip_prefix(b"points ")) {
         (Some(percent), _) => Some(&first_word(percent)? / &Points::from(100)),
         (_, Some(fraction)) => Some(first_word(fraction)?),
@@ -142,17 +180,31 @@ fn testlib_ruling(checked: &Execution) -> Result<Option<Ruling>> {
     };
     Ok(match (share, checked.ending) {
         (Some(share), Ending::Exited(_)) => {
-            ensure!(share <= Points::from(1), "the checker gave more than full points: {}", text::excerpt(said, 1));
-            Some(if share == Points::from(1) { Ruling::ACCEPTED } else { Ruling { share: Some(share), ..Ruling::rejected(said) } })
+            ensure!(
+                share <= Points::from(1),
+                "the checker gave more than full points: {}",
+                text::excerpt(said, 1)
+            );
+            Some(if share == Points::from(1) {
+                Ruling::ACCEPTED
+            } else {
+                Ruling { share: Some(share), ..Ruling::rejected(said) }
+            })
         }
         (None, Ending::Exited(0)) => Some(Ruling::ACCEPTED),
         // An interpreter that fails also exits with 1, but says so with a traceback.
-        (None, Ending::Exited(1 | 2 | 4 | 8)) if !said.starts_with(b"Traceback") && !said.starts_with(b"Exception in") => Some(Ruling::rejected(said)),
+        (None, Ending::Exited(1 | 2 | 4 | 8))
+            if !said.starts_with(b"Traceback") && !said.starts_with(b"Exception in") =>
+        {
+            Some(Ruling::rejected(said))
+        }
         _ => None,
     })
 }
 
 fn number(bytes: &[u8]) -> Result<Points> {
     let number = text::decode(bytes).trim().parse().ok().filter(|number| *number >= 0.0);
-    number.and_then(Points::from_f64).with_context(|| format!("the checker's score `{}` is not a number", text::excerpt(bytes, 1)))
+    number.and_then(Points::from_f64).with_context(|| {
+        format!("the checker's score `{}` is not a number", text::excerpt(bytes, 1))
+    })
 }

@@ -4,8 +4,12 @@ use crate::exec;
 use crate::model::{Ending, Execution, Limits, Resource, Verdict};
 
 /// What runtimes say when an allocation fails before the limit has been seen to be passed.
-const OUT_OF_MEMORY: [&str; 4] =
-    ["java.lang.OutOfMemoryError", "std::bad_alloc", "\nMemoryError", "JavaScript heap out of memory"];
+const OUT_OF_MEMORY: [&str; 4] = [
+    "java.lang.OutOfMemoryError",
+    "std::bad_alloc",
+    "\nMemoryError",
+    "JavaScript heap out of memory",
+];
 
 /// A run that fails whatever it printed.
 pub struct Fault {
@@ -23,30 +27,52 @@ impl Fault {
             Ending::Exceeded(resource) => Some(Self::over(resource, run, limits)),
             _ if ran_out_of_memory(run) => Some(Self::over(Resource::Memory, run, limits)),
             Ending::Exited(_) if any_exit => None,
-            Ending::Exited(status) => fault(Verdict::BadExit, format!("ended with exit status {status}, not 0")),
-            Ending::Signalled(signal) => fault(Verdict::Crashed, format!("crashed with {}", exec::signal_name(signal))),
+            Ending::Exited(status) => {
+                fault(Verdict::BadExit, format!("ended with exit status {status}, not 0"))
+            }
+            Ending::Signalled(signal) => {
+                fault(Verdict::Crashed, format!("crashed with {}", exec::signal_name(signal)))
+            }
         }
     }
 
     fn over(resource: Resource, run: &Execution, limits: &Limits) -> Self {
         let (verdict, hint) = match resource {
-            Resource::Cpu => (Verdict::TimeLimit, Some("Look for a loop that never ends, or for a quicker method.")),
-            Resource::Wall => (Verdict::TimeLimit, Some("It was waiting, not computing: look for a sleep, or a wait that never ends.")),
+            Resource::Cpu => (
+                Verdict::TimeLimit,
+                Some("Look for a loop that never ends, or for a quicker method."),
+            ),
+            Resource::Wall => (
+                Verdict::TimeLimit,
+                Some("It was waiting, not computing: look for a sleep, or a wait that never ends."),
+            ),
             Resource::Output if repeats_itself(&run.stdout) => (
                 Verdict::OutputLimit,
-                Some("It prints the same text again and again. Does it ask for more input than it is given? At the end of the input, every further read fails at once."),
+                Some(
+                    "It prints the same text again and again. Does it ask for more input than it is given? At the end of the input, every further read fails at once.",
+                ),
             ),
-            Resource::Output => (Verdict::OutputLimit, Some("Look for a loop that prints and never ends, such as one that asks for more input than it is given.")),
+            Resource::Output => (
+                Verdict::OutputLimit,
+                Some(
+                    "Look for a loop that prints and never ends, such as one that asks for more input than it is given.",
+                ),
+            ),
             Resource::Memory => (Verdict::MemoryLimit, None),
             Resource::Disk => (Verdict::DiskLimit, None),
             Resource::Processes => (Verdict::ProcessLimit, None),
         };
-        Self { verdict, description: format!("went over its limit of {}", limits.describe(resource)), hint }
+        Self {
+            verdict,
+            description: format!("went over its limit of {}", limits.describe(resource)),
+            hint,
+        }
     }
 }
 
 fn ran_out_of_memory(run: &Execution) -> bool {
-    let says = |stream: &[u8], words: &str| memchr::memmem::find(stream, words.as_bytes()).is_some();
+    let says =
+        |stream: &[u8], words: &str| memchr::memmem::find(stream, words.as_bytes()).is_some();
     OUT_OF_MEMORY.iter().any(|words| says(&run.stderr, words))
         || says(&run.stdout, "Terminating due to java.lang.OutOfMemoryError")
 }

@@ -12,7 +12,9 @@ const MOST_PROBED_CASES: usize = 3;
 impl Judge<'_> {
     /// A last pause reads more too, but prints the same either way, so it is no fault.
     pub fn extra_input(&self, runner: &Runner) -> Result<(Outcome, Vec<Remark>)> {
-        let Some(first) = self.cases.first() else { return Ok((Outcome::Undetermined, Vec::new())) };
+        let Some(first) = self.cases.first() else {
+            return Ok((Outcome::Undetermined, Vec::new()));
+        };
         let remark = |message: &str| vec![Remark { message: message.to_owned(), place: None }];
         for (index, ready) in self.cases_of_each_kind().into_iter().enumerate() {
             let input = &ready.case.input;
@@ -20,15 +22,35 @@ impl Judge<'_> {
             let is_slow = matches!(plain.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall));
             for reply in &REPLIES[..if index == 0 && !is_slow { REPLIES.len() } else { 1 }] {
                 let more = &first.case.input.stdin[..];
-                let stdin = [input.stdin.trim_ascii_end(), b"\n", reply.as_bytes(), b"\n", more, b"\n", more].concat();
+                let stdin = [
+                    input.stdin.trim_ascii_end(),
+                    b"\n",
+                    reply.as_bytes(),
+                    b"\n",
+                    more,
+                    b"\n",
+                    more,
+                ]
+                .concat();
                 if !went_on(&plain, &runner.run(&Input { stdin, ..input.clone() })?) {
                     continue;
                 }
                 // Spaces at the end of a line change nothing for a program that is the same every time.
-                let padded = Input { stdin: [input.stdin.trim_ascii_end(), b" \n"].concat(), ..input.clone() };
+                let padded = Input {
+                    stdin: [input.stdin.trim_ascii_end(), b" \n"].concat(),
+                    ..input.clone()
+                };
                 return Ok(match !is_slow && went_on(&plain, &runner.run(&padded)?) {
-                    true => (Outcome::Undetermined, remark("it prints something else each time it runs")),
-                    false => (Outcome::Broken, remark("it goes on when more input follows, so it asks for more than the assignment gives")),
+                    true => (
+                        Outcome::Undetermined,
+                        remark("it prints something else each time it runs"),
+                    ),
+                    false => (
+                        Outcome::Broken,
+                        remark(
+                            "it goes on when more input follows, so it asks for more than the assignment gives",
+                        ),
+                    ),
                 });
             }
         }
@@ -39,7 +61,9 @@ impl Judge<'_> {
     fn cases_of_each_kind(&self) -> Vec<&Ready<'_>> {
         let mut kinds: Vec<&Ready> = Vec::new();
         for ready in &self.cases {
-            if kinds.len() < MOST_PROBED_CASES && !kinds.iter().any(|kind| kind.checks_by_part == ready.checks_by_part) {
+            if kinds.len() < MOST_PROBED_CASES
+                && !kinds.iter().any(|kind| kind.checks_by_part == ready.checks_by_part)
+            {
                 kinds.push(ready);
             }
         }
@@ -49,5 +73,6 @@ impl Judge<'_> {
 
 fn went_on(plain: &Execution, with_more: &Execution) -> bool {
     let is_stopped = |run: &Execution| matches!(run.ending, Ending::Exceeded(_));
-    plain.stdout.trim_ascii_end() != with_more.stdout.trim_ascii_end() || is_stopped(plain) != is_stopped(with_more)
+    plain.stdout.trim_ascii_end() != with_more.stdout.trim_ascii_end()
+        || is_stopped(plain) != is_stopped(with_more)
 }

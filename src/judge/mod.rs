@@ -35,7 +35,8 @@ impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, builder: &'a Builder) -> Result<Self> {
         load::require_answers(problem)?;
         let mut judge = Self::without_cases(problem, builder)?;
-        judge.cases = problem.cases.iter().map(|case| judge.prepare(case)).collect::<Result<_>>()?;
+        judge.cases =
+            problem.cases.iter().map(|case| judge.prepare(case)).collect::<Result<_>>()?;
         judge.limits = judge.calibrated_limits()?;
         Ok(judge)
     }
@@ -43,10 +44,15 @@ impl<'a> Judge<'a> {
     /// For work that needs no expected outputs, such as writing them.
     pub fn without_cases(problem: &'a Problem, builder: &'a Builder) -> Result<Self> {
         for (rule, origin) in problem.rules.iter().zip(&problem.origins.rules) {
-            rules::validate(&rule.kind).map_err(|message| anyhow!("{origin}: rule `{}`: {message}", rule.name))?;
+            rules::validate(&rule.kind)
+                .map_err(|message| anyhow!("{origin}: rule `{}`: {message}", rule.name))?;
         }
         let comparer = Comparer::new(&problem.checks).map_err(|bad| bad_check(problem, bad))?;
-        let checker = problem.checker.as_ref().map(|checker| builder.utility(&checker.source, problem)).transpose()?;
+        let checker = problem
+            .checker
+            .as_ref()
+            .map(|checker| builder.utility(&checker.source, problem))
+            .transpose()?;
         Ok(Self { problem, builder, limits: problem.limits, cases: Vec::new(), comparer, checker })
     }
 
@@ -62,15 +68,23 @@ impl<'a> Judge<'a> {
             .expect(&case.input, answer, &case.checker_args)
             .map_err(|bad| bad_check(self.problem, bad).context(about()))?;
         let checks = &self.problem.checks;
-        let reads_output = |index: usize| expected.applies(index) && !matches!(checks[index].kind, CheckKind::Sanitizers);
-        ensure!((0..checks.len()).any(reads_output), "{}: no check finds anything to compare in it", about());
+        let reads_output = |index: usize| {
+            expected.applies(index) && !matches!(checks[index].kind, CheckKind::Sanitizers)
+        };
+        ensure!(
+            (0..checks.len()).any(reads_output),
+            "{}: no check finds anything to compare in it",
+            about()
+        );
         Ok(Ready::new(case, expected, self.problem))
     }
 
     /// A mark out of the full total needs a case for every part.
     pub fn ensure_every_part_counts(&self) -> Result<()> {
         for (index, part) in self.problem.parts.iter().enumerate() {
-            let counts = |ready: &Ready| !ready.checks_by_part[index].is_empty() && !ready.case.weight.is_zero();
+            let counts = |ready: &Ready| {
+                !ready.checks_by_part[index].is_empty() && !ready.case.weight.is_zero()
+            };
             ensure!(
                 self.cases.iter().any(counts),
                 "{}: no case counts for the part `{}`",

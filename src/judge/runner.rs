@@ -1,11 +1,12 @@
 //! Runs one program on inputs, measuring a borderline time again and remembering what it did.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::Result;
 
 use crate::build::Builder;
+use crate::compare::Routine;
 use crate::digest::Digest;
 use crate::exec::Request;
 use crate::model::{Content, Ending, Execution, Input, Limits, Placed, Program, Resource};
@@ -23,6 +24,8 @@ pub struct Runner<'a> {
     /// Of all that decides a run but its input; `None` where runs are not cached.
     key: Option<String>,
     memory: Mutex<Memory>,
+    /// What the program prints on every run, once that has been looked for.
+    pub(super) routine: OnceLock<Option<Routine>>,
 }
 
 #[derive(Default)]
@@ -33,14 +36,31 @@ struct Memory {
 
 impl<'a> Runner<'a> {
     /// `collect` names the files that the program should write.
-    pub fn new(builder: &'a Builder, program: &'a Program, limits: Limits, collect: Vec<String>) -> Self {
+    pub fn new(
+        builder: &'a Builder,
+        program: &'a Program,
+        limits: Limits,
+        collect: Vec<String>,
+    ) -> Self {
         let key = program.key.as_ref().filter(|_| builder.cache.is_on()).map(|key| {
             let mut digest = Digest::default();
-            digest.add("runs").add(key).add(builder.sandbox.identity()).add(format!("{limits:?} {:?}", program.env));
+            digest
+                .add("runs")
+                .add(key)
+                .add(builder.sandbox.identity())
+                .add(format!("{limits:?} {:?}", program.env));
             digest.add_all(&collect).hex()
         });
         let by_input = key.as_ref().and_then(|key| builder.cache.get(key)).unwrap_or_default();
-        Self { builder, program, limits, collect, key, memory: Mutex::new(Memory { by_input, grew: false }) }
+        Self {
+            builder,
+            program,
+            limits,
+            collect,
+            key,
+            memory: Mutex::new(Memory { by_input, grew: false }),
+            routine: OnceLock::new(),
+        }
     }
 
     /// What the program does with one of the problem's inputs.
@@ -52,7 +72,9 @@ impl<'a> Runner<'a> {
             return Ok(run);
         }
         let run = self.run_afresh(input)?;
-        if run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>() > LARGEST_SHARED_RUN {
+        if run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>()
+            > LARGEST_SHARED_RUN
+        {
             self.builder.cache.put(&input_key, &run);
         } else {
             let mut memory = self.memory();
@@ -67,7 +89,11 @@ impl<'a> Runner<'a> {
         let mut run = self.with_request(input, |request| {
             let run = self.builder.sandbox.run(request)?;
             // Neighbours on the same core or cache can add a little to a program's CPU time.
-            if self.is_just_too_slow(&run) { self.builder.sandbox.run_alone(request) } else { Ok(run) }
+            if self.is_just_too_slow(&run) {
+                self.builder.sandbox.run_alone(request)
+            } else {
+                Ok(run)
+            }
         })?;
         self.hold_to_limits(&mut run);
         Ok(run)
@@ -88,7 +114,10 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn with_request<T>(&self, input: &Input, send: impl FnOnce(&Request) -> T) -> T {
-        let place = |file: &crate::model::File| Placed { name: file.name.clone(), content: Content::Bytes(file.bytes.clone()) };
+        let place = |file: &crate::model::File| Placed {
+            name: file.name.clone(),
+            content: Content::Bytes(file.bytes.clone()),
+        };
         let given: Vec<Placed> = input.files.iter().map(place).collect();
         // A file that was handed in must not pass for one that the program wrote.
         let own = self.program.files.iter().filter(|file| !self.collect.contains(&file.name));

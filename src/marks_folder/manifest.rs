@@ -37,7 +37,8 @@ impl Manifest {
             return Ok(None);
         }
         let bytes = disk::read(&path, 64 * MIB)?;
-        let manifest: Self = serde_json::from_slice(&bytes).with_context(|| format!("{} is damaged", path.display()))?;
+        let manifest: Self = serde_json::from_slice(&bytes)
+            .with_context(|| format!("{} is damaged", path.display()))?;
         ensure!(manifest.format <= FORMAT, "{} was written by a newer casegrade", folder.display());
         Ok(Some(manifest))
     }

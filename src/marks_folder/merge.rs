@@ -20,9 +20,17 @@ impl Shards {
     pub fn read(folders: &[PathBuf]) -> Result<Self> {
         let mut seen: Vec<(&Path, Shard, Manifest)> = Vec::new();
         for folder in folders {
-            let manifest = Manifest::read(folder)?.with_context(|| format!("{} was not written by `casegrade grade`", folder.display()))?;
-            let shard = manifest.shard.with_context(|| format!("{} is not a shard: it was graded without --shard", folder.display()))?;
-            ensure!(manifest.finished, "{} is unfinished; grade shard {shard} again", folder.display());
+            let manifest = Manifest::read(folder)?.with_context(|| {
+                format!("{} was not written by `casegrade grade`", folder.display())
+            })?;
+            let shard = manifest.shard.with_context(|| {
+                format!("{} is not a shard: it was graded without --shard", folder.display())
+            })?;
+            ensure!(
+                manifest.finished,
+                "{} is unfinished; grade shard {shard} again",
+                folder.display()
+            );
             for (other_folder, other_shard, other) in &seen {
                 let both = || format!("{} and {}", other_folder.display(), folder.display());
                 if let Some(difference) = difference(other, &manifest) {
@@ -33,10 +41,15 @@ impl Shards {
             seen.push((folder, shard, manifest));
         }
         let (_, Shard { of, .. }, manifest) = seen.first().context("name the folders to merge")?;
-        let missing = (1..=*of).map(|number| Shard { number, of: *of }).filter(|shard| seen.iter().all(|(_, seen, _)| seen != shard));
+        let missing = (1..=*of)
+            .map(|number| Shard { number, of: *of })
+            .filter(|shard| seen.iter().all(|(_, seen, _)| seen != shard));
         let missing: Vec<String> = missing.take(20).map(|shard| shard.to_string()).collect();
         ensure!(missing.is_empty(), "shards are missing: {}", missing.join(", "));
-        Ok(Self { folders: folders.to_vec(), manifest: Manifest { shard: None, ..manifest.clone() } })
+        Ok(Self {
+            folders: folders.to_vec(),
+            manifest: Manifest { shard: None, ..manifest.clone() },
+        })
     }
 
     /// The grades in natural order. Their sources are copied to `into`.
@@ -44,7 +57,12 @@ impl Shards {
         let mut grades = Vec::new();
         for folder in &self.folders {
             for mut grade in report::json::read(&folder.join(RESULTS))? {
-                ensure!(is_plain_name(&grade.submission), "{} is damaged: it names {:?}", folder.join(RESULTS).display(), grade.submission);
+                ensure!(
+                    is_plain_name(&grade.submission),
+                    "{} is damaged: it names {:?}",
+                    folder.join(RESULTS).display(),
+                    grade.submission
+                );
                 into.keep_sources(&grade.submission, &sources::read(folder, &grade.submission))?;
                 into.settle(&mut grade, &self.manifest.policy);
                 grades.push(grade);

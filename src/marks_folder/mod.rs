@@ -67,9 +67,16 @@ impl MarksFolder {
             }
         }
         let results = path.join(RESULTS);
-        let previous = if results.exists() { report::json::read(&results).context("move it away to grade afresh")? } else { Vec::new() };
+        let previous = if results.exists() {
+            report::json::read(&results).context("move it away to grade afresh")?
+        } else {
+            Vec::new()
+        };
         manifest.write(path, false)?;
-        let previous = previous.into_iter().map(|grade| (grade.submission.clone(), changes::outline(grade))).collect();
+        let previous = previous
+            .into_iter()
+            .map(|grade| (grade.submission.clone(), changes::outline(grade)))
+            .collect();
         Ok(Self { path: path.to_owned(), marks_path, marks, previous, _lock: lock })
     }
 
@@ -83,16 +90,28 @@ impl MarksFolder {
 
     /// Applies the policy, and the student's row of the marks file if it says anything.
     pub fn settle(&self, grade: &mut Grade, policy: &Policy) {
-        let row = self.marks.as_ref().and_then(|marks| marks.judgement(&grade.submission, grade.student.as_ref()));
-        let bound = row.and_then(|row| score::bind_judgement(row, grade, self.previous.get(&grade.submission)));
+        let row = self
+            .marks
+            .as_ref()
+            .and_then(|marks| marks.judgement(&grade.submission, grade.student.as_ref()));
+        let bound = row.and_then(|row| {
+            score::bind_judgement(row, grade, self.previous.get(&grade.submission))
+        });
         grade.judgement = bound.or(grade.judgement.take());
         score::settle(grade, policy);
     }
 
-    pub fn write(&self, grades: &[Grade], manifest: &Manifest, roster: Option<&Roster>) -> Result<Written> {
+    pub fn write(
+        &self,
+        grades: &[Grade],
+        manifest: &Manifest,
+        roster: Option<&Roster>,
+    ) -> Result<Written> {
         let mut written = Written { notes: manifest.notes.clone(), ..Written::default() };
         let is_whole_class = manifest.shard.is_none();
-        for row in self.marks.iter().filter(|_| is_whole_class).flat_map(|marks| marks.unmatched(grades)) {
+        for row in
+            self.marks.iter().filter(|_| is_whole_class).flat_map(|marks| marks.unmatched(grades))
+        {
             written.notes.push(format!("no submission matches this row of the marks file: {row}"));
         }
         if let Some(roster) = roster.filter(|_| is_whole_class) {
@@ -105,9 +124,13 @@ impl MarksFolder {
             written.notes.extend(self.stale_import_notes()?);
         }
         written.feedback_zip = self.write_feedback(grades)?;
-        disk::replace_with(&self.path.join("gradebook.csv"), |file| report::gradebook::write(grades, file))?;
+        disk::replace_with(&self.path.join("gradebook.csv"), |file| {
+            report::gradebook::write(grades, file)
+        })?;
         let sources = |grade: &Grade| sources::read(&self.path, &grade.submission);
-        disk::replace_with(&self.path.join("report.html"), |file| report::html::write(grades, &written.notes, &sources, file))?;
+        disk::replace_with(&self.path.join("report.html"), |file| {
+            report::html::write(grades, &written.notes, &sources, file)
+        })?;
         if is_whole_class && !self.marks_path.exists() {
             disk::replace(&self.marks_path, MarksFile::template(grades))?;
         }
@@ -118,12 +141,22 @@ impl MarksFolder {
 
     fn write_feedback(&self, grades: &[Grade]) -> Result<Option<PathBuf>> {
         let page = |submission: &str| self.path.join(FEEDBACK).join(format!("{submission}.html"));
-        let present: std::collections::HashSet<&str> = grades.iter().map(|grade| &*grade.submission).collect();
-        for gone in self.previous.keys().filter(|name| !present.contains(name.as_str()) && is_plain_name(name)) {
+        let present: std::collections::HashSet<&str> =
+            grades.iter().map(|grade| &*grade.submission).collect();
+        for gone in self
+            .previous
+            .keys()
+            .filter(|name| !present.contains(name.as_str()) && is_plain_name(name))
+        {
             disk::remove(&page(gone))?;
             self.keep_sources(gone, &[])?;
         }
-        batch::map(grades, |grade| disk::update(&page(&grade.submission), report::feedback::page(&report::for_student(grade))?))?;
+        batch::map(grades, |grade| {
+            disk::update(
+                &page(&grade.submission),
+                report::feedback::page(&report::for_student(grade))?,
+            )
+        })?;
         let zip = self.path.join(FEEDBACK_ZIP);
         if grades.iter().all(|grade| grade.receipt.feedback_entry.is_none()) {
             return disk::remove(&zip).map(|()| None);
@@ -133,8 +166,10 @@ impl MarksFolder {
     }
 
     fn stale_import_notes(&self) -> Result<Vec<String>> {
-        let names = disk::children(&self.path)?.into_iter().map(|path| disk::file_name(&path).into_owned());
-        let note = |name| format!("{name} is from an earlier run; give --roster to bring it up to date");
+        let names =
+            disk::children(&self.path)?.into_iter().map(|path| disk::file_name(&path).into_owned());
+        let note =
+            |name| format!("{name} is from an earlier run; give --roster to bring it up to date");
         Ok(names.filter(|name| name.starts_with("import-")).map(note).collect())
     }
 }
@@ -152,25 +187,38 @@ fn ensure_ours(path: &Path, marks_path: &Path) -> Result<()> {
     for entry in fs::read_dir(path).with_context(|| format!("cannot list {}", path.display()))? {
         let entry = entry?.path();
         let name = disk::file_name(&entry);
-        if !(entry == marks_path || disk::is_unfinished(&entry) || [LOCK, MARKS, ".DS_Store"].contains(&&*name)) {
-            bail!("{} was not made by casegrade, and holds {name}; choose a new or empty folder for --out", path.display());
+        if !(entry == marks_path
+            || disk::is_unfinished(&entry)
+            || [LOCK, MARKS, ".DS_Store"].contains(&&*name))
+        {
+            bail!(
+                "{} was not made by casegrade, and holds {name}; choose a new or empty folder for --out",
+                path.display()
+            );
         }
     }
     Ok(())
 }
 
 fn lock(path: &Path) -> Result<fs::File> {
-    let open = || fs::create_dir_all(path).and_then(|()| fs::File::options().append(true).create(true).open(path.join(LOCK)));
+    let open = || {
+        fs::create_dir_all(path)
+            .and_then(|()| fs::File::options().append(true).create(true).open(path.join(LOCK)))
+    };
     let file = open().with_context(|| format!("cannot write to {}", path.display()))?;
     match file.try_lock() {
-        Err(fs::TryLockError::WouldBlock) => bail!("another casegrade is writing to {}; wait for it to end", path.display()),
+        Err(fs::TryLockError::WouldBlock) => {
+            bail!("another casegrade is writing to {}; wait for it to end", path.display())
+        }
         // Some network file systems have no locks, and a cluster's shards must still run there.
         Err(fs::TryLockError::Error(_)) | Ok(()) => Ok(file),
     }
 }
 
 fn remove_unfinished_files(path: &Path) {
-    for entry in WalkDir::new(path).into_iter().flatten().filter(|entry| disk::is_unfinished(entry.path())) {
+    for entry in
+        WalkDir::new(path).into_iter().flatten().filter(|entry| disk::is_unfinished(entry.path()))
+    {
         _ = fs::remove_file(entry.path());
     }
 }

@@ -38,5 +38,8 @@ impl MarksFolder {
 fn is_about_the_name(error: &anyhow::Error) -> bool {
     use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory};
     let kind = error.root_cause().downcast_ref::<std::io::Error>().map(std::io::Error::kind);
-    matches!(kind, Some(InvalidFilename | InvalidInput | NotADirectory | IsADirectory | AlreadyExists))
+    matches!(
+        kind,
+        Some(InvalidFilename | InvalidInput | NotADirectory | IsADirectory | AlreadyExists)
+    )
 }

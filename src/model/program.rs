@@ -40,7 +40,8 @@ pub enum Content {
 impl From<&super::File> for Placed {
     fn from(file: &super::File) -> Self {
         let bytes = file.bytes.clone();
-        let content = if bytes.starts_with(b"#!") { Content::Script(bytes) } else { Content::Bytes(bytes) };
+        let content =
+            if bytes.starts_with(b"#!") { Content::Script(bytes) } else { Content::Bytes(bytes) };
         Self { name: file.name.clone(), content }
     }
 }

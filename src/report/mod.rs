@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a clock, so the same grades always give the same bytes.
 
+pub mod checklist;
 pub mod feedback;
 mod findings;
 pub mod github;
@@ -14,6 +15,7 @@ mod plain;
 mod redact;
 #[cfg(test)]
 mod specimens;
+pub mod terminal;
 mod words;
 
 pub use redact::{StudentView, for_student};

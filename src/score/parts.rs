@@ -12,16 +12,22 @@ pub struct Tally {
 pub fn skip_unmet_prerequisites(problem: &Problem, outcomes: &mut [CaseOutcome]) {
     for prerequisite in &problem.prerequisites {
         let is_unmet = |outcome: &&CaseOutcome| {
-            !matches!(outcome.result.verdict, Verdict::Passed | Verdict::Unclear | Verdict::GraderError)
-                && prerequisite.requires.matches(&outcome.result.name)
+            !matches!(
+                outcome.result.verdict,
+                Verdict::Passed | Verdict::Unclear | Verdict::GraderError
+            ) && prerequisite.requires.matches(&outcome.result.name)
         };
         let Some(unmet) = outcomes.iter().find(is_unmet) else { continue };
-        let symptom: std::sync::Arc<str> = format!("skipped until {} passes", unmet.result.name).into();
-        for outcome in outcomes.iter_mut().filter(|outcome| prerequisite.cases.matches(&outcome.result.name)) {
+        let symptom: std::sync::Arc<str> =
+            format!("skipped until {} passes", unmet.result.name).into();
+        for outcome in
+            outcomes.iter_mut().filter(|outcome| prerequisite.cases.matches(&outcome.result.name))
+        {
             outcome.result.verdict = Verdict::Skipped;
             outcome.result.symptom = Some(symptom.clone());
             outcome.result.failure = None;
-            for credit in outcome.credits.iter_mut().filter(|credit| **credit != Credit::NotCounted) {
+            for credit in outcome.credits.iter_mut().filter(|credit| **credit != Credit::NotCounted)
+            {
                 *credit = Credit::Nothing;
             }
         }
@@ -32,13 +38,23 @@ pub fn skip_unmet_prerequisites(problem: &Problem, outcomes: &mut [CaseOutcome])
 pub fn tally(problem: &Problem, outcomes: &[CaseOutcome]) -> Tally {
     let mut shares: Vec<Option<Points>> = Vec::new();
     for (index, part) in problem.parts.iter().enumerate() {
-        let credits = problem.cases.iter().zip(outcomes).map(|(case, outcome)| (case, &outcome.credits[index]));
-        let is_full = |required: &usize| shares[*required].as_ref().is_none_or(|share| *share == Points::from(1));
+        let credits = problem
+            .cases
+            .iter()
+            .zip(outcomes)
+            .map(|(case, outcome)| (case, &outcome.credits[index]));
+        let is_full = |required: &usize| {
+            shares[*required].as_ref().is_none_or(|share| *share == Points::from(1))
+        };
         let is_open = part.requires.iter().all(is_full);
         shares.push(share(part, credits).map(|share| if is_open { share } else { Points::zero() }));
     }
-    let earned: Vec<(&Part, Points)> =
-        problem.parts.iter().zip(shares).filter_map(|(part, share)| Some((part, &share? * &part.points))).collect();
+    let earned: Vec<(&Part, Points)> = problem
+        .parts
+        .iter()
+        .zip(shares)
+        .filter_map(|(part, share)| Some((part, &share? * &part.points)))
+        .collect();
     let shown = |(part, points): &(&Part, Points)| PartScore {
         name: part.name.clone(),
         score: points.round_below(&part.points),
@@ -52,8 +68,11 @@ pub fn tally(problem: &Problem, outcomes: &[CaseOutcome]) -> Tally {
 }
 
 fn share<'a>(part: &Part, credits: impl Iterator<Item = (&'a Case, &'a Credit)>) -> Option<Points> {
-    let (mut earned, mut total, mut worst, mut has_failed) = (Points::zero(), Points::zero(), Points::from(1), false);
-    for (case, credit) in credits.filter(|(case, credit)| **credit != Credit::NotCounted && !case.weight.is_zero()) {
+    let (mut earned, mut total, mut worst, mut has_failed) =
+        (Points::zero(), Points::zero(), Points::from(1), false);
+    for (case, credit) in
+        credits.filter(|(case, credit)| **credit != Credit::NotCounted && !case.weight.is_zero())
+    {
         total = &total + &case.weight;
         let gain = match credit {
             Credit::Full => case.weight.clone(),
@@ -70,6 +89,10 @@ fn share<'a>(part: &Part, credits: impl Iterator<Item = (&'a Case, &'a Credit)>)
             earned = &earned + &gain;
         }
     }
-    let share = if part.scoring == Scoring::AllOrNothing { worst } else { (&earned / &total).min(Points::from(1)) };
+    let share = if part.scoring == Scoring::AllOrNothing {
+        worst
+    } else {
+        (&earned / &total).min(Points::from(1))
+    };
     (!total.is_zero()).then_some(share)
 }

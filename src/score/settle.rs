@@ -1,7 +1,9 @@
 //! The status and the mark: what the checks gave, then rules, lateness and a person's judgement.
 
 use super::lateness::{Lateness, lateness};
-use crate::model::{Action, Decision, Grade, Judgement, Outcome, Points, Policy, RuleResult, Status};
+use crate::model::{
+    Action, Decision, Grade, Judgement, Outcome, Points, Policy, RuleResult, Status,
+};
 use crate::text;
 
 /// As much of a submission's hash as the marks file holds.
@@ -23,7 +25,11 @@ pub fn settle(grade: &mut Grade, policy: &Policy) {
             let cases = text::count(grade.checked.unclear.len(), "case");
             mark.hold(format!("the output can be read two ways in {cases}, such as {first}"));
         }
-        grade.rules.iter().filter(|rule| rule.needs_attention()).for_each(|rule| mark.apply_rule(rule));
+        grade
+            .rules
+            .iter()
+            .filter(|rule| rule.needs_attention())
+            .for_each(|rule| mark.apply_rule(rule));
     }
     mark.apply_lateness(grade, policy);
     if let Some(judgement) = &grade.judgement {
@@ -88,7 +94,10 @@ impl Mark {
                 let reason = format!("{} late", text::count(days as usize, "day"));
                 if is_penalised {
                     let share = &(&policy.late_penalty * &Points::from(days)) / &Points::from(100);
-                    self.deduct(&(&share.min(Points::from(1)) * &grade.checked.max_points), &reason);
+                    self.deduct(
+                        &(&share.min(Points::from(1)) * &grade.checked.max_points),
+                        &reason,
+                    );
                 } else {
                     self.flags.push(reason);
                 }
@@ -97,8 +106,10 @@ impl Mark {
     }
 
     fn apply_judgement(&mut self, judgement: &Judgement, grade: &Grade) {
-        if !judges(judgement.hand_in.as_deref(), grade) {
-            self.flag("the submission has changed since its row in the marks file was written".to_owned());
+        if judgement.is_stale(grade.provenance.submission_hash.as_deref()) {
+            self.flag(
+                "the submission has changed since its row in the marks file was written".to_owned(),
+            );
         }
         if let Some(points) = judgement.deduction.as_ref().filter(|points| !points.is_zero()) {
             self.deduct(points, "the instructor's deduction");
@@ -140,16 +151,10 @@ impl Mark {
         grade.score = has_mark.then(|| self.points.round_below(max));
         grade.exact_score = has_mark.then_some(self.points);
         let reason = Some(grade.checked.reason.clone()).filter(|reason| !reason.is_empty());
-        let reasons = self.holds.into_iter().chain(reason).chain(self.adjustments.clone()).chain(self.flags);
+        let reasons =
+            self.holds.into_iter().chain(reason).chain(self.adjustments.clone()).chain(self.flags);
         grade.note = reasons.collect::<Vec<_>>().join("; ");
         (grade.adjustments, grade.review) = (self.adjustments, self.review);
-    }
-}
-
-fn judges(hand_in: Option<&str>, grade: &Grade) -> bool {
-    match (hand_in, &grade.provenance.submission_hash) {
-        (Some(start), Some(hash)) => hash.starts_with(start),
-        _ => true,
     }
 }
 
@@ -157,19 +162,29 @@ fn judges(hand_in: Option<&str>, grade: &Grade) -> bool {
 ///
 /// That is the hand-in of the previous results at the time the row was last edited, so editing a
 /// row confirms it for the hand-in that is there now.
-pub fn bind_judgement(row: &Judgement, grade: &Grade, previous: Option<&Grade>) -> Option<Judgement> {
+pub fn bind_judgement(
+    row: &Judgement,
+    grade: &Grade,
+    previous: Option<&Grade>,
+) -> Option<Judgement> {
     let content = |judgement: &Judgement| Judgement { hand_in: None, ..judgement.clone() };
     if content(row) == Judgement::default() {
         return None;
     }
     // Work that arrives after a missing student was judged is a change too.
     let short = |grade: &Grade| {
-        let hash = grade.provenance.submission_hash.as_deref().unwrap_or("none");
+        let hash = grade.provenance.submission_hash.as_deref().unwrap_or(Judgement::NO_HAND_IN);
         Some(hash.chars().take(SHORT_HASH).collect())
     };
     let hand_in = match previous {
-        _ if row.hand_in.is_some() && judges(row.hand_in.as_deref(), grade) => short(grade),
-        Some(Grade { judgement: Some(earlier), .. }) if content(earlier) == content(row) => earlier.hand_in.clone(),
+        _ if row.hand_in.is_some()
+            && !row.is_stale(grade.provenance.submission_hash.as_deref()) =>
+        {
+            short(grade)
+        }
+        Some(Grade { judgement: Some(earlier), .. }) if content(earlier) == content(row) => {
+            earlier.hand_in.clone()
+        }
         Some(previous) => short(previous),
         None => row.hand_in.clone().or_else(|| short(grade)),
     };

@@ -7,7 +7,9 @@ use crate::text;
 pub fn failure(page: &mut Page, failure: &Failure) {
     let arguments = failure.args.join(" ");
     let files = failure.files.iter().map(|(name, text)| (name.as_str(), text));
-    for (title, text) in [("arguments", &arguments), ("input", &failure.stdin)].into_iter().chain(files) {
+    for (title, text) in
+        [("arguments", &arguments), ("input", &failure.stdin)].into_iter().chain(files)
+    {
         block(page, title, text);
     }
     if let Some(ending) = &failure.ending {
@@ -21,7 +23,14 @@ pub fn failure(page: &mut Page, failure: &Failure) {
     block(page, "standard error", &failure.stderr);
     for hint in &failure.hints {
         let mut lines = hint.lines();
-        page.line(2, format!("{} {}", paint(NOTICE, "hint:"), text::printable(lines.next().unwrap_or_default())));
+        page.line(
+            2,
+            format!(
+                "{} {}",
+                paint(NOTICE, "hint:"),
+                text::printable(lines.next().unwrap_or_default())
+            ),
+        );
         lines.for_each(|line| page.text(8, line));
     }
 }

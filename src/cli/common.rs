@@ -1,0 +1,94 @@
+//! The flags that every command takes, and what they set up.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::sync::Once;
+
+use anyhow::Result;
+
+use super::console;
+use crate::build::Builder;
+use crate::cache::{self, Cache};
+use crate::exec::{self, Sandbox, Tier};
+use crate::model::Problem;
+use crate::{batch, load};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// How many things run at once [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// The form of the results on standard output
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
+    pub color: clap::ColorChoice,
+    /// Neither read nor write the cache of builds and runs
+    #[arg(long, global = true)]
+    no_cache: bool,
+    /// Compile every submission plainly, sharing no precompiled header or driver
+    #[arg(long, global = true, hide_short_help = true)]
+    no_shortcuts: bool,
+    /// The most isolation to use: auto, no-namespaces, landlock-N or none
+    #[arg(
+        long,
+        global = true,
+        value_name = "TIER",
+        env = "CASEGRADE_ISOLATION",
+        default_value = "auto"
+    )]
+    pub isolation: Tier,
+    /// The most that the cache may hold
+    #[arg(long, global = true, hide_short_help = true, value_name = "SIZE", env = "CASEGRADE_CACHE_LIMIT", default_value = "2GiB", value_parser = load::parse_size)]
+    pub cache_limit: u64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Junit,
+}
+
+impl Common {
+    /// A builder whose programs can read neither the problems, nor `hidden`, nor the cache.
+    pub fn builder(&self, problems: &[Problem], hidden: &[PathBuf]) -> Result<Builder> {
+        self.start_workers()?;
+        for warning in problems.iter().flat_map(|problem| &problem.warnings) {
+            console::warn(warning);
+        }
+        let cache = match cache::default_folder().filter(|_| !self.no_cache) {
+            Some(folder) => Cache::open(&folder, self.cache_limit).unwrap_or_else(|error| {
+                console::warn(&format!("{error:#}; going on without it"));
+                Cache::default()
+            }),
+            None => Cache::default(),
+        };
+        let folders =
+            problems.iter().map(|problem| problem.folder.clone()).chain(cache::default_folder());
+        let hidden =
+            folders.chain(hidden.iter().cloned()).filter_map(|path| dunce::canonicalize(path).ok());
+        Ok(Builder::new(Sandbox::new(self.isolation, hidden.collect())?, cache, !self.no_shortcuts))
+    }
+
+    pub fn start_workers(&self) -> Result<()> {
+        static STARTED: Once = Once::new();
+        let mut started = Ok(());
+        STARTED.call_once(|| {
+            // Without a handler Ctrl-C still ends every run, only less tidily.
+            _ = ctrlc::set_handler(on_ctrl_c);
+            started = batch::set_jobs(self.jobs.map(|jobs| jobs.get().into()));
+        });
+        started
+    }
+}
+
+fn on_ctrl_c() {
+    if exec::interrupted() {
+        std::process::exit(super::INTERRUPTED.into());
+    }
+    exec::interrupt();
+}

@@ -1,0 +1,93 @@
+//! The command line: one file for each command.
+
+mod bless;
+mod cache;
+mod common;
+mod console;
+mod grade;
+mod merge;
+mod outputs;
+mod solve;
+mod test;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::exec;
+use common::Common;
+
+/// The thing checked is wrong.
+const WRONG: u8 = 1;
+/// casegrade could not do the job.
+const TROUBLE: u8 = 2;
+/// What a shell reports for a command that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+/// Grades programming assignments: from the LMS download to fair marks in one command
+#[derive(Parser)]
+#[command(
+    name = "casegrade",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  casegrade test cases/go main.cpp                        check your own program
+  casegrade grade cases/go submissions.zip --out marks    grade a class
+  casegrade bless --check                                 fail if expected outputs have drifted
+
+Exit status: 0 success; 1 the thing checked is wrong; 2 casegrade could not do the job."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Test(test::Args),
+    Grade(grade::Args),
+    Merge(merge::Args),
+    Bless(bless::Args),
+    Verify(verify::Args),
+    /// Run a built-in reference solver, as a student's program would be run
+    #[command(after_help = "\
+Examples:
+  echo 3 4 | casegrade solve go          with go.txt in this folder
+  casegrade solve n-in-a-row < games.txt")]
+    Solve(solve::Args),
+    Cache(cache::Args),
+}
+
+/// Runs the command line of this process. It must be the first thing that `main` does, because
+/// casegrade starts its own executable again to confine programs.
+pub fn run() -> ExitCode {
+    exec::serve_if_helper();
+    let cli = Cli::parse();
+    console::set_colour(cli.common.color);
+    match dispatch(&cli) {
+        _ if exec::interrupted() => ExitCode::from(INTERRUPTED),
+        Ok(status) => status,
+        Err(error) => {
+            console::error(&error);
+            ExitCode::from(TROUBLE)
+        }
+    }
+}
+
+fn dispatch(Cli { command, common }: &Cli) -> Result<ExitCode> {
+    match command {
+        Command::Test(args) => test::run(args, common),
+        Command::Grade(args) => grade::run(args, common),
+        Command::Merge(args) => merge::run(args, common),
+        Command::Bless(args) => bless::run(args, common),
+        Command::Verify(args) => verify::run(args, common),
+        Command::Solve(args) => solve::run(args),
+        Command::Cache(args) => cache::run(args, common),
+    }
+}

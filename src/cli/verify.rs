@@ -1,0 +1,107 @@
+//! `casegrade verify`: whether a problem marks its reference and its samples as recorded.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::common::Format;
+use super::{Common, TROUBLE, WRONG, console};
+use crate::author::verify::{self, Verification, Verified};
+use crate::judge::Judge;
+use crate::load;
+use crate::model::Status;
+use crate::report::checklist::{self, Item, Mark};
+use crate::report::terminal::{self, BAD, GOOD, NOTICE, Page, paint};
+use crate::text::printable;
+
+/// Check problems: the configuration, the reference, and each sample submission's result
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  casegrade verify             every problem under cases
+  casegrade verify cases/go")]
+pub struct Args {
+    /// A problem's folder, or any folder above some
+    #[arg(default_value = "cases")]
+    cases: PathBuf,
+    /// Only this problem, where CASES holds several
+    #[arg(long, value_name = "NAME")]
+    problem: Option<String>,
+}
+
+pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
+    let problems = load::all(&args.cases, args.problem.as_deref())?;
+    let builder = common.builder(&problems, &[])?;
+    let (mut items, mut page, mut status) = (Vec::new(), Page::default(), 0);
+    for problem in &problems {
+        let samples = load::samples(problem)?;
+        let progress = console::progress(samples.len(), "sample submissions");
+        let all = verify::verify(&Judge::new(problem, &builder)?, &samples, &|| progress.inc(1))?;
+        page.gap();
+        page.text(
+            0,
+            &format!("{}: {}", problem.name, crate::text::count(problem.cases.len(), "case")),
+        );
+        if all.is_empty() {
+            page.line(
+                2,
+                "the configuration is sound; there is no reference or sample submission to run",
+            );
+        }
+        for verified in all {
+            let item = item(&problem.name, &verified);
+            show(&mut page, &item, &verified);
+            let is_incomplete =
+                verified.grade.is_some_and(|grade| grade.status == Status::Incomplete);
+            if item.result == Mark::Failed {
+                status = status.max(if is_incomplete { TROUBLE } else { WRONG });
+            }
+            items.push(item);
+        }
+    }
+    match common.format {
+        Format::Text => console::print(&page)?,
+        Format::Json => console::print_json(&json!({ "format": 1, "verified": items }))?,
+        Format::Junit => console::print_with(|out| checklist::write_junit(&items, out))?,
+    }
+    Ok(ExitCode::from(status))
+}
+
+fn item(problem: &str, verified: &Verified) -> Item {
+    let (result, details) = match &verified.verdict {
+        Verification::Right => (Mark::Passed, Vec::new()),
+        Verification::Wrong(differences) => (Mark::Failed, differences.clone()),
+        Verification::Skipped(reason) => (Mark::Skipped, vec![reason.clone()]),
+    };
+    Item { problem: problem.to_owned(), name: verified.name.clone(), result, details }
+}
+
+fn show(page: &mut Page, item: &Item, verified: &Verified) {
+    let name = printable(&item.name);
+    match (item.result, &verified.grade) {
+        (Mark::Passed, Some(grade)) => {
+            let score = grade.score.unwrap_or(grade.provisional_score);
+            page.line(
+                2,
+                format!("{} {name}: {}, {score}", paint(GOOD, "ok  "), grade.status.name()),
+            );
+        }
+        (Mark::Failed, Some(grade)) => {
+            page.line(2, format!("{} {name}", paint(BAD, "FAIL")));
+            item.details.iter().chain(&grade.build_log).for_each(|detail| page.text(7, detail));
+            if let Some((case, failure)) =
+                grade.cases.iter().find_map(|case| Some((case, case.failure.as_ref()?)))
+            {
+                page.text(7, &format!("its first failure is {}:", case.name));
+                terminal::failure(page, failure);
+                page.gap();
+            }
+        }
+        _ => page.line(
+            2,
+            format!("{} {name}: {}", paint(NOTICE, "skip"), printable(item.details.join("; "))),
+        ),
+    }
+}
