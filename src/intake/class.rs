@@ -124,7 +124,7 @@ fn entries(node: &Node) -> Result<Vec<Node>> {
             .nodes(),
         None => node.children()?,
     };
-    nodes.retain(|node| node.name != "expected.toml" && !node.holds(clutter::OUR_OUTPUT));
+    nodes.retain(|node| node.name != "expected.toml" && !clutter::is_our_output(node));
     Ok(nodes.into_iter().map(plain::follow_link).collect())
 }
 

@@ -3,8 +3,10 @@
 use super::names;
 use super::tree::Node;
 
-/// Marks a folder that `grade` wrote.
-pub const OUR_OUTPUT: &str = ".casegrade";
+/// A folder that `grade` wrote, or had just begun to.
+pub fn is_our_output(folder: &Node) -> bool {
+    folder.holds(".casegrade") || folder.holds(".casegrade-lock")
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FolderKind {
@@ -21,7 +23,7 @@ pub fn folder_kind(path: &str, folder: &Node) -> FolderKind {
     const MARKERS: [&str; 4] = ["CMakeCache.txt", "pyvenv.cfg", "problem.toml", "problem.yaml"];
     // `src/bin` and a Java package called `build` are source.
     let is_in_source = names::parts(names::folder(path)).any(|part| part == "src");
-    if is_tool_folder(&folder.name) || folder.holds(OUR_OUTPUT) || folder.holds("CACHEDIR.TAG") {
+    if is_tool_folder(&folder.name) || is_our_output(folder) || folder.holds("CACHEDIR.TAG") {
         FolderKind::Tool
     } else if (is_build_folder(&folder.name) && !is_in_source)
         || MARKERS.iter().any(|marker| folder.holds(marker))

@@ -86,6 +86,8 @@ pub fn any_source<'a>(
         let is_source = wanted.is_source(&file.path) && !source::is_header(&file.path);
         (
             !(is_source || is_disguised),
+            // A script beside other sources is there to build them.
+            names::extension(&file.path) == "sh",
             file.asides.len(),
             is_disguised,
             !source::is_called_main(&file.path),
