@@ -71,7 +71,7 @@ pub fn same_language(left: &str, right: &str) -> bool {
 pub fn has_entry_point(text: &str) -> bool {
     static MAIN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
-            r"(?m)^[a-z \t]*(?-u:\b)(int|void|auto|fn|func|fun)[ \t\r\n]+main[ \t]*\(|__main__",
+            r"(?m)(^|[;}])[a-z0-9_ \t]*(?-u:\b)main[ \t]*\(|__main__",
         )
         .expect("the pattern is fixed")
     });
