@@ -69,7 +69,9 @@ pub fn named<'a>(
     let code: Vec<_> = files.iter().copied().filter(|file| wanted.is_code(&file.path)).collect();
     let chosen = copies::choose(name, rivals, &code, submission)?;
     // The two signs, its name and its place, point at different files.
-    let is_passed_over = |((_, asides, fit), _): &&((bool, usize, Fit), _)| (is_guess && *fit == Fit::Exact) || *asides < best.1;
+    let is_passed_over = |((_, asides, fit), _): &&((bool, usize, Fit), _)| {
+        (is_guess && *fit == Fit::Exact) || *asides < best.1
+    };
     if let (Some(chosen), Some((_, other))) = (chosen, ranked.iter().find(is_passed_over)) {
         submission.doubts.push(format!("graded {}, not {}", chosen.path, other.path));
     }

@@ -70,10 +70,8 @@ pub fn same_language(left: &str, right: &str) -> bool {
 /// Whether a program starts here. A guess, used only to choose between files.
 pub fn has_entry_point(text: &str) -> bool {
     static MAIN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"(?m)(^|[;}])[a-z0-9_ \t]*(?-u:\b)main[ \t]*\(|__main__",
-        )
-        .expect("the pattern is fixed")
+        Regex::new(r"(?m)(^|[;}])[a-z0-9_ \t]*(?-u:\b)main[ \t]*\(|__main__")
+            .expect("the pattern is fixed")
     });
     MAIN.is_match(text)
 }

@@ -2,4 +2,10 @@
 
 #![cfg(unix)]
 
+mod classroom;
+mod downloads;
+mod hand_ins;
+mod marks_file;
+mod regrading;
+mod rosters;
 mod support;
