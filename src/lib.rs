@@ -11,6 +11,7 @@ mod digest;
 mod disk;
 #[allow(unsafe_code)]
 mod exec;
+mod hunt;
 mod intake;
 mod judge;
 mod load;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::batch::{self, Tick};
-use crate::judge::{Judge, Runner};
+use crate::judge::Judge;
 use crate::model::{Answer, Case, Comparison, Layout, Mistake, Mode};
 use crate::{compare, disk, text};
 
@@ -41,7 +41,7 @@ pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
     let reference = judge.reference()?;
     let runner = judge.runner(&reference.program);
     let answers =
-        batch::map(&problem.cases, |case| answer(judge, &runner, case).inspect(|_| case_done()))?;
+        batch::map(&problem.cases, |case| judge.answer(&runner, case).inspect(|_| case_done()))?;
     let mut blessing = Blessing::default();
     for (case, answer) in problem.cases.iter().zip(answers) {
         match answer.map(|answer| drifts(case, answer, problem.is_exact())) {
@@ -57,27 +57,6 @@ impl Blessing {
     pub fn write(&self) -> Result<()> {
         self.drifts.iter().try_for_each(|drift| disk::replace(&drift.path, &drift.fresh))
     }
-}
-
-/// The reference's answer to a case, or why its run does not count as one.
-pub fn answer(judge: &Judge, runner: &Runner, case: &Case) -> Result<Result<Answer, String>> {
-    let run = runner.run_afresh(&case.input)?;
-    let answer = Answer { stdout: run.stdout.clone(), files: run.files.clone() };
-    let blessed =
-        Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
-    let prepared = judge.prepare(&blessed);
-    // A check may excuse the exit status of an error message, but then there must be a message.
-    let fault = match &prepared {
-        Ok(ready) if !run.stdout.is_empty() => ready.fault(&run, runner),
-        _ => crate::judge::Fault::of(&run, runner.limits(), case.any_exit),
-    };
-    Ok(match (fault, prepared) {
-        (Some(fault), _) => {
-            Err(format!("the reference {}\n{}", fault.description, text::excerpt(&run.stderr, 10)))
-        }
-        (None, Err(error)) => Err(format!("{error:#}")),
-        (None, Ok(_)) => Ok(answer),
-    })
 }
 
 fn drifts(case: &Case, fresh: Answer, exact: bool) -> Vec<Drift> {

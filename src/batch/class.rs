@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{Grader, Tick};
 use crate::build::{self, Purpose};
+use crate::hunt::Hunter;
 use crate::intake::{Attempt, Entry, Opened, Wanted};
 use crate::judge::Judge;
 use crate::model::{File, Grade, Status, Student};
@@ -11,6 +12,7 @@ use crate::{exec, text};
 
 pub struct Class<'a> {
     pub judge: &'a Judge<'a>,
+    pub hunter: Option<&'a Hunter<'a>>,
     pub wanted: &'a Wanted,
     pub best_attempt: bool,
     /// Applies the instructor's policy and judgement.
@@ -45,7 +47,7 @@ impl Class<'_> {
     }
 
     fn grader(&self) -> Grader<'_> {
-        Grader::new(self.judge, Purpose::Grading)
+        Grader { hunter: self.hunter, ..Grader::new(self.judge, Purpose::Grading) }
     }
 
     fn student(&self, entry: &Entry) -> Result<Grade> {

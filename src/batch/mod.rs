@@ -4,6 +4,8 @@ mod class;
 mod shard;
 mod submission;
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
@@ -32,6 +34,26 @@ pub fn map<T: Sync, R: Send>(
     work: impl Fn(&T) -> Result<R> + Sync + Send,
 ) -> Result<Vec<R>> {
     items.par_iter().with_max_len(1).map(work).collect()
+}
+
+/// The results up to the first that `is_last` or is an error, as if worked out one by one.
+pub fn map_until<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync + Send,
+    is_last: impl Fn(&R) -> bool + Sync + Send,
+) -> Result<Vec<R>> {
+    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
+    let take_next = |_| {
+        let index = Some(next.fetch_add(1, Relaxed)).filter(|index| *index < end.load(Relaxed))?;
+        let result = work(&items[index]);
+        if result.as_ref().map_or(true, &is_last) {
+            end.fetch_min(index + 1, Relaxed);
+        }
+        Some((index, result))
+    };
+    let mut done: Vec<_> = items.par_iter().with_max_len(1).filter_map(take_next).collect();
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
 }
 
 /// Precompiles the headers that will pay for themselves in building `items`.

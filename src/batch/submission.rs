@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Tick;
 use crate::build::{self, Build, Purpose, Recipe, Unbuildable};
 use crate::digest::Digest;
+use crate::hunt::Hunter;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
     CaseOutcome, CaseResult, Checked, Credit, Form, Grade, Outcome, Policy, Program, Provenance,
@@ -23,11 +24,13 @@ pub struct Grader<'a> {
     /// Every failure keeps its evidence, not only the first few.
     pub keeps_all: bool,
     pub case_done: Tick<'a>,
+    /// Looks for the smallest failing input.
+    pub hunter: Option<&'a Hunter<'a>>,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(judge: &'a Judge<'a>, purpose: Purpose) -> Self {
-        Self { judge, purpose, keeps_all: false, case_done: &|| {} }
+        Self { judge, purpose, keeps_all: false, case_done: &|| {}, hunter: None }
     }
 
     /// A program that needs no build, and has no source to hold to the rules.
@@ -148,6 +151,10 @@ impl<'a> Grader<'a> {
             keep_first_failures(&mut grade.cases);
         }
         grade.provenance.compiler.clone_from(&program.toolchain);
+        if let Some(hunter) = self.hunter {
+            let passed_all = grade.passed_cases() == grade.cases.len();
+            grade.smallest_failure = hunter.smallest_failure(program, passed_all)?;
+        }
         for rule in problem.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::ExtraInput)) {
             let (outcome, remarks) = match self.judge.extra_input(&runner) {
                 Err(error) if exec::interrupted() => return Err(error),

@@ -13,6 +13,7 @@ use crate::batch::{Class, Shard};
 use crate::build::{self, Purpose};
 use crate::digest::Digest;
 use crate::exec::Tier;
+use crate::hunt::Hunter;
 use crate::intake::{self, Entry};
 use crate::judge::Judge;
 use crate::marks_folder::Manifest;
@@ -110,9 +111,11 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     );
     let judge = Judge::new(&problem, &builder)?;
     judge.ensure_every_part_counts()?;
+    let hunter = Hunter::for_feedback(&judge)?;
     let progress = console::progress(class.entries.len(), "submissions");
     let grades = Class {
         judge: &judge,
+        hunter: hunter.as_ref(),
         wanted: &wanted,
         best_attempt: manifest.policy.best_attempt,
         settle: &|grade| folder.settle(grade, &manifest.policy),
@@ -121,6 +124,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     }
     .grade(&class.entries, missing)?;
     drop(progress);
+    hunter.iter().filter_map(Hunter::trouble).for_each(console::warn);
     let origin = format!(
         "{} from {}, isolation {}",
         problem.name,

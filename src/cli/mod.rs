@@ -1,10 +1,12 @@
 //! The command line: one file for each command.
 
+mod audit;
 mod bless;
 mod cache;
 mod common;
 mod console;
 mod grade;
+mod hunt;
 mod merge;
 mod outputs;
 mod solve;
@@ -55,6 +57,8 @@ enum Command {
     Merge(merge::Args),
     Bless(bless::Args),
     Verify(verify::Args),
+    Audit(audit::Args),
+    Hunt(hunt::Args),
     /// Run a built-in reference solver, as a student's program would be run
     #[command(after_help = "\
 Examples:
@@ -87,6 +91,8 @@ fn dispatch(Cli { command, common }: &Cli) -> Result<ExitCode> {
         Command::Merge(args) => merge::run(args, common),
         Command::Bless(args) => bless::run(args, common),
         Command::Verify(args) => verify::run(args, common),
+        Command::Audit(args) => audit::run(args, common),
+        Command::Hunt(args) => hunt::run(args, common),
         Command::Solve(args) => solve::run(args),
         Command::Cache(args) => cache::run(args, common),
     }

@@ -1,5 +1,6 @@
 //! Runs one program on a problem's cases and says what each run deserves.
 
+mod answer;
 mod calibrate;
 mod case;
 mod checker;

@@ -72,7 +72,7 @@ pub struct Weight {
     /// Stones or moves.
     pub pieces: usize,
     /// Orders inputs with as many pieces.
-    pub clutter: usize,
+    pub clutter: u128,
 }
 
 pub fn weigh(solver: Solver, input: &Input) -> Result<Weight, BadInput> {

@@ -2,10 +2,14 @@
 
 #![cfg(unix)]
 
+mod audit;
 mod classroom;
 mod downloads;
 mod hand_ins;
+mod hunt;
 mod marks_file;
+mod outside;
 mod regrading;
 mod rosters;
+mod solvers;
 mod support;

@@ -11,7 +11,7 @@ pub fn weigh(input: &Input) -> Result<Weight, BadInput> {
 
 /// Of two positions with as many stones, the one with the smaller group is the simpler.
 fn weight(position: &Position) -> Weight {
-    Weight { pieces: position.stones().len(), clutter: position.group().len() }
+    Weight { pieces: position.stones().len(), clutter: position.group().len() as u128 }
 }
 
 pub fn shrink(input: &Input) -> impl Iterator<Item = Input> + use<> {

@@ -47,12 +47,11 @@ impl Cases<'_> {
     }
 
     fn wins(&mut self, game: &'static Game, folder: &str) {
-        let (bottom, right) = (game.rows - 1, game.columns - 1);
-        let sides: [(&str, &dyn Fn(&Cell) -> bool); 4] = [
-            ("top", &|cell| cell.0 == 0),
-            ("bottom", &|cell| cell.0 == bottom),
-            ("left", &|cell| cell.1 == 0),
-            ("right", &|cell| cell.1 == right),
+        let sides = [
+            ("top", ACROSS, (0, 0)),
+            ("bottom", ACROSS, (game.rows - 1, 0)),
+            ("left", DOWN, (0, 0)),
+            ("right", DOWN, (0, game.columns - 1)),
         ];
         let kinds = [
             ("row", ACROSS),
@@ -62,7 +61,8 @@ impl Cases<'_> {
         ];
         for (kind, direction) in kinds {
             let lines = game.lines(direction, game.line);
-            for (side, touches) in sides {
+            for (side, along, corner) in sides {
+                let touches = |cell: &Cell| game.ray(corner, along).any(|edge| edge == *cell);
                 let at_side: Vec<_> =
                     lines.iter().filter(|line| line.iter().any(touches)).cloned().collect();
                 // Where every line touches the side, the case below says it all.

@@ -21,7 +21,10 @@ fn weight(records: &[Record]) -> Weight {
     };
     Weight {
         pieces: records.iter().map(|record| record.board.moves.len()).sum(),
-        clutter: records.iter().map(|record| record.board.game.area() + oddness(record)).sum(),
+        clutter: records
+            .iter()
+            .map(|record| (record.board.game.area() + oddness(record)) as u128)
+            .sum(),
     }
 }
 

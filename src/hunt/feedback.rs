@@ -1,0 +1,66 @@
+//! Hunts on a student's behalf while a class is graded. Nothing here touches a mark.
+
+use anyhow::Result;
+
+use super::search::Search;
+use super::{Hunter, fingerprint};
+use crate::digest::Digest;
+use crate::exec;
+use crate::judge::Judge;
+use crate::model::{Failure, Program, is_secret};
+
+impl<'a> Hunter<'a> {
+    /// `None` unless the problem asks for it. Its finds are never cases that students may not see.
+    pub fn for_feedback(judge: &'a Judge<'a>) -> Result<Option<Self>> {
+        if !judge.problem.smallest_failure {
+            return Ok(None);
+        }
+        let cases = judge.problem.cases.iter();
+        let hidden = cases.filter(|case| is_secret(&case.name) || !case.disclosure.is_everything());
+        let barred = hidden.map(|case| fingerprint(&case.input)).collect();
+        Ok(Some(Self { barred, ..Self::new(judge)? }))
+    }
+
+    /// `Err` means only that we were interrupted. Anything else is kept as `trouble`.
+    pub fn smallest_failure(
+        &self,
+        program: &Program,
+        passed_all: bool,
+    ) -> Result<Option<Box<Failure>>> {
+        // Most of a class is right, and a hunt that finds nothing uses its whole budget.
+        let budget = if passed_all { self.budget / 6 } else { self.budget };
+        let (cache, key) = (&self.judge.builder.cache, self.key(program, budget));
+        let stored = key.as_ref().and_then(|key| cache.get::<String>(key));
+        if let Some(failure) = stored.and_then(|json| serde_json::from_str(&json).ok()) {
+            return Ok(failure);
+        }
+        match Search::new(self, program).run(budget, &|| {}) {
+            Ok(hunt) => {
+                let failure = hunt.find.and_then(|find| find.result.failure);
+                if let (Some(key), Ok(json)) = (key, serde_json::to_string(&failure)) {
+                    cache.put(&key, &json);
+                }
+                Ok(failure)
+            }
+            Err(error) if exec::interrupted() => Err(error),
+            Err(error) => {
+                self.trouble.get_or_init(|| {
+                    format!("some feedback has no smallest failing input: {error:#}")
+                });
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn trouble(&self) -> Option<&str> {
+        self.trouble.get().map(String::as_str)
+    }
+
+    fn key(&self, program: &Program, budget: usize) -> Option<String> {
+        let judge = self.judge;
+        let mut digest = Digest::default();
+        digest.add("hunt").add(program.key.as_ref()?).add_all(&self.supply.keys()?);
+        digest.add(&judge.problem.hash).add(judge.builder.sandbox.identity());
+        Some(digest.add(format!("{:?} {} {budget}", judge.limits, self.seed)).hex())
+    }
+}

@@ -1,0 +1,34 @@
+//! What the reference's run makes of a case.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Fault, Judge, Runner};
+use crate::model::{Answer, Case};
+use crate::text;
+
+impl Judge<'_> {
+    /// The reference's answer to a case, or why its run does not count as one.
+    pub fn answer(&self, runner: &Runner, case: &Case) -> Result<Result<Answer, String>> {
+        let run = runner.run_afresh(&case.input)?;
+        let answer = Answer { stdout: run.stdout.clone(), files: run.files.clone() };
+        let blessed =
+            Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
+        let prepared = self.prepare(&blessed);
+        // A check may excuse the exit status of an error message, but then there must be a message.
+        let fault = match &prepared {
+            Ok(ready) if !run.stdout.is_empty() => ready.fault(&run, runner),
+            _ => Fault::of(&run, runner.limits(), case.any_exit),
+        };
+        Ok(match (fault, prepared) {
+            (Some(fault), _) => Err(format!(
+                "the reference {}\n{}",
+                fault.description,
+                text::excerpt(&run.stderr, 10)
+            )),
+            (None, Err(error)) => Err(format!("{error:#}")),
+            (None, Ok(_)) => Ok(answer),
+        })
+    }
+}
