@@ -3,13 +3,27 @@
 #![cfg(unix)]
 
 mod audit;
+mod blessing;
+mod classroom;
 mod classroom;
 mod downloads;
+mod downloads;
+mod hand_ins;
 mod hand_ins;
 mod hunt;
+mod kattis;
+mod languages;
+mod marks_file;
 mod marks_file;
 mod outside;
+mod problems;
+mod regrading;
 mod regrading;
 mod rosters;
+mod rosters;
+mod rubrics;
+mod shards;
+mod shortcuts;
 mod solvers;
 mod support;
+mod testing;

@@ -181,3 +181,18 @@ pub fn verdicts(result: &Value) -> Vec<String> {
         .map(|case| case["verdict"].as_str().unwrap().to_owned())
         .collect()
 }
+
+/// A right answer to the problem of `adding`.
+pub const ADDER: &str = "#include <stdio.h>
+int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); return 0; }
+";
+
+/// A desk with the problem `add`: two numbers in, their sum out.
+pub fn adding() -> Desk {
+    Desk::with(&[
+        ("add/sample/1.in", "1 2\n"),
+        ("add/sample/1.ans", "3\n"),
+        ("add/secret/1.in", "20 22\n"),
+        ("add/secret/1.ans", "42\n"),
+    ])
+}

@@ -1,0 +1,37 @@
+//! casegrade's speed, as ratios measured side by side. `docs/speed.md` has the method.
+//!
+//! `cargo bench` runs everything; `cargo bench -- class compare` runs the parts named.
+
+mod class;
+mod measure;
+mod runs;
+
+use measure::Bench;
+
+type Part = fn(&Bench);
+
+fn main() {
+    let parts: [(&str, Part); 6] = [
+        ("trivial", runs::trivial_cases),
+        ("student", runs::students_test),
+        ("compare", runs::large_output),
+        ("class", class::against_the_compiler),
+        ("looping", class::with_endless_loops),
+        ("scale", class::ten_times_the_size),
+    ];
+    let named: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(unknown) = named.iter().find(|name| parts.iter().all(|(known, _)| known != name)) {
+        eprintln!(
+            "there is no part `{unknown}`; there are: {}",
+            parts.map(|(name, _)| name).join(", ")
+        );
+        std::process::exit(2);
+    }
+    println!("| work | casegrade | against | ratio |\n|---|---|---|---|");
+    for (name, part) in parts {
+        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
+            part(&Bench::new());
+        }
+    }
+}
