@@ -81,6 +81,11 @@ fn drifts(case: &Case, fresh: Answer, exact: bool) -> Vec<Drift> {
             }
             None => None,
         };
+        let difference = difference.map(|difference| Mistake {
+            summary: "the stored file (expected) is not what the reference gives (actual)"
+                .to_owned(),
+            ..difference
+        });
         Some(Drift { case: case.name.to_string(), path, difference, fresh })
     };
     std::iter::once(stdout).chain(files).filter_map(drift).collect()

@@ -155,28 +155,16 @@ impl Recipe<'_> {
         if let Some(language) =
             self.language.filter(|_| ["{sources}", "{main}", "{class}"].into_iter().any(uses))
         {
-            let fixed: Vec<&str> =
-                self.supplied.iter().chain(&settings.files).map(String::as_str).collect();
-            let supplied: Vec<&File> =
-                self.files.iter().filter(|file| self.supplied.contains(&file.name)).collect();
-            let has_driver =
-                !supplied.is_empty() && !scan::with_main(&supplied, language).is_empty();
-            let mut chosen = sources::choose(&self.files, language, &fixed);
-            if chosen.is_err() && has_driver {
-                // The student's `main` clashes with the driver's, which the linker says best.
-                let sources = sources::of_language(&self.files, language);
-                chosen = Ok(sources::Chosen { sources, main: None, left_out: Vec::new() });
-            }
-            let chosen = chosen?;
+            let chosen = sources::choose(self, language)?;
+            let left_out: Vec<String> = chosen
+                .left_out
+                .iter()
+                .map(|file| format!("{} has a main of its own, and is left out", file.name))
+                .collect();
             names = chosen.sources.iter().map(|file| command::argument(&file.name)).collect();
             self.main =
                 chosen.main.or(chosen.sources.first().copied()).map(|file| file.name.clone());
-            self.notes.extend(
-                chosen
-                    .left_out
-                    .iter()
-                    .map(|file| format!("{} has a main of its own, and is left out", file.name)),
-            );
+            self.notes.extend(left_out);
         }
         let main = self.main.iter().map(|name| command::argument(name)).collect();
         self.command = build.map(|build| {

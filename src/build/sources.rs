@@ -1,6 +1,6 @@
 //! Which language a submission is in, and which of its files make the program.
 
-use super::plan::Unbuildable;
+use super::plan::{Recipe, Unbuildable};
 use super::scan;
 use crate::model::{BuildSettings, File, Language};
 
@@ -46,12 +46,9 @@ pub struct Chosen<'a> {
     pub left_out: Vec<&'a File>,
 }
 
-/// `fixed` names the files that are part of the program whatever they hold.
-pub fn choose<'a>(
-    files: &'a [File],
-    language: &Language,
-    fixed: &[&str],
-) -> Result<Chosen<'a>, Unbuildable> {
+/// The supplied and the required files are part of the program whatever they hold.
+pub fn choose<'a>(recipe: &'a Recipe, language: &Language) -> Result<Chosen<'a>, Unbuildable> {
+    let files = &recipe.files;
     let mut sources = of_language(files, language);
     if sources.len() <= 1 {
         return Ok(Chosen { main: sources.first().copied(), sources, left_out: Vec::new() });
@@ -69,8 +66,8 @@ pub fn choose<'a>(
     let main = match (mains.as_slice(), is_compiled) {
         ([], true) => None,
         ([only], true) => Some(*only),
-        (_, true) => Some(pick_main(&mains, &mains, fixed)?),
-        (_, false) => Some(pick_main(&sources, &mains, fixed)?),
+        (_, true) => Some(pick_main(&mains, &mains, recipe)?),
+        (_, false) => Some(pick_main(&sources, &mains, recipe)?),
     };
     // A class may have a `main` of its own for trying it out; a C file may not.
     let is_linked = language.run.starts_with("./");
@@ -78,7 +75,8 @@ pub fn choose<'a>(
         is_linked
             && mains.contains(file)
             && Some(*file) != main
-            && !fixed.contains(&file.name.as_str())
+            && !recipe.is_supplied(file)
+            && !recipe.settings.files.contains(&file.name)
     };
     let (left_out, sources) = sources.into_iter().partition(is_rival);
     Ok(Chosen { sources, main, left_out })
@@ -87,16 +85,27 @@ pub fn choose<'a>(
 fn pick_main<'a>(
     candidates: &[&'a File],
     marked: &[&File],
-    fixed: &[&str],
+    recipe: &Recipe,
 ) -> Result<&'a File, Unbuildable> {
-    let is_unused = |file: &File| {
-        !candidates.iter().any(|other| {
-            other.name != file.name && scan::mentions(&other.bytes, scan::stem(&file.name))
-        })
+    let uses = |user: &File, used: &File| {
+        user.name != used.name && scan::mentions(&user.bytes, scan::stem(&used.name))
     };
-    let signs: [&dyn Fn(&File) -> bool; 6] = [
-        &|file| fixed.contains(&file.name.as_str()),
-        &|file| ["main", "__main__", "index"].contains(&&*scan::stem(&file.name).to_lowercase()),
+    let is_unused = |file: &File| !candidates.iter().any(|other| uses(other, file));
+    let is_called_main = |file: &File| {
+        ["main", "__main__", "index"].contains(&&*scan::stem(&file.name).to_lowercase())
+    };
+    let is_driver = |file: &File| {
+        let calls_student =
+            candidates.iter().any(|other| !recipe.is_supplied(other) && uses(file, other));
+        recipe.is_supplied(file)
+            && (marked.contains(&file) || is_called_main(file) || calls_student)
+    };
+    // Each sign narrows the candidates, unless none has it.
+    let signs: [&dyn Fn(&File) -> bool; 8] = [
+        &is_driver,
+        &|file| !recipe.is_supplied(file),
+        &|file| recipe.settings.files.contains(&file.name),
+        &is_called_main,
         &|file| !file.name.to_lowercase().contains("test"),
         &is_unused,
         &|file| marked.contains(&file),

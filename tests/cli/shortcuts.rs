@@ -70,7 +70,8 @@ fn a_class_is_really_built_with_a_precompiled_header() {
     let desk = adding();
     class_of_streams(&desk);
     // This compiler refuses a student's source unless `-H` shows that a precompiled header was used.
-    let insists = "case \"$*\" in *right*) GXX -H \"$@\" 2>&1 | grep -q '^! .*gch';; *) exec GXX \"$@\";; esac";
+    let insists =
+        "case \"$*\" in *right*) GXX -H \"$@\" 2>&1 | grep '^! .*gch';; *) exec GXX \"$@\";; esac";
     with_compiler(&desk, insists, "grade add class --out marks").exits(0).says("8 graded");
 }
 
@@ -83,7 +84,7 @@ fn a_changed_header_compiler_case_or_limit_is_never_answered_from_the_cache() {
             .replace("int main", "#include \"extra.h\"\nint add(int, int);\nint main")
             .replace("a + b", "add(a, b) + EXTRA"),
     );
-    desk.write("add/include/extra.h", "#define EXTRA 0");
+    desk.write("add/include/extra.h", "#define EXTRA 0").write("add/problem.toml", "");
     desk.write(
         "add.cpp",
         "#ifndef BIAS\n#define BIAS 0\n#endif\nint add(int a, int b) { return a + b + BIAS; }",
