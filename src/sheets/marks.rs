@@ -56,6 +56,7 @@ impl MarksFile {
         let table = Table::parse(bytes, is_header)?
             .with_context(|| format!("it has no header; start it with {}", HEADER.join(",")))?;
         let columns = Columns::of(&table)?;
+        columns.check_format(&table)?;
         let mut marks = Self::default();
         for row in &table.rows {
             let judgement = columns.judgement(row).with_context(|| format!("row {}", row.line))?;
@@ -202,6 +203,22 @@ impl Columns {
         Ok(Self { separator: table.separator, places })
     }
 
+    /// Every row carries the format, so that it survives sorting. A total row has their sum.
+    fn check_format(&self, table: &Table) -> Result<()> {
+        let formats = table
+            .rows
+            .iter()
+            .filter_map(|row| number::parse(self.text(row, "format")?, self.separator).ok());
+        match formats.min().map(|format| format.round().to_string()) {
+            Some(format) if format != FORMAT => {
+                bail!(
+                    "it has format {format}, and this casegrade reads format {FORMAT}; upgrade casegrade"
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn text<'a>(&self, row: &'a Row, column: &str) -> Option<&'a str> {
         row.filled(self.places.get(column).copied()).map(plain_cell)
     }
@@ -233,13 +250,6 @@ impl Columns {
     }
 
     fn judgement(&self, row: &Row) -> Result<Option<Judgement>> {
-        if let Some(format) = self.text(row, "format") {
-            ensure!(
-                number::parse(format, self.separator).ok() == FORMAT.parse().ok(),
-                "format: {format:?} is not known to this casegrade, which reads format {FORMAT}; \
-                 upgrade it, or check that the row's cells have not shifted"
-            );
-        }
         let judgement = Judgement {
             deduction: self.amount(row, "deduction")?,
             decision: self.decision(row)?,

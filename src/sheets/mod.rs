@@ -9,6 +9,8 @@ mod table;
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub use self::marks::MarksFile;
 pub use self::roster::{Enrolment, Filled, Roster};
 
@@ -29,11 +31,15 @@ fn plain_cell(cell: &str) -> &str {
 
 /// What is left of an id once a spreadsheet or a person has retyped it.
 fn loose_id(id: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
     let id = id.trim().trim_start_matches(['#', '\'']);
-    let whole = id.strip_suffix(".0").unwrap_or(id);
-    if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
-        return format!("0{}", whole.trim_start_matches('0'));
+    match whole_number(id) {
+        Some(digits) => format!("0{}", digits.trim_start_matches('0')),
+        None => id.to_lowercase().nfc().collect(),
     }
-    id.to_lowercase().nfc().collect()
+}
+
+/// The digits of `4101`, or of `4101.0` as a data tool may save it.
+fn whole_number(cell: &str) -> Option<&str> {
+    let digits = cell.strip_suffix(".0").unwrap_or(cell);
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
 }

@@ -1,13 +1,23 @@
 //! Numbers with a decimal point or a decimal comma.
 
 use anyhow::{Result, bail};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::model::Points;
 
 /// `separator` is the file's. Semicolons go with decimal commas, which settles what `1,250` means.
 pub fn parse(cell: &str, separator: u8) -> Result<Points> {
     const MOST_CHARACTERS: usize = 40;
-    let text = cell.trim().trim_start_matches('\'').replace('\u{2212}', "-");
+    let text: String =
+        cell.trim().trim_start_matches('\'').replace('\u{2212}', "-").nfkc().collect();
+    // A spreadsheet's scientific format.
+    if let Some((digits, power)) =
+        text.split_once(['e', 'E']).filter(|(_, power)| power.starts_with(['+', '-']))
+        && let Ok(number) = format!("{}e{power}", digits.replace(',', ".")).parse::<f64>()
+        && let Some(number) = Points::from_f64(number)
+    {
+        return Ok(number);
+    }
     let (sign, unsigned) = match text.strip_prefix('-') {
         Some(rest) => ("-", rest),
         None => ("", text.strip_prefix('+').unwrap_or(&text)),
@@ -17,7 +27,7 @@ pub fn parse(cell: &str, separator: u8) -> Result<Points> {
         None => (unsigned, "", ""),
     };
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let groups: Vec<_> = whole.split(['.', ',', ' ', '\u{a0}', '\u{202f}', '\'']).collect();
+    let groups: Vec<_> = whole.split(['.', ',', ' ', '\'']).collect();
     let is_number = text.len() <= MOST_CHARACTERS
         && is_digits(decimals)
         && groups.iter().all(|group| is_digits(group))
@@ -53,7 +63,9 @@ mod tests {
             ("2,125", b';', "17/8"),
             ("1,250.00", b',', "1250"),
             ("1.250,00", b';', "1250"),
-            ("1 250", b';', "1250"),
+            ("1\u{a0}250", b';', "1250"),
+            ("2,05E+01", b';', "41/2"),
+            ("２．５", b',', "5/2"),
             ("\u{2212}3", b',', "-3"),
         ] {
             assert_eq!(parse(cell, separator).unwrap(), exact.parse().unwrap(), "{cell}");

@@ -70,6 +70,7 @@ fn a_roster_is_read_however_it_was_saved() {
         format!("\u{feff}{}", CANVAS.replace('\n', "\r\n")).into_bytes(),
         utf16(&separated("\t")),
         encoding_rs::WINDOWS_1252.encode(&separated(";").replace(".00", ",00")).0.into(),
+        CANVAS.replace("4101", "4101.0").into(),
         format!("CS 162, winter\n\n{}", CANVAS.replace('\n', "\n,,,\n\n")).into(),
         CANVAS.replace("Student,ID,SIS User ID", "STUDENT,id, sis user id ").into(),
     ] {
@@ -152,7 +153,7 @@ Teilnehmer/in7301;Mara Quill;;10,00;Ja;Montag, 9. Februar 2026, 21:14;-;
     desk.run(GRADE).exits(0);
     assert_eq!(
         desk.read("out/import-moodle.csv"),
-        "ID,Bewertung,Bestwertung,Geändert (Bewertung)\nTeilnehmer/in7301,7.5,\"10,00\",-\n"
+        "ID,Bewertung,Bestwertung,Geändert (Bewertung)\nTeilnehmer/in7301,7.5,10.00,-\n"
     );
     assert_eq!(desk.result("out", "Mara Quill-7301")["receipt"]["time"], "2026-02-09T21:14:00");
 }
@@ -184,8 +185,12 @@ OrgDefinedId,Username,Last Name,First Name,Lab 3 Points Grade <Numeric MaxPoints
 #0048213,#jdiaz,Diaz,José,,#
 #51007,#alin,Lin,Ada,,#
 #0048215,#alin2,Lin,Ada,,#
+Total,,,,0,
 ");
-    desk.run(GRADE).exits(0).says("not unique, so enter the mark by hand): Ada Lin-51008");
+    desk.run(GRADE)
+        .exits(0)
+        .says("not unique, so enter the mark by hand): Ada Lin-51008")
+        .says("with no hand-in: Ada Lin; Ada Lin\n");
     assert_eq!(
         desk.read("out/import-brightspace.csv"),
         "\

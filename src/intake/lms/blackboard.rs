@@ -72,7 +72,11 @@ pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) {
     let mut receipts = Receipts::default();
     for (name, node) in entries.iter().filter(|(name, _)| name.file.is_none()) {
         match node.text(MIB) {
-            Ok(Some(text)) => receipts.read(&name.owner, &node.name, &text),
+            Ok(Some(text)) => receipts.read(
+                &name.owner,
+                &node.name,
+                &text.replace("\r\n", "\n").replace('\r', "\n"),
+            ),
             _ => uploads.leftovers.push(format!("{}: a receipt that cannot be read", node.name)),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -80,6 +80,7 @@ fn records(metadata: &Node) -> Result<BTreeMap<String, Record>> {
     let blob = blob
         .with_context(|| format!("it is not a file of at most {} MiB", limits::METADATA / MIB))?;
     let bytes = blob.read(METADATA).map_err(Fault::into_error)?;
+    ensure!(!bytes.trim_ascii().is_empty(), "it is empty; export the submissions again");
     let parse = |bytes: &[u8]| serde_norway::from_str(&text::decode(bytes));
     // An alias may point into the part that was skipped.
     Ok(parse(&without_results(&bytes)).or_else(|_| parse(&bytes))?)

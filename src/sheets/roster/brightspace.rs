@@ -24,12 +24,20 @@ pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
     let (mut header, kept) = keep(table, &IDS, target.column);
     header.push(END.to_owned());
     let identity = Identity::of(table, table.column(&IDS));
+    let end = table.column(&[END]);
     let (mut people, mut others) = (Vec::new(), Vec::new());
     for row in &table.rows {
         let mut person = identity.person(row, &kept);
         person.student.id = person.student.id.or(person.other_ids.first().cloned());
         person.cells.push("#".to_owned());
-        if person.student.id.is_some() { people.push(person) } else { others.push(row) }
+        // A total below the students has neither a name nor an end mark.
+        let is_student =
+            person.student.name.is_some() || end.is_none() || row.filled(end).is_some();
+        if person.student.id.is_some() && is_student {
+            people.push(person)
+        } else {
+            others.push(row)
+        }
     }
     let mut notes = identity.passed_over(others);
     if identity.names.is_empty() {
@@ -44,7 +52,7 @@ pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
         people,
         top: vec![header],
         mark_column: kept.len() - 1,
-        maximum: target.maximum_after("maxpoints:", table)?,
+        maximum: target.maximum_after("points:", table)?,
         title: target.title,
         notes,
     })

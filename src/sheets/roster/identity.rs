@@ -3,7 +3,7 @@
 use super::Person;
 use crate::model::Student;
 use crate::sheets::table::{Row, Table};
-use crate::sheets::text_cell;
+use crate::sheets::{text_cell, whole_number};
 
 /// The columns that say who a row is about, in most layouts.
 pub struct Identity {
@@ -60,7 +60,8 @@ impl Identity {
     /// `kept` are the columns of the filled file; `None` stands for a new, empty one.
     pub fn person(&self, row: &Row, kept: &[Option<usize>]) -> Person {
         let id = |column| {
-            row.filled(column).map(|id| id.trim_start_matches('#')).filter(|id| !id.is_empty())
+            let id = row.filled(column)?.trim_start_matches('#');
+            whole_number(id).or(Some(id).filter(|id| !id.is_empty()))
         };
         let names: Vec<_> =
             self.names.iter().filter_map(|&column| row.filled(Some(column))).collect();
@@ -68,6 +69,9 @@ impl Identity {
             // No LMS goes by the name when it has an id, so the name can be made safe.
             Some(column) if self.names.contains(&column) => {
                 text_cell(row.cell(column)).into_owned()
+            }
+            Some(column) if self.other_ids.contains(&column) => {
+                whole_number(row.cell(column)).unwrap_or(row.cell(column)).to_owned()
             }
             column => row.filled(column).unwrap_or_default().to_owned(),
         };

@@ -164,7 +164,10 @@ impl Roster {
     }
 
     fn complete(&self, entry: &mut Entry, person: &Person, is_group: bool) {
-        if !is_group {
+        if is_group {
+            // A group's number would pass for some participant's.
+            entry.student.iter_mut().for_each(|group| group.id = None);
+        } else {
             let (known, listed) =
                 (entry.student.take().unwrap_or_default(), person.student.clone());
             entry.student = Some(Student {

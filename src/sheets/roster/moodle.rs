@@ -65,6 +65,11 @@ pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
     let person = |row: &&Row| {
         let mut person = identity.person(row, &kept);
         person.student.id = participant(row, &identity).map(str::to_owned);
+        if let (Some(maximum), Some(place)) =
+            (&maximum, kept.iter().position(|column| *column == maxima))
+        {
+            person.cells[place] = format!("{:.2}", maximum.round().to_f64());
+        }
         Person {
             group: row.filled(group).map(str::to_owned),
             handed_in: row.filled(times).and_then(written_time),
