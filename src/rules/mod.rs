@@ -2,10 +2,10 @@
 
 mod construct;
 mod hand_in;
-#[path = "without_parser.rs"]
+#[cfg_attr(not(feature = "parser"), path = "without_parser.rs")]
 mod source;
-
-use std::cell::LazyCell;
+#[cfg(test)]
+mod tests;
 
 use crate::model::{
     Features, File, Outcome, Place, Remark, Rule, RuleKind, RuleResult, Submission,
@@ -30,13 +30,17 @@ pub fn check(
     submission: &Submission,
     own_files: &[&File],
 ) -> Vec<Option<RuleResult>> {
-    let source = LazyCell::new(|| source::Source::read(own_files));
-    let decide = |kind: &RuleKind| match kind {
+    let is_about_source =
+        |kind: &&RuleKind| !is_about_hand_in(kind) && !matches!(kind, RuleKind::ExtraInput);
+    let kinds: Vec<_> = rules.iter().map(|rule| &rule.kind).filter(is_about_source).collect();
+    let rulings = if kinds.is_empty() { Vec::new() } else { source::decide(&kinds, own_files) };
+    let mut rulings = rulings.into_iter();
+    let mut decide = |kind: &RuleKind| match kind {
         RuleKind::ExtraInput => None,
         RuleKind::ArchiveName(name) => Some(hand_in::archive_name(name, submission)),
         RuleKind::FileNames(names) => Some(hand_in::file_names(names, submission)),
         RuleKind::WorkHistory(patterns) => Some(hand_in::work_history(patterns, submission)),
-        about_source => source.decide(about_source),
+        _ => rulings.next(),
     };
     rules.iter().map(|rule| Some(decide(&rule.kind)?.into_result(rule))).collect()
 }

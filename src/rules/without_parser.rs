@@ -6,16 +6,8 @@ use crate::model::{File, RuleKind};
 const REASON: &str =
     "this casegrade was built without the `parser` feature, so it cannot read C or C++";
 
-pub struct Source;
-
-impl Source {
-    pub fn read(_: &[&File]) -> Self {
-        Self
-    }
-
-    pub(super) fn decide(&self, _: &RuleKind) -> Option<Ruling> {
-        Some(Ruling::undetermined(REASON))
-    }
+pub(super) fn decide(kinds: &[&RuleKind], _: &[&File]) -> Vec<Ruling> {
+    kinds.iter().map(|_| Ruling::undetermined(REASON)).collect()
 }
 
 pub fn mutants(file: &File) -> anyhow::Result<Vec<Mutant>> {

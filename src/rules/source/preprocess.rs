@@ -1,0 +1,239 @@
+//! Does the preprocessor's work on the student's own files, so that the parser sees what the
+//! compiler does. Other headers are noted, not read.
+
+use std::collections::HashSet;
+
+use super::condition;
+use super::macros::Macros;
+use super::tokens::{self, Token};
+use crate::model::{File, Place};
+
+/// Characters that one submission may be or expand to.
+const BUDGET: usize = 1_000_000;
+const MOST_NESTED_INCLUDES: usize = 20;
+const PREDEFINED: &str = "__GNUC__ 12\n__linux__ 1\n__unix__ 1\n__STDC__ 1";
+
+/// A line of one of the files, by their index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    pub file: usize,
+    pub line: usize,
+}
+
+/// A source file with its headers in place and its macros expanded.
+#[derive(Default)]
+pub struct Unit {
+    pub is_c: bool,
+    pub text: String,
+    /// One for each line of the text.
+    pub origins: Vec<Origin>,
+}
+
+#[derive(Default)]
+pub struct Preprocessed {
+    pub names: Vec<String>,
+    pub units: Vec<Unit>,
+    pub includes: Vec<(String, Origin)>,
+    /// Macros that stand for something, which include guards do not.
+    pub macros: Vec<Origin>,
+    /// What could not be worked out, so that code may be missing.
+    pub failures: Vec<(&'static str, Origin)>,
+}
+
+impl Preprocessed {
+    pub fn place(&self, origin: Origin) -> Place {
+        Place { file: self.names.get(origin.file).cloned().unwrap_or_default(), line: origin.line }
+    }
+}
+
+pub fn is_source(file: &File) -> bool {
+    ["c", "cc", "cpp", "cxx", "c++", "cp"].contains(&file.extension().as_str())
+}
+
+pub fn is_header(file: &File) -> bool {
+    ["h", "hh", "hpp", "hxx", "h++"].contains(&file.extension().as_str())
+}
+
+pub fn run(files: &[&File]) -> Preprocessed {
+    let mut reader = Reader { files, budget: BUDGET, ..Reader::default() };
+    reader.result.names = files.iter().map(|file| file.name.clone()).collect();
+    let (sources, mut others): (Vec<_>, Vec<_>) =
+        (0..files.len()).partition(|&index| is_source(files[index]));
+    others.retain(|&index| is_header(files[index]));
+    // A source that another includes is read in its place there, so the includers go first.
+    let (includers, sources): (Vec<_>, Vec<_>) = sources.into_iter().partition(|&index| {
+        let bytes = &files[index].bytes;
+        [".cpp\"", ".c\"", ".cc\""]
+            .iter()
+            .any(|end| memchr::memmem::find(bytes, end.as_bytes()).is_some())
+    });
+    for index in [includers, sources, others].concat() {
+        if !reader.done.contains(&index) {
+            reader.read_unit(index);
+        }
+    }
+    reader.result
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    files: &'a [&'a File],
+    result: Preprocessed,
+    budget: usize,
+    /// Files that an earlier unit holds. They are read again for their macros alone.
+    done: HashSet<usize>,
+    unit: Unit,
+    macros: Macros,
+    read: HashSet<usize>,
+    once: HashSet<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    Taken,
+    Waiting,
+    Past,
+}
+
+impl Reader<'_> {
+    fn read_unit(&mut self, file: usize) {
+        self.unit.is_c = self.files[file].name.ends_with(".c");
+        self.macros = Macros::default();
+        let language =
+            if self.unit.is_c { "__STDC_VERSION__ 201710L" } else { "__cplusplus 201703L" };
+        for definition in tokens::lines(&format!("{PREDEFINED}\n{language}")) {
+            self.macros.define(&definition);
+        }
+        self.once.clear();
+        self.read_file(file, 0);
+        self.done.extend(self.read.drain());
+        self.result.units.push(std::mem::take(&mut self.unit));
+    }
+
+    fn read_file(&mut self, file: usize, depth: usize) {
+        self.read.insert(file);
+        let bytes = &self.files[file].bytes;
+        let left = self.budget.checked_sub(bytes.len() + 1);
+        let Some(left) = left.filter(|_| depth < MOST_NESTED_INCLUDES) else {
+            self.budget = 0;
+            return self.result.failures.push(("there is too much code", Origin { file, line: 1 }));
+        };
+        self.budget = left;
+        let (mut branches, mut code) = (Vec::new(), Vec::new());
+        for line in tokens::lines(&crate::text::decode(bytes)) {
+            match line.as_slice() {
+                [hash, directive @ ..] if hash.is("#") => {
+                    self.write(file, std::mem::take(&mut code));
+                    if let Some((name, rest)) = directive.split_first() {
+                        let origin = Origin { file, line: hash.line };
+                        self.branch(&name.text, rest, origin, &mut branches);
+                        if is_live(&branches) {
+                            self.obey(&name.text, rest, origin, depth);
+                        }
+                    }
+                }
+                _ if is_live(&branches) => code.extend(line),
+                _ => {}
+            }
+        }
+        self.write(file, code);
+    }
+
+    fn branch(&mut self, name: &str, rest: &[Token], origin: Origin, branches: &mut Vec<Branch>) {
+        if matches!(name, "if" | "ifdef" | "ifndef") {
+            branches.push(if is_live(branches) { Branch::Waiting } else { Branch::Past });
+        } else if name == "endif" {
+            branches.pop();
+            return;
+        }
+        let Some(branch) = branches.last_mut() else { return };
+        let is_defined = rest.first().is_some_and(|name| self.macros.has(&name.text));
+        let is_waiting = *branch == Branch::Waiting;
+        let holds = match name {
+            "ifdef" | "elifdef" => is_defined,
+            "ifndef" | "elifndef" => !is_defined,
+            "else" => true,
+            "if" | "elif" => is_waiting && self.holds(rest, origin),
+            _ => return,
+        };
+        *branch = match (is_waiting, holds) {
+            (true, true) => Branch::Taken,
+            (true, false) => Branch::Waiting,
+            (false, _) => Branch::Past,
+        };
+    }
+
+    fn holds(&mut self, tokens: &[Token], origin: Origin) -> bool {
+        condition::holds(tokens, &self.macros, &mut self.budget).unwrap_or_else(|| {
+            self.result.failures.push(("this condition could not be worked out", origin));
+            false
+        })
+    }
+
+    fn obey(&mut self, name: &str, rest: &[Token], origin: Origin, depth: usize) {
+        match (name, rest) {
+            ("define", [_, body @ ..]) => {
+                self.macros.define(rest);
+                self.result.macros.extend((!body.is_empty()).then_some(origin));
+            }
+            ("undef", [name, ..]) => self.macros.forget(&name.text),
+            ("pragma", [word]) if word.is("once") => _ = self.once.insert(origin.file),
+            ("include" | "import", _) => self.include(rest, origin, depth),
+            _ => {}
+        }
+    }
+
+    fn include(&mut self, written: &[Token], origin: Origin, depth: usize) {
+        let mut tokens = written.to_vec();
+        if written.first().is_some_and(|first| self.macros.has(&first.text)) {
+            tokens = self.macros.expand(tokens, &mut self.budget).unwrap_or_default();
+        }
+        let text: String = tokens.iter().map(|token| &*token.text).collect();
+        let name = text.split(['<', '>', '"']).nth(1).unwrap_or_default().replace('\\', "/");
+        let own = self.find(&name, origin.file).filter(|file| !self.once.contains(file));
+        self.result.includes.push((name, origin));
+        if let Some(file) = own {
+            self.read_file(file, depth + 1);
+        }
+    }
+
+    /// Beside the including file, or else wherever a `-I` flag could lead.
+    fn find(&self, name: &str, from: usize) -> Option<usize> {
+        let mut path: Vec<_> = self.files[from].name.split('/').collect();
+        path.pop();
+        for part in name.split('/').filter(|part| *part != ".") {
+            if part == ".." { _ = path.pop() } else { path.push(part) }
+        }
+        let (beside, ending) = (path.join("/"), format!("/{name}"));
+        let anywhere = |file: &&File| file.name == name || file.name.ends_with(&ending);
+        let found = self.files.iter().position(|file| file.name == beside);
+        found.or_else(|| self.files.iter().position(anywhere).filter(|_| name.contains('.')))
+    }
+
+    fn write(&mut self, file: usize, code: Vec<Token>) {
+        let Some(line) = code.first().map(|token| token.line) else { return };
+        if self.done.contains(&file) {
+            return;
+        }
+        let Some(tokens) = self.macros.expand(code, &mut self.budget) else {
+            let reason = "the macros from here on could not be expanded";
+            return self.result.failures.push((reason, Origin { file, line }));
+        };
+        let Unit { text, origins, .. } = &mut self.unit;
+        for token in tokens {
+            let origin = Origin { file, line: token.line };
+            if origins.last() != Some(&origin) {
+                text.extend((!origins.is_empty()).then_some('\n'));
+                origins.push(origin);
+            } else if token.spaced {
+                text.push(' ');
+            }
+            text.push_str(&token.text.replace('\n', " "));
+        }
+    }
+}
+
+/// A branch inside a dead one starts as `Past`, so the innermost tells all.
+fn is_live(branches: &[Branch]) -> bool {
+    branches.last().is_none_or(|branch| *branch == Branch::Taken)
+}
