@@ -2,4 +2,7 @@
 
 pub mod audit;
 pub mod bless;
+mod files;
+pub mod new;
+pub mod pack;
 pub mod verify;

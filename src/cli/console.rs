@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+use super::actions;
 use super::common::Format;
 use crate::model::Grade;
 use crate::report::terminal::{BAD, NOTICE, Page, paint};
@@ -21,7 +22,7 @@ pub fn set_colour(choice: clap::ColorChoice) {
 
 /// A reader that has gone, as `head` does, is no fault: the exit status still tells the result.
 pub fn print_with(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut stdout = BufWriter::new(UntilClosed(anstream::stdout().lock()));
+    let mut stdout = BufWriter::new(actions::guard_stdout(UntilClosed(anstream::stdout().lock())));
     write(&mut stdout).and_then(|()| Ok(stdout.flush()?)).context("cannot write to standard output")
 }
 
@@ -39,12 +40,24 @@ pub fn print_grades(format: Format, grades: &[Grade], page: &Page) -> Result<()>
         Format::Text => print(page),
         Format::Json => print_with(|out| report::json::write(grades, out)),
         Format::Junit => print_with(|out| report::junit::write(grades, out)),
+    }?;
+    actions::publish(grades);
+    Ok(())
+}
+
+/// The result of a command that makes one file or folder.
+pub fn print_made(format: Format, path: &std::path::Path, page: &Page) -> Result<()> {
+    match format {
+        Format::Json => {
+            print_json(&serde_json::json!({ "format": 1, "path": path.to_string_lossy() }))
+        }
+        Format::Text | Format::Junit => print(page),
     }
 }
 
 /// For what a person should see although standard output is for a program.
 pub fn print_aside(page: &Page) {
-    _ = anstream::stderr().write_all(page.as_str().as_bytes());
+    _ = actions::guard_stderr(anstream::stderr()).write_all(page.as_str().as_bytes());
 }
 
 pub fn warn(message: &str) {

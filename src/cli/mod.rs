@@ -1,14 +1,19 @@
 //! The command line: one file for each command.
 
+mod actions;
 mod audit;
 mod bless;
 mod cache;
 mod common;
 mod console;
 mod grade;
+mod gradescope;
 mod hunt;
+mod manual;
 mod merge;
+mod new;
 mod outputs;
+mod pack;
 mod solve;
 mod test;
 mod verify;
@@ -59,6 +64,10 @@ enum Command {
     Verify(verify::Args),
     Audit(audit::Args),
     Hunt(hunt::Args),
+    New(new::Args),
+    Pack(pack::Args),
+    #[command(hide = true)]
+    Gradescope(gradescope::Args),
     /// Run a built-in reference solver, as a student's program would be run
     #[command(after_help = "\
 Examples:
@@ -66,6 +75,8 @@ Examples:
   casegrade solve n-in-a-row < games.txt")]
     Solve(solve::Args),
     Cache(cache::Args),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 /// Runs the command line of this process. It must be the first thing that `main` does, because
@@ -74,6 +85,7 @@ pub fn run() -> ExitCode {
     exec::serve_if_helper();
     let cli = Cli::parse();
     console::set_colour(cli.common.color);
+    actions::detect(cli.common.format);
     match dispatch(&cli) {
         _ if exec::interrupted() => ExitCode::from(INTERRUPTED),
         Ok(status) => status,
@@ -93,6 +105,10 @@ fn dispatch(Cli { command, common }: &Cli) -> Result<ExitCode> {
         Command::Verify(args) => verify::run(args, common),
         Command::Audit(args) => audit::run(args, common),
         Command::Hunt(args) => hunt::run(args, common),
+        Command::New(args) => new::run(args, common),
+        Command::Pack(args) => pack::run(args, common),
+        Command::Gradescope(args) => gradescope::run(args, common),
+        Command::Manual(command) => manual::run(command),
         Command::Solve(args) => solve::run(args),
         Command::Cache(args) => cache::run(args, common),
     }

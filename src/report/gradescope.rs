@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{StudentView, for_student, plain, words};
-use crate::model::{CaseResult, Grade, Score, Status, Verdict};
+use crate::model::{self, CaseResult, Grade, Score, Status, Verdict};
 
 /// When Gradescope shows a test to its student.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -45,12 +45,22 @@ struct Test {
     visibility: Visibility,
 }
 
-pub fn write(grade: &Grade, out: impl Write) -> Result<()> {
-    write_showing(grade, Visibility::default(), out)
+impl Visibility {
+    pub const ALL: [Self; 4] =
+        [Self::Visible, Self::AfterDueDate, Self::AfterPublished, Self::Hidden];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Visible => "visible",
+            Self::AfterDueDate => "after_due_date",
+            Self::AfterPublished => "after_published",
+            Self::Hidden => "hidden",
+        }
+    }
 }
 
 /// `secret` is the visibility of the secret cases, and of the scores that they go into.
-pub fn write_showing(grade: &Grade, secret: Visibility, out: impl Write) -> Result<()> {
+pub fn write(grade: &Grade, secret: Visibility, out: impl Write) -> Result<()> {
     if grade.status == Status::Incomplete {
         return write_ungraded(out);
     }
@@ -86,14 +96,14 @@ pub fn write_ungraded(out: impl Write) -> Result<()> {
 }
 
 fn is_secret(case: &CaseResult) -> bool {
-    case.name.starts_with("secret/") || !case.disclosure.is_everything()
+    model::is_secret(&case.name) || !case.disclosure.is_everything()
 }
 
 fn overview(view: &StudentView) -> String {
     let grade = view.grade();
     let mut paragraphs = Vec::from_iter(words::meaning(grade.status).map(str::to_owned));
-    // The note of graded work counts the failed cases, the secret ones included.
-    if grade.status != Status::Graded {
+    // The note of work that ran counts the failed cases, the secret ones included.
+    if matches!(grade.status, Status::BuildFailed | Status::Rejected) {
         paragraphs.push(grade.note.clone());
     }
     if grade.status == Status::Held {
@@ -145,7 +155,7 @@ mod tests {
     use crate::report::specimens::{held, leaky, unrun, written, wrong};
 
     fn results(grade: &Grade) -> Value {
-        serde_json::from_str(&written(|out| write(grade, out))).unwrap()
+        serde_json::from_str(&written(|out| write(grade, Visibility::default(), out))).unwrap()
     }
 
     #[test]

@@ -102,7 +102,12 @@ mod tests {
     use crate::report::specimens::{HOSTILE, class, hostile, written, wrong};
 
     fn parsed(grades: &[Grade]) -> quick_junit::Report {
-        quick_junit::Report::deserialize_from_str(&written(|out| write(grades, out))).unwrap()
+        // This reader knows references by name only.
+        let names = [(34, "quot"), (38, "amp"), (39, "apos"), (60, "lt"), (62, "gt")];
+        let xml = names.iter().fold(written(|out| write(grades, out)), |xml, (code, name)| {
+            xml.replace(&format!("&#{code};"), &format!("&{name};"))
+        });
+        quick_junit::Report::deserialize_from_str(&xml).unwrap()
     }
 
     #[test]

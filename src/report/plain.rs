@@ -1,7 +1,8 @@
 //! Findings as plain text, for the formats that wrap text: JUnit, GitHub and Gradescope.
 
+use super::terminal::{self, Page};
 use super::words;
-use crate::model::{CaseResult, DiffLine, Evidence, Failure, Grade, Grids, RuleResult, Side};
+use crate::model::{CaseResult, Failure, Grade, RuleResult};
 
 /// All that is known of a case that did not pass.
 pub fn case(case: &CaseResult) -> String {
@@ -11,64 +12,14 @@ pub fn case(case: &CaseResult) -> String {
     }
 }
 
+/// As the terminal shows it, without the colours.
 pub fn failure(failure: &Failure) -> String {
-    let mut lines = Vec::from_iter(failure.ending.clone());
-    for mistake in &failure.mistakes {
-        lines.push(format!("{}: {}", mistake.check, mistake.summary));
-        match &mistake.evidence {
-            Some(Evidence::Diff(diff)) => {
-                lines.push("  (- expected, + yours)".to_owned());
-                lines.extend(diff.iter().map(diff_line));
-            }
-            Some(Evidence::Grids(grids)) => lines.extend(side_by_side(grids)),
-            None => {}
-        }
-    }
-    lines.extend(failure.hints.iter().map(|hint| format!("Hint: {hint}")));
-    let mut section = |title: &str, text: &str| {
-        if !text.is_empty() {
-            lines.push(format!("{title}:"));
-            lines.extend(text.lines().map(|line| format!("  | {line}")));
-        }
-    };
-    section("Arguments", &failure.args.join(" "));
-    section("Input", &failure.stdin);
-    failure.files.iter().for_each(|(name, text)| section(name, text));
-    section("Output", &failure.stdout);
-    section("Standard error", &failure.stderr);
-    lines.join("\n")
+    let mut page = Page::default();
+    terminal::failure(&mut page, failure);
+    anstream::adapter::strip_str(page.as_str().trim_end()).to_string()
 }
 
-fn diff_line(line: &DiffLine) -> String {
-    let sign = match line.side {
-        Side::Gap => return "         ...".to_owned(),
-        Side::Both => ' ',
-        Side::Expected => '-',
-        Side::Actual => '+',
-    };
-    let text: String = line.spans.iter().map(|span| &*span.text).collect();
-    format!("{:>6} {sign} {text}", line.number)
-}
-
-fn side_by_side(grids: &Grids) -> Vec<String> {
-    let draw = |row: usize, cells: &str| -> String {
-        let cell = |(column, cell)| match grids.wrong.contains(&(row, column)) {
-            true => format!("[{cell}]"),
-            false => format!(" {cell} "),
-        };
-        cells.chars().enumerate().map(cell).collect()
-    };
-    let width = grids.expected.first().map_or(0, |row| 3 * row.chars().count()).max(9);
-    let mut lines = vec![format!("     {:width$}    {}", " expected", " yours")];
-    for (row, (expected, actual)) in grids.expected.iter().zip(&grids.actual).enumerate() {
-        let (number, expected, actual) =
-            (row + grids.origin, draw(row, expected), draw(row, actual));
-        lines.push(format!("{number:>4} {expected:width$}    {}", actual.trim_end()));
-    }
-    lines
-}
-
-pub fn rule(rule: &RuleResult) -> String {
+fn rule(rule: &RuleResult) -> String {
     let remarks = rule.remarks.iter().map(|remark| format!("\n  {remark}"));
     format!("Rule {}: {}{}", rule.name, words::rule(rule), remarks.collect::<String>())
 }

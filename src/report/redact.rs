@@ -1,6 +1,8 @@
 //! The one place that decides what a student may see.
 
-use crate::model::{CaseResult, Disclosure, Failure, Grade, Judgement, Mistake, Score};
+use crate::model::{
+    CaseResult, Disclosure, Failure, Grade, Judgement, Mistake, Score, Status, Verdict,
+};
 
 /// A grade with nothing left in it that its student may not see.
 pub struct StudentView(Grade);
@@ -15,6 +17,10 @@ pub fn for_student(grade: &Grade) -> StudentView {
     let mut shown = grade.clone();
     shown.review.clear();
     shown.checked = Default::default();
+    if grade.checked.status == Status::Incomplete {
+        // It tells of our own failure, and may quote the instructor's code.
+        shown.build_log = None;
+    }
     shown.cases.iter_mut().for_each(redact_case);
     shown.judgement = shown
         .judgement
@@ -31,16 +37,19 @@ pub fn for_student(grade: &Grade) -> StudentView {
 
 fn redact_case(case: &mut CaseResult) {
     match case.disclosure {
+        // A failing checker's words may quote anything.
+        _ if case.verdict == Verdict::GraderError => case.failure = None,
         Disclosure::Everything => {}
         Disclosure::Verdict => (case.symptom, case.failure) = (None, None),
         level @ (Disclosure::Hint | Disclosure::Input) => {
+            // The symptom names the exit status, with which a program can spell out the input.
+            case.symptom.take_if(|_| case.verdict == Verdict::BadExit);
             case.failure = case.failure.take().map(|failure| Box::new(in_part(*failure, level)));
         }
     }
 }
 
-/// Copies only what is allowed, so that a field added later stays hidden. Even the ending goes,
-/// since an exit status can spell out the input.
+/// Copies only what is allowed, so that a field added later stays hidden.
 fn in_part(failure: Failure, level: Disclosure) -> Failure {
     let without_data = |Mistake { check, sort, .. }| Mistake {
         check,
@@ -83,6 +92,17 @@ mod tests {
             disclosed_at(Disclosure::Everything).join(" "),
             "SYMPTOM SORT HINT ARGUMENT STDIN FILE SUMMARY EVIDENCE STDOUT STDERR ENDING"
         );
+    }
+
+    #[test]
+    fn neither_an_exit_status_nor_our_own_failure_carries_a_secret_out() {
+        let shown = |level, verdict| {
+            let mut grade = leaky(level);
+            grade.cases[0].verdict = verdict;
+            format!("{:?}", for_student(&grade).grade())
+        };
+        assert!(!shown(Disclosure::Hint, Verdict::BadExit).contains("SYMPTOM"));
+        assert!(!shown(Disclosure::Everything, Verdict::GraderError).contains("ENDING"));
     }
 
     #[test]

@@ -69,7 +69,10 @@ fn symptoms(grade: &Grade) -> BTreeSet<&str> {
             let error = grade.build_log.as_deref().and_then(first_error);
             [words::status(Status::BuildFailed)].into_iter().chain(error).collect()
         }
-        _ => grade.cases.iter().filter(|case| failed(case)).map(words::symptom).collect(),
+        _ => {
+            let faults = grade.cases.iter().filter(|case| failed(case));
+            faults.flat_map(|case| words::symptom(case).split("; ")).collect()
+        }
     }
 }
 

@@ -1,0 +1,22 @@
+//! A workflow that runs the sample cases in a student's repository.
+
+use anyhow::{Result, ensure};
+
+use super::folder_name;
+use crate::model::Problem;
+
+const WORKFLOW: &str = include_str!("../../../templates/pack/student.yml");
+
+/// `source` is where casegrade is installed from; by default a variable of the repository says.
+pub fn workflow(problem: &Problem, source: Option<&str>) -> Result<String> {
+    let name = folder_name(problem);
+    for text in [name].into_iter().chain(source) {
+        ensure!(!text.contains("${{"), "GitHub would read `{text}` as an expression");
+    }
+    // A JSON string is a YAML string.
+    let quoted = serde_json::to_string::<str>;
+    Ok(WORKFLOW
+        .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
+        .replace("\"@SOURCE@\"", &quoted(source.unwrap_or("${{ vars.CASEGRADE_SOURCE }}"))?)
+        .replacen("\"@PROBLEM@\"", &quoted(name)?, 1))
+}

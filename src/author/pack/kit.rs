@@ -1,0 +1,130 @@
+//! The students' kit. It is put together from what is known to be public, never by leaving out.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use askama::Template;
+
+use super::{as_cases, copy_of, folder_name, kit_config, name_within};
+use crate::author::files::{self, file};
+use crate::model::{Case, File, Layout, Problem, Reference, is_secret};
+use crate::{disk, load};
+
+/// What a Kattis package needs besides its samples and its validator.
+const KATTIS_PARTS: [&str; 5] =
+    ["problem.yaml", ".timelimit", "data/testdata.yaml", "data/test_group.yaml", "data/sample"];
+
+#[derive(Template)]
+#[template(path = "pack/TESTING.md")]
+struct Guide<'a> {
+    name: &'a str,
+    program: String,
+    has_include: bool,
+}
+
+/// The statement and the starter files at the top, and the problem with its samples in `cases/`.
+pub fn kit(problem: &Problem) -> Result<Vec<File>> {
+    let mut contents = starter(problem)?;
+    let guide = Guide {
+        name: folder_name(problem),
+        program: program(problem, &contents),
+        has_include: !problem.build.include.is_empty(),
+    };
+    for extra in statement(problem)?.into_iter().chain([file("TESTING.md", guide.render()?)]) {
+        if contents.iter().all(|file| file.name != extra.name) {
+            contents.push(extra);
+        }
+    }
+    contents.extend(as_cases(problem, public_part(problem)?)?);
+    ensure_no_solution(problem, &contents)?;
+    Ok(contents)
+}
+
+fn starter(problem: &Problem) -> Result<Vec<File>> {
+    let name = if problem.layout == Layout::Kattis { "attachments" } else { "starter" };
+    let folder = problem.folder.join(name);
+    if folder.is_dir() { load::read_tree(&folder) } else { Ok(Vec::new()) }
+}
+
+fn statement(problem: &Problem) -> Result<Vec<File>> {
+    let mut found = Vec::new();
+    for path in disk::children(&problem.folder)? {
+        let name = disk::file_name(&path);
+        let stem = name.split('.').next().unwrap_or_default().to_lowercase();
+        if ["statement", "problem_statement"].contains(&stem.as_str()) {
+            found.extend(copy_of(problem, &name)?);
+        }
+    }
+    // A Kattis package may keep its editorial beside its statement.
+    found.retain(|file| !disk::file_name(Path::new(&file.name)).starts_with("solution"));
+    Ok(found)
+}
+
+/// What the student gives to `test`.
+fn program(problem: &Problem, starter: &[File]) -> String {
+    let is_source = |file: &&File| {
+        problem.build.languages.values().any(|known| known.extensions.contains(&file.extension()))
+    };
+    let sources = starter.iter().filter(is_source).map(|file| &file.name);
+    let named = match problem.build.files.is_empty() {
+        true => Vec::from_iter(sources),
+        false => Vec::from_iter(&problem.build.files),
+    };
+    match named.as_slice() {
+        [] => "YOUR-SOURCE-FILE".to_owned(),
+        [only] => shlex::try_quote(only).unwrap_or_default().into_owned(),
+        _ => "cases .".to_owned(),
+    }
+}
+
+fn public_part(problem: &Problem) -> Result<Vec<File>> {
+    let samples = samples(problem)?;
+    let mut names = Vec::from_iter((problem.layout != Layout::Plain).then(|| "include".to_owned()));
+    if let Some(checker) = &problem.checker {
+        names.extend(name_within(problem, &checker.source));
+    }
+    let mut contents = Vec::new();
+    if problem.layout == Layout::Kattis {
+        names.extend(KATTIS_PARTS.map(str::to_owned));
+    } else {
+        contents.push(file(load::PROBLEM_FILE, kit_config::for_students(problem, &samples)?));
+        contents.extend(samples.iter().flat_map(|case| files::of_case(case)));
+    }
+    for name in names {
+        contents.extend(copy_of(problem, &name)?);
+    }
+    if let Some(leak) = contents.iter().find(|file| is_secret(&file.name)) {
+        bail!("the kit would need {}, which is secret", problem.folder.join(&leak.name).display());
+    }
+    Ok(contents)
+}
+
+/// The cases in `sample/`, or where there are none, all that students are shown in full.
+fn samples(problem: &Problem) -> Result<Vec<&Case>> {
+    let is_public = |case: &&Case| !is_secret(&case.name) && case.disclosure.is_everything();
+    let is_sample = |case: &Case| case.name.starts_with("sample/");
+    let mut samples = Vec::from_iter(problem.cases.iter().filter(is_public));
+    if problem.cases.iter().any(is_sample) {
+        samples.retain(|case| is_sample(case));
+    }
+    let folder = problem.folder.display();
+    ensure!(!samples.is_empty(), "{folder} has no case that students may see; put one in sample/");
+    Ok(samples)
+}
+
+/// A solution can get in as a starter file, an included file, a link, or part of the checker.
+fn ensure_no_solution(problem: &Problem, contents: &[File]) -> Result<()> {
+    let reference = match &problem.reference {
+        Some(Reference::Source(path)) => Some(path),
+        _ => None,
+    };
+    for path in reference.into_iter().chain(&problem.model) {
+        let solution = load::read_tree(path)?;
+        let copy = |part: &File| contents.iter().find(|file| file.bytes == part.bytes);
+        let copies: Option<Vec<_>> = solution.iter().map(copy).collect();
+        if let Some(copy) = copies.iter().flatten().next() {
+            bail!("the kit would give away the solution {}, as {}", path.display(), copy.name);
+        }
+    }
+    Ok(())
+}

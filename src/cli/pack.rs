@@ -1,0 +1,107 @@
+//! `casegrade pack`: a problem made ready to hand out or upload.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use super::gradescope::ShowSecret;
+use super::{Common, console};
+use crate::author::pack;
+use crate::model::Problem;
+use crate::report::terminal::Page;
+use crate::{disk, load};
+
+/// Make a zip to hand out or upload, or a workflow file
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  casegrade pack cases/go --for students --out kit.zip
+  casegrade pack cases/go --for github --out .github/workflows/test.yml --install-from URL
+  casegrade pack cases/go --for gradescope --out autograder.zip --binary casegrade-static")]
+pub struct Args {
+    /// The problem's folder
+    #[arg(value_name = "PROBLEM")]
+    folder: PathBuf,
+    /// Who or what it is for
+    #[arg(long = "for", value_enum)]
+    target: Target,
+    /// The file to write
+    #[arg(long, short, value_name = "PATH")]
+    out: PathBuf,
+    /// The problem to use, where the folder holds several
+    #[arg(long, value_name = "NAME")]
+    problem: Option<String>,
+    /// For GitHub: a release's .tar.gz for Linux, a wheel, or a git repository of casegrade
+    #[arg(long, value_name = "URL")]
+    install_from: Option<String>,
+    /// For Gradescope: a static casegrade for x86-64 Linux [default: this one, if it is such]
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+    #[command(flatten)]
+    show_secret: ShowSecret,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Target {
+    /// The statement, the starter files and the samples
+    Students,
+    /// An autograder to upload
+    Gradescope,
+    /// A workflow for a student's repository
+    Github,
+}
+
+pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
+    let is_for_gradescope = args.binary.is_some() || args.show_secret.is_given();
+    ensure!(
+        args.target == Target::Gradescope || !is_for_gradescope,
+        "--binary and --show-secret go with --for gradescope"
+    );
+    ensure!(
+        args.target == Target::Github || args.install_from.is_none(),
+        "--install-from goes with --for github"
+    );
+    let problem = load::one(&args.folder, args.problem.as_deref())?;
+    load::require_answers(&problem)?;
+    problem.warnings.iter().for_each(|warning| console::warn(warning));
+    pack::ensure_replaceable(&args.out)?;
+    let advice = match args.target {
+        Target::Students => for_students(args, &problem)?,
+        Target::Gradescope => for_gradescope(args, &problem)?,
+        Target::Github => for_github(args, &problem)?,
+    };
+    let mut page = Page::default();
+    page.text(0, &format!("Wrote {}. {advice}", args.out.display()));
+    console::print_made(common.format, &args.out, &page)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn for_students(args: &Args, problem: &Problem) -> Result<String> {
+    let kit = pack::kit(problem)?;
+    pack::write_zip(&args.out, &kit)?;
+    if let Some(checker) = &problem.checker {
+        let source = checker.source.display();
+        console::warn(&format!("the kit holds the checker {source}, since `test` needs it"));
+    }
+    let is_input = |name: &str| name.starts_with("cases/") && name.ends_with(".in");
+    let cases = kit.iter().filter(|file| is_input(&file.name)).count();
+    Ok(format!("Hand it out: it has {cases} of the {} cases.", problem.cases.len()))
+}
+
+fn for_gradescope(args: &Args, problem: &Problem) -> Result<String> {
+    let contents = pack::autograder(problem, args.binary.as_deref(), args.show_secret.chosen())?;
+    pack::write_zip(&args.out, &contents)?;
+    Ok("Upload it as the autograder. It holds the secret cases, so do not hand it out.".to_owned())
+}
+
+fn for_github(args: &Args, problem: &Problem) -> Result<String> {
+    disk::replace(&args.out, pack::workflow(problem, args.install_from.as_deref())?)?;
+    if args.install_from.is_none() {
+        console::warn(
+            "the workflow has to get casegrade from somewhere: give --install-from URL, or set \
+             the Actions variable CASEGRADE_SOURCE for the repository or its organisation",
+        );
+    }
+    Ok("Put it in .github/workflows/ of a repository that holds the students' kit.".to_owned())
+}

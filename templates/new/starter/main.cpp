@@ -1,0 +1,5 @@
+#include <iostream>
+
+int main() {
+    // Read the numbers, and print their sum.
+}
