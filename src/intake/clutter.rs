@@ -65,7 +65,16 @@ pub fn belongs_to_problem(name: &str) -> bool {
 }
 
 pub fn suggests_old_version(name: &str) -> bool {
-    names::words(name).iter().any(|word| is_old_word(word))
+    let words = names::words(name);
+    let is_current = words.iter().any(|word| is_among("final current latest", word));
+    says_old(name) || (!is_current && words.iter().any(|word| is_old_word(word)))
+}
+
+/// `copy` and `v2` leave some doubt; these names do not.
+pub fn says_old(name: &str) -> bool {
+    let words = names::words(name);
+    words.iter().any(|word| is_among("old older bak previous", word))
+        || ["histor", "backup", "worklog"].iter().any(|sign| words.concat().contains(sign))
 }
 
 pub fn is_old_word(word: &str) -> bool {

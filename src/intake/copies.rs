@@ -50,7 +50,7 @@ pub fn choose<'a>(
     // A lone file beside the zipped project is a courtesy copy.
     let is_whole = |twin: &&Found| {
         let folder = names::folder(&twin.path);
-        let mut current = code.iter().filter(|file| file.asides.len() <= first.asides.len());
+        let mut current = code.iter().filter(|file| file.remoteness() <= first.remoteness());
         current.all(|file| file.path == first.path || names::below(folder, &file.path).is_some())
     };
     Ok(Some(twins.first().copied().filter(is_whole).unwrap_or(first)))

@@ -36,6 +36,18 @@ pub struct Found {
 }
 
 impl Found {
+    /// How strongly its folders say that it is not the work to be marked. `lab-v2` may well be it.
+    pub fn remoteness(&self) -> usize {
+        let weight = |(folder, kind): &(String, FolderKind)| {
+            if *kind == FolderKind::Generated || clutter::says_old(names::base(folder)) {
+                2
+            } else {
+                1
+            }
+        };
+        self.asides.iter().map(weight).sum()
+    }
+
     pub fn read_source(&self) -> Result<Vec<u8>, Fault> {
         if self.blob.size > limits::ONE_SOURCE {
             let (path, limit) = (&self.path, limits::ONE_SOURCE / MIB);

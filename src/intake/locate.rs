@@ -55,7 +55,7 @@ pub fn named<'a>(
     for &file in files {
         if let Some(fit) = fit(name, file, wanted)? {
             // A helper at the top does not beat the real thing in a folder called `v2`.
-            ranked.push(((fit == Fit::Language, file.asides.len(), fit), file));
+            ranked.push(((fit == Fit::Language, file.remoteness(), fit), file));
         }
     }
     let Some(best) = ranked.iter().map(|(rank, _)| *rank).min() else { return Ok(None) };
@@ -91,7 +91,7 @@ pub fn any_source<'a>(
             !(is_source || is_disguised),
             // A script beside other sources is there to build them.
             names::extension(&file.path) == "sh",
-            file.asides.len(),
+            file.remoteness(),
             is_disguised,
             !source::is_called_main(&file.path),
         )

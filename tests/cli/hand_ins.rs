@@ -69,6 +69,7 @@ fn patched(mut zip: Vec<u8>, offset: usize, field: &[u8]) -> Vec<u8> {
 }
 
 const FLAGS: usize = 8;
+const METHOD: usize = 10;
 const UNPACKED_SIZE: usize = 24;
 
 #[test]
@@ -218,6 +219,10 @@ fn old_copies_are_set_aside_but_real_rivals_are_refused() {
         ("careful/lab/main_old.c", worth(0)),
         ("careful/WorkHistory/monday/main.c", worth(0)),
         ("careful/backup/main.c", worth(25)),
+        ("numbered/lab-v2/main.c", worth(100)),
+        ("numbered/Work Log/main.c", worth(0)),
+        ("finished/final version/main.c", worth(100)),
+        ("finished/version 1/main.c", worth(0)),
         ("twins/a/main.c", worth(100)),
         ("twins/b/main.c", worth(100)),
         ("upper/main.c", worth(100)),
@@ -234,6 +239,8 @@ fn old_copies_are_set_aside_but_real_rivals_are_refused() {
         &desk,
         &[
             ("careful", "100"),
+            ("numbered", "100"),
+            ("finished", "100"),
             ("twins", "100"),
             ("upper", "100"),
             ("rivals", "rejected"),
@@ -301,6 +308,7 @@ fn an_unusable_hand_in_is_told_the_cause_and_the_rest_are_graded() {
         ("blank.zip", Vec::new(), "0 bytes"),
         ("renamed.zip", worth(100), "not an archive"),
         ("locked.zip", patched(zipped(100), FLAGS, &[1]), "encrypted"),
+        ("exotic.zip", patched(zipped(100), METHOD, &[98]), "usual settings"),
         ("cut.zip", zipped(100)[..60].into(), "damaged"),
         ("essay/main.docx", b"PK".into(), "main.c is missing; the nearest match is main.docx"),
         ("notes/readme.txt", b"hello".into(), "main.c is missing; the hand-in holds readme.txt"),

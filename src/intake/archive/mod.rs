@@ -101,11 +101,14 @@ fn io_fault(name: &str, error: io::Error, maker: Maker) -> Fault {
 
 fn zip_fault(name: &str, error: ZipError, maker: Maker) -> Fault {
     match error {
-        ZipError::Io(error) => io_fault(name, error, maker),
-        ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => maker
-            .blame(format!(
-                "{name} is packed in an unusual way ({error}); use a zip's usual settings"
-            )),
+        ZipError::Io(error) if error.kind() != io::ErrorKind::Unsupported => {
+            io_fault(name, error, maker)
+        }
+        ZipError::Io(_)
+        | ZipError::CompressionMethodNotSupported(_)
+        | ZipError::UnsupportedArchive(_) => maker.blame(format!(
+            "{name} is packed in an unusual way ({error}); use a zip's usual settings"
+        )),
         error => maker.blame(format!("{name} is damaged or cut short ({error})")),
     }
 }
