@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::marks::MarksFile;
-pub use self::roster::{Enrolment, Filled, Roster};
+pub use self::roster::Roster;
 
 fn looks_like_formula(text: &str) -> bool {
     let text = text.trim_start_matches('\'');
