@@ -85,6 +85,7 @@ impl<'a> Grader<'a> {
             build_log: None,
             diagnoses: Vec::new(),
             smallest_failure: None,
+            first_output: None,
             judgement: None,
             receipt: Default::default(),
             provenance: Provenance {
@@ -145,6 +146,7 @@ impl<'a> Grader<'a> {
         (grade.parts, grade.checked.points) = (tally.parts, tally.points);
         let unclear = outcomes.iter().filter(|outcome| outcome.credits.contains(&Credit::Unclear));
         grade.checked.unclear = unclear.map(|outcome| outcome.result.name.clone()).collect();
+        grade.first_output = outcomes.first_mut().and_then(|first| first.output.take());
         grade.cases = outcomes.into_iter().map(|outcome| outcome.result).collect();
         (grade.checked.status, grade.checked.reason) = summary(&grade.cases);
         if !self.keeps_all {

@@ -82,6 +82,7 @@ pub fn without_detail(ready: &Ready, verdict: Verdict, symptom: Option<&str>) ->
             failure: None,
         },
         credits: ready.checks_by_part.iter().map(credit).collect(),
+        output: None,
     }
 }
 
@@ -202,7 +203,10 @@ impl Judge<'_> {
             let mistakes = mistakes.into_iter().map(|(_, mistake)| mistake.clone()).collect();
             result.failure = Some(Box::new(Failure { mistakes, hints, ..shown(ready.case, &run) }));
         }
-        CaseOutcome { result, credits }
+        let is_first = self.cases.first().is_some_and(|first| std::ptr::eq(first, ready));
+        let output = (is_first && verdict == Verdict::Passed)
+            .then(|| text::excerpt(&run.stdout, LINES_OF_OUTPUT));
+        CaseOutcome { result, credits, output }
     }
 
     /// A case that no part covers is still judged, by every check.

@@ -46,6 +46,9 @@ pub struct Grade {
     /// The smallest generated input on which the program is wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub smallest_failure: Option<Box<Failure>>,
+    /// What the program printed on the first case, where it passed. For the instructor only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_output: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judgement: Option<Judgement>,
     #[serde(default)]

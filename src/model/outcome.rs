@@ -7,6 +7,8 @@ pub struct CaseOutcome {
     pub result: CaseResult,
     /// One for each part of the problem.
     pub credits: Vec<Credit>,
+    /// What the program printed, kept only for a first case that passed.
+    pub output: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

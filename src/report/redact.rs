@@ -16,6 +16,7 @@ impl StudentView {
 pub fn for_student(grade: &Grade) -> StudentView {
     let mut shown = grade.clone();
     shown.review.clear();
+    shown.first_output = None;
     shown.checked = Default::default();
     if grade.checked.status == Status::Incomplete {
         // It tells of our own failure, and may quote the instructor's code.

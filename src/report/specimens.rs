@@ -123,7 +123,7 @@ pub fn leaky(disclosure: Disclosure) -> Grade {
         "name": "secret/1", "verdict": "crashed", "disclosure": disclosure, "symptom": "SYMPTOM",
         "failure": failure(|field| field),
     });
-    grade("lee", json!({"cases": [case], "review": ["REVIEW"]}))
+    grade("lee", json!({"cases": [case], "review": ["REVIEW"], "first_output": "REVIEW"}))
 }
 
 /// `HOSTILE` in every place that a person or a program can write to.
