@@ -5,6 +5,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
@@ -12,13 +13,17 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::digest::Digest;
 use crate::disk;
 use crate::model::MIB;
 
 /// Only this subfolder is ever emptied, whatever else the cache's folder holds.
 const ENTRIES: &str = "casegrade-entries";
-/// Raise the last number when the layout of a stored value changes.
-const LAYOUT: &str = concat!(env!("CARGO_PKG_VERSION"), "-1");
+/// Tells builds of casegrade apart, so that none trusts what another stored.
+static WRITER: LazyLock<String> = LazyLock::new(|| {
+    let size = std::env::current_exe().and_then(fs::metadata).map_or(0, |binary| binary.len());
+    format!("{} {size} ", env!("CARGO_PKG_VERSION"))
+});
 const LARGEST_ENTRY: u64 = 256 * MIB;
 
 #[derive(Default)]
@@ -52,11 +57,11 @@ impl Cache {
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.entries.as_ref().is_some_and(|entries| entries.join(key).exists())
+        self.entries.as_ref().is_some_and(|entries| entries.join(file_name(key)).exists())
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        let path = self.entries.as_ref()?.join(key);
+        let path = self.entries.as_ref()?.join(file_name(key));
         let bytes = disk::read(&path, LARGEST_ENTRY).ok()?;
         let (body, stored) = bytes.split_last_chunk::<{ blake3::OUT_LEN }>()?;
         if checksum(key, body) != *stored {
@@ -74,7 +79,9 @@ impl Cache {
         let Some(entries) = &self.entries else { return };
         let Ok(mut bytes) = postcard::to_stdvec(value) else { return };
         bytes.extend(checksum(key, &bytes).as_bytes());
-        if bytes.len() as u64 <= LARGEST_ENTRY && disk::replace(&entries.join(key), bytes).is_ok() {
+        if bytes.len() as u64 <= LARGEST_ENTRY
+            && disk::replace(&entries.join(file_name(key)), bytes).is_ok()
+        {
             self.grew.store(true, Ordering::Relaxed);
         }
     }
@@ -142,8 +149,12 @@ impl Entry {
     }
 }
 
+fn file_name(key: &str) -> String {
+    Digest::default().add(&*WRITER).add(key).hex()
+}
+
 fn checksum(key: &str, body: &[u8]) -> blake3::Hash {
-    blake3::Hasher::new().update(LAYOUT.as_bytes()).update(key.as_bytes()).update(body).finalize()
+    blake3::Hasher::new().update(key.as_bytes()).update(body).finalize()
 }
 
 #[cfg(unix)]

@@ -4,13 +4,13 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::sync::Once;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
 use super::console;
 use crate::build::Builder;
 use crate::cache::{self, Cache};
 use crate::exec::{self, Sandbox, Tier};
-use crate::model::Problem;
+use crate::model::{Isolation, Problem};
 use crate::{batch, load};
 
 #[derive(clap::Args)]
@@ -31,17 +31,12 @@ pub struct Common {
     /// Compile every submission plainly, sharing no precompiled header or driver
     #[arg(long, global = true, hide_short_help = true)]
     no_shortcuts: bool,
-    /// The most isolation to use: auto, no-namespaces, landlock-N or none
-    #[arg(
-        long,
-        global = true,
-        value_name = "TIER",
-        env = "CASEGRADE_ISOLATION",
-        default_value = "auto"
-    )]
-    pub isolation: Tier,
+    /// The most isolation to use: auto, no-namespaces, landlock-N or none [env: CASEGRADE_ISOLATION]
+    #[arg(long, global = true, value_name = "TIER")]
+    isolation: Option<Tier>,
     /// The most that the cache may hold
-    #[arg(long, global = true, hide_short_help = true, value_name = "SIZE", env = "CASEGRADE_CACHE_LIMIT", default_value = "2GiB", value_parser = load::parse_size)]
+    #[arg(long, global = true, hide_short_help = true, value_name = "SIZE")]
+    #[arg(env = "CASEGRADE_CACHE_LIMIT", default_value = "2GiB", value_parser = load::parse_size)]
     pub cache_limit: u64,
 }
 
@@ -71,7 +66,26 @@ impl Common {
             problems.iter().map(|problem| problem.folder.clone()).chain(cache::default_folder());
         let hidden =
             folders.chain(hidden.iter().cloned()).filter_map(|path| dunce::canonicalize(path).ok());
-        Ok(Builder::new(Sandbox::new(self.isolation, hidden.collect())?, cache, !self.no_shortcuts))
+        Ok(Builder::new(Sandbox::new(self.tier()?, hidden.collect())?, cache, !self.no_shortcuts))
+    }
+
+    fn tier(&self) -> Result<Tier> {
+        match (self.isolation, std::env::var("CASEGRADE_ISOLATION")) {
+            (None, Ok(name)) if !name.is_empty() => {
+                name.parse().map_err(|error| anyhow!("CASEGRADE_ISOLATION: {error}"))
+            }
+            (tier, _) => Ok(tier.unwrap_or_default()),
+        }
+    }
+
+    /// Only the flag counts as consent to run strangers' code unconfined; a variable is easily forgotten.
+    pub fn ensure_confined(&self, builder: &Builder) -> Result<()> {
+        ensure!(
+            builder.sandbox.level() != Isolation::None || self.isolation == Some(Tier::None),
+            "the students' programs cannot be confined here (see `casegrade doctor`); \
+             to run them with your own rights all the same, add --isolation none"
+        );
+        Ok(())
     }
 
     pub fn start_workers(&self) -> Result<()> {

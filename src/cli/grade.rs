@@ -12,12 +12,11 @@ use super::{Common, console};
 use crate::batch::{Class, Shard};
 use crate::build::{self, Purpose};
 use crate::digest::Digest;
-use crate::exec::Tier;
 use crate::hunt::Hunter;
 use crate::intake::{self, Entry};
 use crate::judge::Judge;
 use crate::marks_folder::Manifest;
-use crate::model::{Isolation, Points, Policy, Problem, Student};
+use crate::model::{Points, Policy, Problem, Student};
 use crate::sheets::Roster;
 use crate::{load, text};
 
@@ -104,11 +103,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     let hidden = [&args.submissions[..], &args.outputs.paths()].concat();
     let folder = args.outputs.claim(&manifest)?;
     let builder = common.builder(std::slice::from_ref(&problem), &hidden)?;
-    ensure!(
-        builder.sandbox.level() != Isolation::None || common.isolation == Tier::None,
-        "this machine cannot confine the students' programs (see `casegrade doctor`); \
-         to run them with your own rights all the same, add --isolation none"
-    );
+    common.ensure_confined(&builder)?;
     let judge = Judge::new(&problem, &builder)?;
     judge.ensure_every_part_counts()?;
     let hunter = Hunter::for_feedback(&judge)?;

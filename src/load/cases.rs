@@ -64,6 +64,10 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
     let mut found = BTreeMap::<String, Paths>::new();
     let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     while let Some(entry) = walk.next() {
+        // An editor's lock on a file is a hidden link to nowhere.
+        if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_clutter)) {
+            continue;
+        }
         let entry =
             entry.with_context(|| format!("cannot list the cases in {}", folder.display()))?;
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());

@@ -14,7 +14,7 @@ mod units;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 pub use cases::{read_tree, require_answers, select};
@@ -48,7 +48,8 @@ pub fn find(folder: &Path) -> Result<Vec<Found>> {
     let mut found = Vec::new();
     let mut walk = WalkDir::new(folder).follow_links(true).into_iter();
     while let Some(entry) = walk.next() {
-        let entry = entry.with_context(|| format!("cannot search {}", folder.display()))?;
+        // What cannot be read here is reported if it turns out to be among the cases.
+        let Ok(entry) = entry else { continue };
         if !entry.file_type().is_dir() {
             continue;
         }

@@ -22,6 +22,14 @@ fn an_input_without_an_answer_or_a_folder_without_cases_is_never_a_pass() {
 }
 
 #[test]
+fn what_editors_and_archivers_leave_behind_is_no_case() {
+    let desk = adding();
+    desk.write("add/sample/._1.in", "").write("add/__MACOSX/sample/1.in", "");
+    std::os::unix::fs::symlink("someone@host", desk.path("add/sample/.#1.in")).unwrap();
+    desk.run("test add -- echo 3").exits(1).says("1 of 2 cases passed");
+}
+
+#[test]
 fn each_mistake_in_problem_toml_is_shown_with_its_line() {
     let mistakes = [
         "format = 2",

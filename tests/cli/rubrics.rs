@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ADDER, Desk, adding, repository, verdicts};
+use crate::support::{ADDER, Desk, Ran, adding, repository, verdicts};
 
 /// The result of a program that passes just the cases whose input is `yes`.
 fn marked(problem: &str, cases: &[(&str, &str)]) -> Value {
@@ -124,6 +124,18 @@ fn a_problem_can_ask_to_stop_after_some_time_outs_in_a_row() {
         ["time-limit", "time-limit", "skipped", "skipped"]
     );
     desk.run("test p -- sleep 20").says("skipped after 2 time-outs in a row");
+}
+
+#[test]
+fn grade_runs_nothing_unconfined_unless_told_to_but_test_goes_ahead() {
+    let desk = adding();
+    desk.write("class/ana.sh", "read a b; echo $((a + b))");
+    let unconfined =
+        |line: &str| Ran::of(desk.command(line.split(' ')).env("CASEGRADE_ISOLATION", "none"));
+    unconfined("grade add class --out marks").exits(2).says("add --isolation none");
+    unconfined("grade add class --out marks --isolation none").exits(0);
+    assert_eq!(desk.result("marks", "ana.sh")["isolation"], "none");
+    unconfined("test add class/ana.sh").exits(0);
 }
 
 #[test]
