@@ -40,8 +40,20 @@ impl Routine {
         let (before, after) =
             (self.0.range(..sentence.words.clone()), self.0.range(sentence.words.clone()..));
         let known = before.rev().take(1).chain(after.take(1)).map(shared).max().unwrap_or(0);
-        if known > 1 && sentence.words[..known].iter().any(|word| is_among(ASKING, word)) {
+        let is_whole = known == sentence.words.len() && sentence.text.ends_with(['.', '!']);
+        if known > 1
+            && !is_whole
+            && sentence.words[..known].iter().any(|word| is_among(ASKING, word))
+        {
             sentence.words.drain(..known);
+        }
+        // "Vacío: 0 4" is no prompt and no heading.
+        if sentence
+            .rest
+            .trim_start_matches([' ', '(', '['])
+            .starts_with(|c: char| c.is_ascii_digit())
+        {
+            sentence.text = sentence.text.trim_end_matches(':');
         }
         (!sentence.words.is_empty()).then_some(sentence)
     }

@@ -1,6 +1,6 @@
 use super::*;
 
-const ERRORS: [&str; 30] = [
+const ERRORS: &[&str] = &[
     "No tile at 0 4",
     "no stone there",
     "Error",
@@ -28,6 +28,26 @@ const ERRORS: [&str; 30] = [
     "That point is empty, so the group size is 0.",
     "*** Oops! ***",
     "\x1b[31mNot a stone\x1b[0m",
+    "Error: position (0, 4) does not contain a stone.",
+    "The selected point is '-' (empty).",
+    "- is not a stone",
+    "Hey, that's just a space",
+    "Pick a stone!",
+    "Choose a black or white stone.",
+    "Enter a point that has a stone.",
+    "Select an occupied point",
+    "Row 0 col 4 has no stone",
+    "Which stone? There is none at 0 4",
+    "What? That is an empty spot",
+    "Note: there is no stone there",
+    "Invalid input: 0 4",
+    "Invalid row/column:",
+    "Empty space at row 0, column 4",
+    "Empty: 0, 4",
+    "Empty point: (0, 4)",
+    "No group size or liberties for an empty point",
+    "Only b or w can be chosen",
+    "N/A",
     "Casilla vacía",
     "Здесь нет камня",
     "这里没有棋子",
@@ -54,7 +74,7 @@ fn only_the_message_check_applies_to_an_answer_without_a_result() {
 #[test]
 fn an_error_passes_in_any_wording_on_either_stream() {
     let mut misread = Vec::new();
-    for error in ERRORS {
+    for &error in ERRORS {
         for prompt in prompts() {
             let usual = format!("{prompt}{}{NUMBERS}", plain(&MARKED));
             for (stdout, stderr) in [
@@ -116,6 +136,7 @@ fn what_a_program_always_prints_is_no_message() {
             "expected an error message, yours prints none"
         );
         assert_eq!(said_of(format!("Point: Vacío\n{always}\n")), "passed");
+        assert_eq!(said_of(format!("Point: Vacío: 0 4\n{always}\n")), "passed");
     }
 }
 

@@ -110,6 +110,13 @@ fn first_different_token<'a>(texts: Texts<'a>, alike: Alike) -> Option<Texts<'a>
     let mut rest = texts;
     loop {
         let differing = skip_common(rest);
+        if let ([expected, ..], [actual, ..]) = (differing.expected, differing.actual)
+            && is_space(*expected)
+            && is_space(*actual)
+        {
+            rest = differing.map(|text| skip(text, is_space));
+            continue;
+        }
         let shared = &rest.expected[..rest.expected.len() - differing.expected.len()];
         let start = shared.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
         rest = rest.map(|text| skip(&text[start..], is_space));

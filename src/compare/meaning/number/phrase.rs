@@ -163,7 +163,10 @@ pub fn after(tokens: &[Token]) -> Option<After> {
         [Number(_), Number(_), ..] | [Number(_), Comma, Number(_), ..] => false,
         [Number(_), next @ ..] => match label_after(next) {
             Some((other, length, false)) if other.check != label.check => {
-                matches!(next.get(length), Some(Colon | Is))
+                matches!(
+                    next[length..],
+                    [Colon | Is, Number(_), ..] | [Colon | Is, LineEnd, Number(_), ..]
+                )
             }
             _ => true,
         },

@@ -132,7 +132,7 @@ impl<'a> Lexer<'a> {
             } else if starts_number(before, rest) {
                 self.read_number(before, rest)
             } else {
-                self.read_sign(first, rest)
+                self.read_sign(first, before, rest)
             };
         }
     }
@@ -140,6 +140,7 @@ impl<'a> Lexer<'a> {
     fn read_word(&mut self, text: &str) -> usize {
         let length = word_length(text);
         let follows_press = matches!(self.word.as_str(), "press" | "hit");
+        let follows_that = self.word == "that" && self.tokens.last() == Some(&Token::Word);
         self.word.clear();
         self.word.extend(text[..length].chars().flat_map(char::to_lowercase));
         self.is_negated |= matches!(self.word.as_str(), "not" | "t" | "doesnt" | "without");
@@ -147,6 +148,8 @@ impl<'a> Lexer<'a> {
         let token = match sense {
             Some(Sense::Filler) => return length,
             Some(Sense::Role(Token::Ask)) if follows_press => Token::Word,
+            // "the points that are next to it" is all one phrase.
+            Some(Sense::Role(Token::Is)) if follows_that => Token::Preposition,
             Some(Sense::Role(role)) => role,
             Some(Sense::Quantity(_)) if self.word == "no" => self.numeral("0".into(), Form::Denial),
             Some(Sense::Quantity(value)) => match self.tens_before() {
@@ -190,12 +193,12 @@ impl<'a> Lexer<'a> {
         length
     }
 
-    fn read_sign(&mut self, sign: char, text: &str) -> usize {
+    fn read_sign(&mut self, sign: char, before: &str, text: &str) -> usize {
         let length = text.len() - text.trim_start_matches(sign).len();
         let is_hyphen = text[length..].starts_with(char::is_alphabetic) && length == 1;
         let token = match sign {
             '-' if is_hyphen => return length,
-            '.' | '_' if length > 1 => Token::Colon,
+            '.' | '_' if length > 1 || before.ends_with(' ') => Token::Colon,
             ':' | '=' | '?' | '-' | '>' | '~' | '–' | '—' | '→' | '…' | '：' => {
                 Token::Colon
             }

@@ -114,12 +114,12 @@ fn slips(word: &str, stem: &str) -> Option<usize> {
 const QUANTITIES: [&str; 6] = ["count", "total", "number", "num", "amount", "sum"];
 
 const FILLERS: &str = "the a an this that these those your its it their my our s exactly only just \
-    now currently still also all";
+    now currently still also all out";
 
 const ROLES: [(Token, &str); 12] = [
     (Token::Is, "is are was were be equals equal comes come es son est sont ist"),
-    (Token::Has, "has have had contains contain containing having consists includes holds got"),
-    (Token::With, "with including incl plus after before without excluding"),
+    (Token::Has, "has have had contains contain consists includes holds got"),
+    (Token::With, "with containing having including incl plus after before without excluding"),
     (Token::Of, "of"),
     (Token::Preposition, "in for to on by around near from per within"),
     (Token::At, "at position pos location coordinate coordinates coords"),

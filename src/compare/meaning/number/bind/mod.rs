@@ -1,5 +1,8 @@
 //! Gives each number in a text to a label, to no label, or to the noise of coordinates.
 
+mod choose;
+mod lists;
+
 use super::phrase::{self, After, Before, Link, REACH};
 use super::token::{Form, Label, Numeral, Token, Token::*};
 
@@ -75,16 +78,6 @@ struct Binder<'a> {
     first_prompt: usize,
     statements: Vec<Statement>,
     unlabelled: Vec<usize>,
-}
-
-/// Where a number goes.
-#[derive(Default)]
-struct Choice {
-    label: Option<Label>,
-    doubt: Doubt,
-    /// How many tokens after the number go with it.
-    taken: usize,
-    waiting: Option<Label>,
 }
 
 /// Numbers that follow one another: the place of each among the tokens.
@@ -197,156 +190,6 @@ impl Binder<'_> {
             list.truncate(1);
         }
         self.place(&list, before);
-    }
-
-    /// "size/liberties: 6/5", or a row of a table.
-    fn place_in_columns(&mut self, list: &[usize], before: Before, is_echo: bool) -> bool {
-        let [_, .., last] = *list else { return false };
-        let mut columns = phrase::columns(&self.words);
-        if columns.len() != list.len() {
-            columns.retain(Option::is_some);
-        }
-        let is_heading = match before.crosses_line {
-            true => self.words.last() != Some(&Open),
-            false => before.link == Link::Stated && self.names_several(),
-        };
-        let more_follow = self.line_from(last + 1).any(|token| token.number().is_some());
-        let is_echo = is_echo && list.len() == self.given.len();
-        let (subject, ..) = phrase::split_link(&self.words);
-        if columns.len() != list.len()
-            || columns.iter().all(Option::is_none)
-            || !is_heading
-            || (is_echo
-                && (more_follow || phrase::is_prompt(subject) || subject.last() == Some(&At)))
-        {
-            return false;
-        }
-        for (&at, label) in list.iter().zip(columns) {
-            if let Some(label) = label {
-                self.state(at, label, Doubt { is_listed: is_echo, ..Doubt::default() });
-            }
-        }
-        self.move_past(last, None);
-        true
-    }
-
-    fn names_several(&self) -> bool {
-        let (subject, ..) = phrase::split_link(&self.words);
-        let heading = subject.rsplit(|&token| token == Colon).next().unwrap_or_default();
-        let mut checks = heading.split(|t| matches!(t, And | Comma | Bar)).filter_map(phrase::head);
-        checks.next().is_some_and(|first| checks.any(|other| other.check != first.check))
-    }
-
-    fn is_coordinate(&self, at: usize, before: Before) -> bool {
-        let (subject, ..) = phrase::split_link(&self.words);
-        let is_indexed = match subject.last() {
-            Some(Serial) if before.link != Link::Stated => return !before.crosses_line,
-            Some(Serial) => !before.crosses_line,
-            Some(Ask) => return self.words.last() == Some(&Ask),
-            Some(Index) => before.link != Link::Owned,
-            _ => false,
-        };
-        // The result may follow a prompt at once: "Enter column: 6 stones".
-        let may_be_prompt = subject.len() < self.words.len() || phrase::is_prompt(subject);
-        let is_result = self.after(at).is_some_and(|after| !after.is_taken);
-        is_indexed && !(may_be_prompt && is_result && !self.is_echoing)
-    }
-
-    /// Reads on as if the coordinates and the words that introduce them were not there.
-    fn skip_coordinates(&mut self, list: &[usize]) {
-        self.at = list.last().map_or(self.at, |last| last + 1);
-        self.is_echoing = true;
-        if self.words.pop_if(|token| *token == Open).is_some() {
-            self.at += usize::from(self.tokens.get(self.at) == Some(&Close));
-        }
-        let (subject, ..) = phrase::split_link(&self.words);
-        if matches!(subject.last(), Some(Index | At | Serial)) && !self.words.contains(&LineEnd) {
-            let introduces =
-                |t: &Token| matches!(t, Index | At | Serial | Comma | And | Preposition);
-            let kept = subject.iter().rposition(|token| !introduces(token));
-            self.words.truncate(kept.map_or(0, |at| at + 1));
-        }
-    }
-
-    fn place(&mut self, list: &[usize], mut before: Before) {
-        let last = list[list.len() - 1];
-        let (subject, ..) = phrase::split_link(&self.words);
-        if before.label.is_none() && !before.is_unrelated && subject.len() < 3 {
-            before.label = self.waiting.filter(|_| before.link == Link::Stated);
-        }
-        let Choice { label, mut doubt, taken, waiting } = self.choose(last, before);
-        doubt.is_listed = list.len() > 1;
-        for &at in list {
-            let (index, numeral) = self.numeral(at);
-            let is_result = numeral.form == Form::Digits
-                && !(before.is_aside || self.is_rule)
-                && at >= self.first_prompt;
-            if is_result && (label.is_none() || doubt.is_bare) {
-                self.unlabelled.push(index);
-            }
-            if let Some(label) = label {
-                self.state(at, label, doubt);
-            }
-        }
-        self.move_past(last + taken, waiting);
-    }
-
-    fn choose(&self, at: usize, before: Before) -> Choice {
-        let form = self.numeral(at).1.form;
-        match (before.label, self.after(at)) {
-            (Some(left), Some(right)) if left.check == right.label.check && !right.is_distant => {
-                Choice {
-                    label: Some(std::cmp::min_by_key(left, right.label, |label| label.place)),
-                    doubt: Doubt { is_aside: before.is_unrelated, ..Doubt::default() },
-                    taken: if right.is_taken { 0 } else { right.length },
-                    waiting: None,
-                }
-            }
-            (_, Some(right)) if form == Form::Denial || self.prefers(right, before) => {
-                // "38 stones on the board"
-                let rest = &self.tokens[at + right.length + 1..];
-                let is_aside = before.is_unrelated || rest.starts_with(&[Preposition, Unrelated]);
-                // "A group with 1 liberty is in danger"
-                let is_bare = before.link == Link::Owned && rest.first() == Some(&Is);
-                Choice {
-                    label: Some(right.label),
-                    doubt: Doubt { is_aside, is_bare, ..Doubt::default() },
-                    taken: right.length,
-                    waiting: before.label.or(self.waiting),
-                }
-            }
-            (Some(left), _) if form != Form::Denial => {
-                let is_bare = match before.link {
-                    Link::Owned => self.tokens.get(at + 1) == Some(&Word),
-                    link => link != Link::Stated,
-                };
-                let (is_aside, is_unlinked) = (before.is_aside, before.link == Link::Unlinked);
-                Choice {
-                    label: Some(left),
-                    doubt: Doubt { is_aside, is_unlinked, is_bare, ..Doubt::default() },
-                    taken: 0,
-                    waiting: Some(left).filter(|_| is_bare || form == Form::Percentage),
-                }
-            }
-            _ => Choice { waiting: self.waiting, ..Choice::default() },
-        }
-    }
-
-    /// Whether a number belongs to the label after it, and not to one before it.
-    fn prefers(&self, right: After, before: Before) -> bool {
-        let Some(left) = before.label.filter(|_| !before.is_aside || right.goes_on) else {
-            return !right.is_taken || (before.link == Link::Owned && !right.is_distant);
-        };
-        let is_firm = |label: Label| !label.is_loose;
-        match before.link {
-            Link::Unlinked => !(right.is_taken && (right.is_distant || is_firm(right.label))),
-            _ if right.is_distant => false,
-            Link::Owned => !(right.is_taken && is_firm(right.label)),
-            _ if right.is_taken => false,
-            _ if before.crosses_line || self.names_several() => true,
-            Link::Stated if is_firm(left) => false,
-            Link::Stated | Link::Adjacent => is_firm(right.label) && !right.goes_on,
-        }
     }
 
     fn state(&mut self, at: usize, label: Label, doubt: Doubt) {
