@@ -5,6 +5,7 @@
 mod audit;
 mod blessing;
 mod classroom;
+mod comparing;
 mod downloads;
 mod hand_ins;
 mod hunt;
@@ -24,3 +25,4 @@ mod shortcuts;
 mod solvers;
 mod support;
 mod testing;
+mod wordings;

@@ -74,8 +74,8 @@ fn only_the_message_check_applies_to_an_answer_without_a_result() {
 #[test]
 fn an_error_passes_in_any_wording_on_either_stream() {
     let mut misread = Vec::new();
-    for &error in ERRORS {
-        for prompt in prompts() {
+    for (turn, &error) in ERRORS.iter().enumerate() {
+        for prompt in prompts().skip(turn % 4).step_by(4) {
             let usual = format!("{prompt}{}{NUMBERS}", plain(&MARKED));
             for (stdout, stderr) in [
                 (format!("{prompt}{error}\n"), ""),

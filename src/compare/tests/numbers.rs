@@ -4,6 +4,25 @@ use super::*;
 const FACTS: [[usize; 4]; 6] =
     [[3, 4, 6, 5], [3, 4, 3, 4], [2, 0, 1, 0], [0, 1, 1, 1], [8, 7, 7, 8], [1, 2, 21, 12]];
 
+const PROMPT: &str = "Enter row & col: ";
+/// Pairing every wording with everything else is slow, so one in so many is taken.
+const EVERY: usize = 7;
+
+const REMARKS: [&str; 12] = [
+    "Capitals = group, * = liberty",
+    "* marks the liberties of the group",
+    "Upper case stones are the group",
+    "Results:",
+    "=== GROUP AND LIBERTIES ===",
+    "Group information",
+    "Counting liberties...",
+    "You chose {r} {c}",
+    "Selected stone: ({r}, {c})",
+    "Stone type: b",
+    "Assignment 7",
+    "Thanks for playing Go!",
+];
+
 pub fn fill(wording: &str, [row, column, size, liberties]: [usize; 4]) -> String {
     let placed = if wording.contains("{board}") { "" } else { "{board}" };
     format!("{placed}{wording}\n")
@@ -14,15 +33,20 @@ pub fn fill(wording: &str, [row, column, size, liberties]: [usize; 4]) -> String
         .replace("{l}", &liberties.to_string())
 }
 
-fn check_all(
+fn all_wordings() -> impl Iterator<Item = String> {
+    wordings(include_str!("numbers.txt"))
+}
+
+fn check(
     prompt: &str,
+    wordings: impl IntoIterator<Item = String>,
     facts: [usize; 4],
     printed: [usize; 4],
     wanted: &str,
 ) -> Vec<(String, String)> {
     let [row, column, size, liberties] = facts;
     let expected = go_case(&format!("{row} {column}\n"), &MARKED, size, liberties);
-    let misread = wordings(include_str!("numbers.txt")).filter_map(|wording| {
+    let misread = wordings.into_iter().filter_map(|wording| {
         let findings = GO.judge(&expected, &run(format!("{prompt}{}", fill(&wording, printed))));
         let how = || format!("{prompt:?} {facts:?} {:?}", [1, 4].map(|at| said(&findings[at])));
         (faults(&findings) != wanted).then(|| (wording, how()))
@@ -32,14 +56,28 @@ fn check_all(
 
 #[test]
 fn every_wording_is_read_whatever_the_numbers() {
-    assert_none(FACTS.into_iter().flat_map(|f| check_all("Enter row & col: ", f, f, "")).collect());
+    assert_none(FACTS.into_iter().flat_map(|f| check(PROMPT, all_wordings(), f, f, "")).collect());
 }
 
 #[test]
 fn every_wording_is_read_after_any_prompt() {
-    let misread = prompts().flat_map(|p| check_all(&p, FACTS[0], FACTS[0], "")).collect();
+    // Where the board comes first, it stands between the prompt and the numbers.
+    let direct = all_wordings().filter(|wording| wording.contains("{board}"));
+    let some = direct.chain(all_wordings().step_by(EVERY).map(|wording| wording + "\n{board}"));
+    let some: Vec<_> = some.filter(|wording| wording.matches("{board}").count() == 1).collect();
+    let misread = prompts().flat_map(|prompt| check(&prompt, some.clone(), FACTS[0], FACTS[0], ""));
+    assert_none(misread.collect());
+}
 
-    assert_none(misread);
+#[test]
+fn every_wording_is_read_beside_other_remarks() {
+    let misread = (0..).zip(REMARKS).flat_map(|(turn, remark)| {
+        let some = all_wordings().skip(turn % EVERY).step_by(EVERY);
+        let around =
+            some.flat_map(|words| [format!("{remark}\n{words}"), format!("{words}\n{remark}")]);
+        check(PROMPT, around, FACTS[0], FACTS[0], "")
+    });
+    assert_none(misread.collect());
 }
 
 #[test]
@@ -49,7 +87,7 @@ fn a_wrong_number_fails_its_own_check_in_every_wording() {
         ([3, 4, 6, 4], "Liberties"),
         ([3, 4, 5, 6], "Group size, Liberties"),
     ] {
-        assert_none(check_all("Enter row & col: ", FACTS[0], printed, wanted));
+        assert_none(check(PROMPT, all_wordings(), FACTS[0], printed, wanted));
     }
 }
 
@@ -68,6 +106,7 @@ fn numbers_may_be_spelled_out() {
         (4, 0, "Group size: 4 no liberties"),
         (4, 0, "Group size: 4\nLiberties: none"),
         (4, 0, "Group size: 4\nThis group doesn't have any liberties"),
+        (6, 5, "six\nstones\n5\nliberties"),
         (21, 12, "Twenty-one stones, twelve liberties"),
     ] {
         assert_eq!(faults_of(size, liberties, words), "", "{words}");

@@ -174,13 +174,14 @@ impl Line<'_> {
     }
 
     fn row(&self, glyphs: &[Glyph]) -> Option<Row> {
-        if glyphs.len() != self.columns || !glyphs.iter().any(Glyph::is_cell) {
+        if glyphs.len() != self.columns {
             return None;
         }
         let mut foreign: Vec<_> = glyphs.iter().filter(|g| !g.is_cell()).map(|g| g.drawn).collect();
         foreign.sort_unstable();
         foreign.dedup();
-        if foreign.len() > MOST_FOREIGN_SYMBOLS.min(self.columns / 3) {
+        let most = if glyphs.iter().any(Glyph::is_cell) { MOST_FOREIGN_SYMBOLS } else { 1 };
+        if foreign.len() > most.min(self.columns / 3) {
             return None;
         }
         let gaps = glyphs.windows(2).map(|pair| pair[0].gap_to(&pair[1]));

@@ -21,6 +21,8 @@ pub enum Link {
 #[derive(Clone, Copy, Debug)]
 pub struct Before {
     pub label: Option<Label>,
+    /// The vague word that `label` was put in place of.
+    pub replaced: Option<Label>,
     pub link: Link,
     pub crosses_line: bool,
     /// The words are a prompt, or are also about something else.
@@ -35,6 +37,7 @@ pub struct After {
     pub length: usize,
     /// A sign or a verb stands between: "6 is the size".
     pub is_distant: bool,
+    pub crosses_line: bool,
     /// It has a number of its own further on.
     pub is_taken: bool,
     /// A colon or a verb follows it.
@@ -86,7 +89,9 @@ pub fn before(tokens: &[Token], topic: Option<Label>) -> Before {
         label => label,
     };
     let is_aside = is_unrelated || clause.contains(&Index) || is_prompt(&words);
-    Before { label, link, crosses_line, is_aside, is_unrelated }
+    let replaced =
+        head(clause).filter(|&own| own.is_vague && label.is_some_and(|l| l.check != own.check));
+    Before { label, replaced, link, crosses_line, is_aside, is_unrelated }
 }
 
 /// Whether the words since the last colon ask for input.
@@ -173,8 +178,9 @@ pub fn after(tokens: &[Token]) -> Option<After> {
         _ => false,
     };
     let goes_on = matches!(rest.get(words), Some(Colon | Is));
-    let is_heading = tokens[0] == LineEnd && rest.first() != Some(&LineEnd);
-    (!is_heading).then_some(After { label, length, is_distant, is_taken, goes_on })
+    let crosses_line = tokens[0] == LineEnd;
+    let is_heading = crosses_line && rest.first() != Some(&LineEnd);
+    (!is_heading).then_some(After { label, length, is_distant, crosses_line, is_taken, goes_on })
 }
 
 fn label_after(tokens: &[Token]) -> Option<(Label, usize, bool)> {

@@ -114,12 +114,23 @@ struct Lexer<'a> {
     /// The last word, in lower case.
     word: String,
     is_negated: bool,
+    /// A prompt has begun and not ended.
+    is_asking: bool,
 }
 
 impl<'a> Lexer<'a> {
     fn new(lexicon: &'a Lexicon) -> Self {
         let (tokens, stems, numerals, word) = Default::default();
-        Self { lexicon, tokens, stems, numerals, line: 0, word, is_negated: false }
+        Self {
+            lexicon,
+            tokens,
+            stems,
+            numerals,
+            line: 0,
+            word,
+            is_negated: false,
+            is_asking: false,
+        }
     }
 
     fn read_line(&mut self, line: &str) {
@@ -160,10 +171,19 @@ impl<'a> Lexer<'a> {
                 _ => self.numeral(value.to_string(), Form::Spelled),
             },
             None if self.word == "any" && self.is_negated => self.numeral("0".into(), Form::Denial),
+            None if matches!(&text[..length], "Which" | "Where") => Token::Ask,
             None => Token::Word,
         };
+        let stem = self.lexicon.stem(&self.word, sense.is_none());
+        // Nothing ends the prompt in "Enter row and column Size: 6".
+        let is_new = text.starts_with(char::is_uppercase)
+            || matches!(self.tokens[..], [.., Token::Index] | [.., Token::Index, Token::Open]);
+        if self.is_asking && stem.is_some() && is_new && self.stems.last() == Some(&None) {
+            self.push(Token::Colon);
+        }
+        self.is_asking |= token == Token::Ask;
         self.tokens.push(token);
-        self.stems.push(self.lexicon.stem(&self.word, sense.is_none()));
+        self.stems.push(stem);
         length
     }
 
@@ -223,6 +243,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn push(&mut self, token: Token) {
+        self.is_asking &= !matches!(token, Token::Colon | Token::Stop | Token::LineEnd);
         self.tokens.push(token);
         self.stems.push(None);
     }

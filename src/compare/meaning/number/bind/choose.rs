@@ -31,7 +31,8 @@ impl Binder<'_> {
             if is_result && (label.is_none() || doubt.is_bare) {
                 self.unlabelled.push(index);
             }
-            if let Some(label) = label {
+            let replaced = before.replaced.filter(|_| taken == 0);
+            for label in label.into_iter().chain(replaced) {
                 self.state(at, label, doubt);
             }
         }
@@ -65,7 +66,7 @@ impl Binder<'_> {
             (Some(left), _) if form != Form::Denial => {
                 let is_bare = match before.link {
                     Link::Owned => self.tokens.get(at + 1) == Some(&Word),
-                    link => link != Link::Stated,
+                    link => link != Link::Stated || before.replaced.is_some(),
                 };
                 let (is_aside, is_unlinked) = (before.is_aside, before.link == Link::Unlinked);
                 Choice {
@@ -87,10 +88,11 @@ impl Binder<'_> {
         let is_firm = |label: Label| !label.is_loose;
         match before.link {
             Link::Unlinked => !(right.is_taken && (right.is_distant || is_firm(right.label))),
+            _ if before.crosses_line && !right.crosses_line => !right.is_taken,
             _ if right.is_distant => false,
             Link::Owned => !(right.is_taken && is_firm(right.label)),
             _ if right.is_taken => false,
-            _ if before.crosses_line || self.names_several() => true,
+            _ if self.names_several() => true,
             Link::Stated if is_firm(left) => false,
             Link::Stated | Link::Adjacent => is_firm(right.label) && !right.goes_on,
         }

@@ -66,7 +66,7 @@ impl Binder<'_> {
     /// Reads on as if the coordinates and the words that introduce them were not there.
     pub(super) fn skip_coordinates(&mut self, list: &[usize]) {
         self.at = list.last().map_or(self.at, |last| last + 1);
-        self.is_echoing = true;
+        self.is_echoing = list.len() == 1;
         if self.words.pop_if(|token| *token == Open).is_some() {
             self.at += usize::from(self.tokens.get(self.at) == Some(&Close));
         }

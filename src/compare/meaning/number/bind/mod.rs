@@ -91,6 +91,13 @@ impl Binder<'_> {
         self.at += 1;
         self.is_echoing &= token != LineEnd;
         self.is_rule = token == If || (self.is_rule && !matches!(token, Stop | LineEnd));
+        if matches!(token, Colon | LineEnd)
+            && phrase::is_prompt(&self.words)
+            && !self.value_follows(token)
+        {
+            // The labels in a prompt say nothing about what is printed next.
+            self.words = vec![Ask];
+        }
         let is_table_row = self.words.contains(&LineEnd);
         match token {
             LineEnd if !is_table_row && self.next_line_continues() => self.words.push(token),
@@ -113,6 +120,14 @@ impl Binder<'_> {
                 self.words.push(token);
             }
         }
+    }
+
+    /// Whether a number comes next that belongs to the words before the sign.
+    fn value_follows(&self, sign: Token) -> bool {
+        let at = self.at + usize::from(self.tokens.get(self.at) == Some(&LineEnd));
+        sign == Colon
+            && matches!(self.tokens.get(at), Some(Number(_)))
+            && (self.is_echoing || self.after(at).is_none_or(|after| after.is_taken))
     }
 
     fn line_from(&self, at: usize) -> impl Iterator<Item = &Token> + Clone {
