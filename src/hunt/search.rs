@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::supply::Order;
+use super::supply::{LARGEST_SIZE, Order};
 use super::{Find, Hunt, Hunter, fingerprint, is_failure};
 use crate::batch::{self, Tick};
 use crate::digest::Digest;
 use crate::judge::Runner;
 use crate::model::{Case, Input, Limits, Program, Verdict};
 
-const LARGEST_SIZE: usize = 100;
 /// How many inputs are in hand at once.
 const BATCH: usize = 32;
 /// Shrinking stops after this many runs, a time-out counting for many.
@@ -71,14 +70,8 @@ impl<'a> Search<'a> {
         let mut setbacks = 0;
         while setbacks < MOST_SETBACKS && self.has_effort_left() {
             let weight = supply.weigh(&best.case.input)?;
-            // Built-in sizes count pieces, so there a smaller size is all that a rival needs.
-            let sizes: Vec<u32> = match supply.is_built_in() {
-                true => {
-                    let below = || (0..weight.pieces.min(LARGEST_SIZE) as u32).rev();
-                    below().cycle().flat_map(|any| below().take(1).chain([any])).take(600).collect()
-                }
-                false => (1..=size).cycle().take(40 * size.min(5) as usize).collect(),
-            };
+            let sizes = supply.sizes_to_beat(weight, size);
+            // A built-in rival may hold many small games, so only shrinking it tells.
             let is_promising = |input: &Input| {
                 supply.is_built_in() || supply.weigh(input).is_ok_and(|its| its < weight)
             };

@@ -14,6 +14,7 @@ use crate::model::{Answer, Case, Ending, Input, Limits, Program, Reference, Solv
 use crate::solvers::{self, Weight};
 use crate::{load, text};
 
+pub const LARGEST_SIZE: usize = 100;
 /// Generated cases up to this size are kept for the next program's hunt.
 const LARGEST_KEPT: usize = 64 * 1024;
 const MOST_KEPT: usize = 4000;
@@ -59,6 +60,21 @@ impl<'a> Supply<'a> {
     /// About five seconds' worth, for a program in C++.
     pub fn usual_budget(&self) -> usize {
         if self.is_built_in() && self.validator.is_none() { 3000 } else { 300 }
+    }
+
+    /// The sizes to draw in search of a failure lighter than one that was generated at `size`.
+    pub fn sizes_to_beat(&self, weight: Weight, size: u32) -> Vec<u32> {
+        let draws = match self.generator {
+            Source::Builtin(Solver::Go) => 600,
+            // Each of these inputs holds dozens of games.
+            Source::Builtin(Solver::NInARow) => 200,
+            Source::Program(..) => {
+                return (1..=size).cycle().take(40 * size.min(5) as usize).collect();
+            }
+        };
+        // Built-in sizes count pieces. Every other draw has as many as would still be fewer.
+        let below = || (0..weight.pieces.min(LARGEST_SIZE) as u32).rev();
+        below().cycle().flat_map(|any| below().take(1).chain([any])).take(draws).collect()
     }
 
     pub fn is_built_in(&self) -> bool {

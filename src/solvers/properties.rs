@@ -144,6 +144,19 @@ fn fresh_cases_are_many_legal_distinct_and_differ_from_course_to_course() {
 }
 
 #[test]
+fn a_seed_keeps_its_meaning() {
+    // Recorded, not derived: a change here gives every course other cases for its seed.
+    let mut digest = crate::digest::Digest::default();
+    for solver in Solver::ALL {
+        digest.add_input(&generate(solver, 7, 30));
+        for (name, input) in fresh_cases(solver, 7) {
+            digest.add(name).add_input(&input);
+        }
+    }
+    insta::assert_snapshot!(digest.hex(), @"");
+}
+
+#[test]
 fn go_cases_show_what_their_names_say() {
     for (name, input) in (0..20).flat_map(|seed| fresh_cases(Solver::Go, seed)) {
         let answer = solve(Solver::Go, &input).unwrap();

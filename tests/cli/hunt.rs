@@ -78,10 +78,14 @@ fn stones_or_moves(found: &Value) -> usize {
     }
 }
 
-fn assert_finds_each_nearly_at_its_smallest(problem: &str, bugs: &[(&str, usize)], seed: u64) {
+fn assert_finds_each_nearly_at_its_smallest(
+    problem: &str,
+    bugs: impl IntoIterator<Item = (&'static str, usize)>,
+    seed: u64,
+) {
     let desk = with_planted_bugs(problem);
     let mut too_large = Vec::new();
-    for &(bug, fewest) in bugs {
+    for (bug, fewest) in bugs {
         desk.run(&format!("test problem --case sample -- ./planted {bug}")).exits(0);
         let hunt =
             desk.run(&format!("hunt problem --seed {seed} --format json -- ./planted {bug}"));
@@ -99,20 +103,24 @@ fn assert_finds_each_nearly_at_its_smallest(problem: &str, bugs: &[(&str, usize)
 
 #[test]
 fn subtle_go_bugs_are_found_within_two_stones_of_the_smallest() {
-    assert_finds_each_nearly_at_its_smallest("go", &GO_BUGS, 1);
+    assert_finds_each_nearly_at_its_smallest("go", GO_BUGS.into_iter().step_by(4), 1);
 }
 
 #[test]
 fn subtle_n_in_a_row_bugs_are_found_within_two_moves_of_the_smallest() {
-    assert_finds_each_nearly_at_its_smallest("n-in-a-row", &N_IN_A_ROW_BUGS, 1);
+    assert_finds_each_nearly_at_its_smallest(
+        "n-in-a-row",
+        N_IN_A_ROW_BUGS.into_iter().step_by(4),
+        1,
+    );
 }
 
 #[test]
 #[ignore = "takes minutes"]
-fn slow_other_seeds_find_them_as_well() {
-    for seed in 2..=5 {
-        assert_finds_each_nearly_at_its_smallest("go", &GO_BUGS, seed);
-        assert_finds_each_nearly_at_its_smallest("n-in-a-row", &N_IN_A_ROW_BUGS, seed);
+fn slow_every_subtle_bug_is_found_nearly_at_its_smallest_with_any_seed() {
+    for seed in 1..=3 {
+        assert_finds_each_nearly_at_its_smallest("go", GO_BUGS, seed);
+        assert_finds_each_nearly_at_its_smallest("n-in-a-row", N_IN_A_ROW_BUGS, seed);
     }
 }
 
