@@ -87,6 +87,7 @@ fn assert_finds_each_nearly_at_its_smallest(
     let mut too_large = Vec::new();
     for (bug, fewest) in bugs {
         desk.run(&format!("test problem --case sample -- ./planted {bug}")).exits(0);
+        desk.run(&format!("test problem --case secret -- ./planted {bug}")).exits(1);
         let hunt =
             desk.run(&format!("hunt problem --seed {seed} --format json -- ./planted {bug}"));
         let found = hunt.exits(1).json();
