@@ -153,7 +153,7 @@ fn a_seed_keeps_its_meaning() {
             digest.add(name).add_input(&input);
         }
     }
-    insta::assert_snapshot!(digest.hex(), @"");
+    insta::assert_snapshot!(digest.hex(), @"28f778a9590ff4b97b1917a5459e5fcf8079ff72");
 }
 
 #[test]

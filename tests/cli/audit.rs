@@ -19,7 +19,12 @@ fn strong_cases_catch_more_bugs_than_weak_ones() {
     }
     let strong = desk.run("audit problem --no-hunt --format json").exits(0).json();
     let number = |audit: &serde_json::Value, key: &str| audit[key].as_u64().unwrap();
-    assert!(number(&strong, "survived") + 3 <= number(&weak, "survived"), "{weak}\n{strong}");
+    assert!(number(&strong, "caught") > number(&weak, "caught"));
+    // One number alone shows neither of these.
+    for bug in ["number >= largest", "dropped `times = 0;`"] {
+        assert!(weak["survivors"].to_string().contains(bug), "{weak}");
+        assert!(!strong["survivors"].to_string().contains(bug), "{strong}");
+    }
     let planted = |audit| number(audit, "caught") + number(audit, "survived");
     assert_eq!(planted(&weak), planted(&strong));
     desk.run("audit problem --no-hunt --at-least 100").exits(1);
