@@ -26,13 +26,21 @@ struct Trouble<'a> {
     title: &'a str,
     verdict: Verdict,
     example: &'a CaseResult,
-    run: Option<Run<'a>>,
-    others: Vec<&'a str>,
+    /// Those of the cases whose runs were kept, the example first.
+    runs: Vec<(&'a str, Run<'a>)>,
+    others: usize,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(grade: &'a Grade, reader: Reader) -> Self {
         Self { grade, reader }
+    }
+
+    /// Without what the page says under a heading of its own.
+    fn note(&self) -> String {
+        let said = || self.grade.review.iter().chain(&self.grade.adjustments);
+        let unsaid = self.grade.note.split("; ").filter(|piece| said().all(|said| said != piece));
+        Vec::from_iter(unsaid).join("; ")
     }
 
     fn troubles(&self) -> Vec<Trouble<'a>> {
@@ -43,20 +51,22 @@ impl<'a> Findings<'a> {
         if self.grade.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
             troubles.clear();
         }
-        troubles.sort_by_key(|trouble| trouble.run.is_none());
+        troubles.sort_by_key(|trouble| trouble.runs.is_empty());
         troubles
     }
 
     fn trouble(&self, cases: &[&'a CaseResult]) -> Option<Trouble<'a>> {
         let example = *cases.iter().find(|case| case.failure.is_some()).or(cases.first())?;
-        let shown = self.disclosure(example);
-        let others = cases.iter().map(|case| &*case.name).filter(|name| **name != *example.name);
+        let run = |case: &&'a CaseResult| {
+            let shown = self.disclosure(case);
+            Some((&*case.name, Run { shown, ..self.run(case.failure.as_deref()?) }))
+        };
         Some(Trouble {
             title: words::symptom(example),
             verdict: example.verdict,
             example,
-            run: example.failure.as_deref().map(|failure| Run { shown, ..self.run(failure) }),
-            others: others.collect(),
+            runs: cases.iter().filter_map(run).collect(),
+            others: cases.len() - 1,
         })
     }
 

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
+use askama::filters::{Html, escape};
+
 use crate::model::{Action, CaseResult, Grade, Outcome, PartScore, RuleResult, Status, Verdict};
 use crate::text::printable;
 
@@ -165,6 +167,25 @@ pub fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     names.filter(|name| seen.insert(*name)).collect()
 }
 
+pub fn html(text: &str) -> String {
+    let Ok(escaped) = escape(text, Html);
+    escaped.to_string()
+}
+
+/// HTML in which what stands between backticks is code, where they pair up beyond doubt.
+pub fn prose(text: &str) -> String {
+    let escaped = html(text);
+    let pieces = Vec::from_iter(escaped.split('`'));
+    if pieces.len() % 2 == 0 || escaped.contains("``") {
+        return escaped;
+    }
+    let pair = |pair: &[&str]| match pair {
+        [words, code] => format!("{words}<code>{code}</code>"),
+        last => last.concat(),
+    };
+    pieces.chunks(2).map(pair).collect()
+}
+
 /// Lines in which nothing can steer a terminal or hide. Tabs stay, as source code needs them.
 pub fn printable_lines(text: &str) -> String {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
@@ -172,4 +193,15 @@ pub fn printable_lines(text: &str) -> String {
     }
     let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
     text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backticks_become_code_only_in_pairs() {
+        assert_eq!(prose("`<b>`, not `-`"), "<code>&#60;b&#62;</code>, not <code>-</code>");
+        assert_eq!(prose("`a`, not ```"), "`a`, not ```");
+    }
 }

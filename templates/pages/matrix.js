@@ -28,6 +28,7 @@ const showBox = byId("show", HTMLSelectElement);
 const scroller = byId("scroller", HTMLDivElement);
 const moreButton = byId("more", HTMLButtonElement);
 const matrix = byId("matrix", HTMLTableElement);
+const folderHead = matrix.createTHead().insertRow();
 const matrixHead = matrix.createTHead().insertRow();
 const matrixBody = matrix.createTBody();
 const rowsAtOnce = Math.max(40, Math.floor(4000 / (data.cases.length + 5)));
@@ -153,8 +154,9 @@ function drawRow(row) {
 function drawHead() {
   const buttons = columns.map((column, index) => {
     const tabIndex = columns[index - 1]?.kind === "case" ? -1 : 0;
+    const label = column.kind === "case" ? column.title.replace(/.*\//, "") : column.title;
     const title = `Sort by ${column.title}`;
-    const button = make("button", { type: "button", tabIndex, title }, column.title);
+    const button = make("button", { type: "button", tabIndex, title }, label);
     button.addEventListener("click", () => {
       order = { column, direction: order.column === column ? -order.direction : 1 };
       listRows();
@@ -167,6 +169,20 @@ function drawHead() {
     });
     matrixHead.append(make("th", { scope: "col", className: column.kind }, button));
     return button;
+  });
+}
+
+/** Names each folder once, above its cases. */
+function drawFolders() {
+  const folders = data.cases.map((name) => name.split("/").slice(0, -1).join("/"));
+  folderHead.hidden = !folders.some(Boolean);
+  let cell = folderHead.appendChild(make("td", { colSpan: columns.length - folders.length }));
+  folders.forEach((title, index) => {
+    if (title === folders[index - 1]) cell.colSpan++;
+    else {
+      const last = title.replace(/.*\//, "");
+      cell = folderHead.appendChild(make(title ? "th" : "td", { className: "folder", title }, last));
+    }
   });
 }
 
@@ -201,6 +217,7 @@ for (const button of document.querySelectorAll("[data-show]")) {
     byId("students", HTMLElement).scrollIntoView();
   });
 }
+drawFolders();
 drawHead();
 drawControls();
 listRows();

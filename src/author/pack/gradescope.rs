@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::{as_cases, copy_of, elf, is_pack, name_within};
+use super::{as_cases, copy_of, elf, is_pack, name_within, solutions};
 use crate::author::files::file;
 use crate::disk;
-use crate::model::{File, Layout, MIB, Problem, Reference};
+use crate::model::{File, Layout, MIB, Problem};
 use crate::report::gradescope::{self, Visibility};
 
 const SETUP: &str = include_str!("../../../templates/pack/setup.sh");
@@ -47,7 +47,7 @@ fn static_binary(given: Option<&Path>) -> Result<Vec<u8>> {
     bail!(
         "Gradescope needs a statically linked casegrade for x86-64 Linux, and {} is {obstacle}\n\
          Give one with --binary PATH: the Linux binary of a release, or one built on Linux with\n\
-         RUSTFLAGS='-C target-feature=+crt-static' cargo build --release --target x86_64-unknown-linux-gnu",
+         cargo rustc --release --bin casegrade -- -C target-feature=+crt-static",
         path.display()
     )
 }
@@ -61,12 +61,7 @@ fn problem_files(problem: &Problem) -> Result<Vec<File>> {
     names.push(".timelimit".to_owned());
     if problem.layout == Layout::Native {
         names.retain(|name| name != "submissions");
-        let reference = match &problem.reference {
-            Some(Reference::Source(path)) => Some(path),
-            _ => None,
-        };
-        let named = reference.into_iter().chain(&problem.model);
-        names.extend(named.filter_map(|path| name_within(problem, path)));
+        names.extend(solutions(problem).filter_map(|path| name_within(problem, path)));
     }
     let copies = names.iter().map(|name| copy_of(problem, name));
     Ok(copies.collect::<Result<Vec<_>>>()?.concat())

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use askama::Template;
 
-use super::{as_cases, copy_of, folder_name, kit_config, name_within};
+use super::{as_cases, copy_of, folder_name, kit_config, name_within, solutions};
 use crate::author::files::{self, file};
-use crate::model::{Case, File, Layout, Problem, Reference, is_secret};
+use crate::model::{Case, File, Layout, Problem, is_secret};
 use crate::{disk, load};
 
 /// What a Kattis package needs besides its samples and its validator.
@@ -114,11 +114,7 @@ fn samples(problem: &Problem) -> Result<Vec<&Case>> {
 
 /// A solution can get in as a starter file, an included file, a link, or part of the checker.
 fn ensure_no_solution(problem: &Problem, contents: &[File]) -> Result<()> {
-    let reference = match &problem.reference {
-        Some(Reference::Source(path)) => Some(path),
-        _ => None,
-    };
-    for path in reference.into_iter().chain(&problem.model) {
+    for path in solutions(problem) {
         let solution = load::read_tree(path)?;
         let copy = |part: &File| contents.iter().find(|file| file.bytes == part.bytes);
         let copies: Option<Vec<_>> = solution.iter().map(copy).collect();

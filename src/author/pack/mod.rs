@@ -8,7 +8,7 @@ mod kit_config;
 
 use std::fs;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use zip::write::SimpleFileOptions;
@@ -18,7 +18,7 @@ pub use gradescope::autograder;
 pub use kit::kit;
 
 use super::files;
-use crate::model::{File, Problem};
+use crate::model::{File, Problem, Reference};
 use crate::{disk, load};
 
 /// The comment of every zip, and the start of every workflow.
@@ -57,6 +57,15 @@ pub fn write_zip(path: &Path, contents: &[File]) -> Result<()> {
         }
         Ok(zip.finish().map(drop)?)
     })
+}
+
+/// The sources of the reference and of the model.
+fn solutions(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
+    let reference = match &problem.reference {
+        Some(Reference::Source(path)) => Some(path),
+        _ => None,
+    };
+    reference.into_iter().chain(&problem.model)
 }
 
 /// The problem's folder in a pack.

@@ -5,11 +5,11 @@ mod guard;
 use std::io::Write;
 
 use anyhow::Result;
-use askama::filters::{Html, escape};
 
 pub use guard::{Guard, Syntax};
 
-use super::{plain, words};
+use super::plain;
+use super::words::{self, html};
 use crate::model::{Grade, Place, Remark, Status, Verdict};
 use crate::text::{count, printable};
 
@@ -126,11 +126,6 @@ fn within_limit(pieces: impl Iterator<Item = String>, ellipsis: &str) -> String 
         kept.push_str(&piece);
     }
     kept
-}
-
-fn html(text: &str) -> String {
-    let Ok(escaped) = escape(text, Html);
-    escaped.to_string()
 }
 
 #[cfg(test)]
