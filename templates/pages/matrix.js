@@ -205,6 +205,7 @@ moreButton.addEventListener("click", () => {
   drawMore(Infinity);
   scroller.focus();
 });
+addEventListener("beforeprint", () => drawMore(Infinity));
 scroller.addEventListener("scroll", () => {
   if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) drawMore(rowsAtOnce);
 });
