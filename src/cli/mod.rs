@@ -6,6 +6,7 @@ mod bless;
 mod cache;
 mod common;
 mod console;
+mod doctor;
 mod grade;
 mod gradescope;
 mod hunt;
@@ -77,6 +78,7 @@ Examples:
     Cache(cache::Args),
     #[command(flatten)]
     Manual(manual::Command),
+    Doctor(doctor::Args),
 }
 
 /// Runs the command line of this process. It must be the first thing that `main` does, because
@@ -111,5 +113,6 @@ fn dispatch(Cli { command, common }: &Cli) -> Result<ExitCode> {
         Command::Manual(command) => manual::run(command),
         Command::Solve(args) => solve::run(args),
         Command::Cache(args) => cache::run(args, common),
+        Command::Doctor(args) => doctor::run(args, common),
     }
 }

@@ -121,12 +121,22 @@ impl Scratch {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let made = dunce::canonicalize(std::env::temp_dir())
+        let parent = Self::parent();
+        let made = dunce::canonicalize(&parent)
             .and_then(|parent| builder.prefix("casegrade-").tempdir_in(parent))
-            .with_context(|| {
-                format!("cannot make a temporary folder in {}", std::env::temp_dir().display())
-            })?;
+            .with_context(|| format!("cannot make a temporary folder in {}", parent.display()))?;
         Ok(Self(made.keep()))
+    }
+
+    /// Built programs are started from here, which hardened servers forbid in /tmp.
+    fn parent() -> PathBuf {
+        let usual = std::env::temp_dir();
+        if !os::forbids_programs(&usual) {
+            return usual;
+        }
+        let others = [Some("/var/tmp".into()), std::env::home_dir()].into_iter().flatten();
+        let mut usable = others.filter(|folder| tempfile::tempfile_in(folder).is_ok());
+        usable.find(|folder| !os::forbids_programs(folder)).unwrap_or(usual)
     }
 }
 

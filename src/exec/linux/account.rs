@@ -23,7 +23,8 @@ pub struct Account {
     own_id: Option<u32>,
     namespaces: bool,
     user_namespace: bool,
-    kept: CapabilitySet,
+    /// `None` leaves the capabilities as they are.
+    kept: Option<CapabilitySet>,
 }
 
 impl Account {
@@ -47,12 +48,12 @@ impl Account {
         } else {
             CapabilitySet::empty()
         };
-        Self { user, group, own_id, namespaces, user_namespace, kept }
+        Self { user, group, own_id, namespaces, user_namespace, kept: Some(kept) }
     }
 
     /// Where nothing hides files, another id would protect nothing.
     pub fn unchanged(self) -> Self {
-        Self { own_id: None, ..self }
+        Self { own_id: None, kept: None, ..self }
     }
 
     pub fn namespace_flags(&self) -> c_int {
@@ -73,13 +74,13 @@ impl Account {
                 .and_then(|()| fs::write("/proc/self/gid_map", inside(self.group.as_raw())))
                 .context("cannot map the user into its namespace")?;
         }
-        if self.own_id.is_some() {
+        if let (Some(_), Some(kept)) = (self.own_id, self.kept) {
             // Without this, `access` ignores the kept capability, and compilers rely on it.
             thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
             thread::set_thread_groups(&[])?;
             let held = thread::capabilities(None)?;
-            thread::set_capabilities(None, CapabilitySets { inheritable: self.kept, ..held })?;
-            thread::configure_capability_in_ambient_set(self.kept, true)?;
+            thread::set_capabilities(None, CapabilitySets { inheritable: kept, ..held })?;
+            thread::configure_capability_in_ambient_set(kept, true)?;
         }
         Ok(thread::set_no_new_privs(true)?)
     }
@@ -100,7 +101,7 @@ impl Account {
             thread::set_thread_res_gid(group, group, group)?;
             thread::set_thread_res_uid(user, user, user)?;
         }
-        let kept = self.kept;
+        let Some(kept) = self.kept else { return Ok(()) };
         let inheritable = if self.own_id.is_some() { kept } else { CapabilitySet::empty() };
         thread::set_capabilities(
             None,

@@ -34,7 +34,7 @@ use crate::model::{Ending, Execution, Isolation, Resource};
 pub use keeper::serve_if_helper;
 use layers::Layers;
 use link::{Link, State};
-pub use sys::unlock;
+pub use sys::{forbids_programs, unlock};
 use wire::Setup;
 
 pub struct Backend {

@@ -174,6 +174,8 @@ fn on_the_host() -> Vec<Rule> {
         refuse(legacy::OWNERS_AND_TIMES, Test::Always, EPERM),
         ask(&[SYS_sched_setaffinity], Test::AnyBit(0, !0)),
         ask(&[SYS_openat], Test::AnyBit(2, nameless)),
+        // It would close the process's open files to our count of the disk.
+        refuse(&[SYS_prctl], equals(0, PR_SET_DUMPABLE as u32), EPERM),
         // It could fill the disk between two samples.
         refuse(&[SYS_fallocate], Test::Always, EOPNOTSUPP),
         // It would tell the names of files that others open in hidden folders.

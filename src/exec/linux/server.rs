@@ -48,6 +48,7 @@ impl Server {
         if layers.namespaces {
             view::prepare(stage)?;
         }
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         let mut referee = None;
         if layers.confine_files()
             && let Ok(listener) = seccomp::install(&layers)
@@ -55,7 +56,6 @@ impl Server {
             (layers.seccomp, layers.referee) = (true, listener.is_some());
             referee = listener.map(Referee::new);
         }
-        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         let (system, child_signals) = (Access::new(&setup.hidden), sys::child_signals()?);
         let stage = stage.to_owned();
         Ok(Self { layers, account, system, stage, referee, child_signals, rooms: Vec::new() })

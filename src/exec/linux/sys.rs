@@ -136,3 +136,8 @@ pub fn kernel_is_at_least(major: u32, minor: u32) -> bool {
     let release = name.release().to_string_lossy();
     release.split(['.', '-']).map_while(|part| part.parse::<u32>().ok()).ge([major, minor])
 }
+
+pub fn forbids_programs(folder: &Path) -> bool {
+    let noexec = rustix::fs::StatVfsMountFlags::NOEXEC;
+    rustix::fs::statvfs(folder).is_ok_and(|found| found.f_flag.contains(noexec))
+}

@@ -108,15 +108,14 @@ pub fn own_peak_memory() -> u64 {
     kibibytes("/proc/self/status", "VmHWM:").unwrap_or(u64::MAX)
 }
 
-/// The bytes in deleted files that are still open, and that lay below `folders`.
-pub fn nameless_files(processes: &[Process], folders: &[&Path]) -> u64 {
+/// The bytes in files that have no name any more, but are still open.
+pub fn nameless_files(processes: &[Process]) -> u64 {
     let mut seen = HashSet::new();
     let open = processes.iter().flat_map(|it| entries(format!("/proc/{}/fd", it.pid).as_ref()));
     let size = |link: std::path::PathBuf| {
-        let target = fs::read_link(&link).ok()?;
-        let inside = folders.iter().any(|folder| target.starts_with(folder));
-        let found = inside.then(|| link.metadata().ok())??;
-        (found.nlink() == 0 && seen.insert(found.ino())).then(|| folder::blocks(found.len()))
+        let found = link.metadata().ok().filter(|it| it.is_file() && it.nlink() == 0)?;
+        let is_input = fs::read_link(&link).ok()?.to_string_lossy().starts_with("/memfd:");
+        (!is_input && seen.insert(found.ino())).then(|| folder::blocks(found.len()))
     };
     open.filter_map(size).fold(0, u64::saturating_add)
 }

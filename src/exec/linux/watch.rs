@@ -148,7 +148,7 @@ impl<'a> Watch<'a> {
         self.tasks = processes.iter().map(|process| process.threads.max(1)).sum();
         let nameless = match self.room.root() {
             Some(_) => 0,
-            None => tree::nameless_files(&processes, &self.room.folders()),
+            None => tree::nameless_files(&processes),
         };
         Ok(Sample {
             cpu: (live + self.reaped_cpu).max(self.seen_cpu.values().sum()),

@@ -20,6 +20,10 @@ use run::Run;
 /// These systems need no helper.
 pub fn serve_if_helper() {}
 
+pub fn forbids_programs(_folder: &Path) -> bool {
+    false
+}
+
 pub struct Backend {
     scratch: PathBuf,
 }

@@ -1,0 +1,101 @@
+//! `casegrade doctor`: which isolation and which compilers this machine offers.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::common::Format;
+use super::{Common, console};
+use crate::exec::Guard;
+use crate::load;
+use crate::model::Isolation;
+use crate::report::terminal::{FAINT, GOOD, NOTICE, Page, STRONG, paint};
+use crate::text::printable;
+
+/// Say which isolation and which compilers this machine offers, and how to get the rest
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  casegrade doctor
+  casegrade doctor --isolation no-namespaces    as on a machine without user namespaces
+  casegrade doctor --format json")]
+pub struct Args {}
+
+#[derive(Serialize)]
+struct Checkup {
+    format: u32,
+    isolation: Isolation,
+    mechanisms: String,
+    guards: Vec<Guard>,
+    languages: Vec<Language>,
+}
+
+#[derive(Serialize)]
+struct Language {
+    name: String,
+    available: bool,
+    /// Its tools' versions, or what is missing and how to get it.
+    detail: String,
+}
+
+pub fn run(_: &Args, common: &Common) -> Result<ExitCode> {
+    let builder = common.builder(&[], &[])?;
+    let language = |(name, found): (String, Result<String>)| Language {
+        name,
+        available: found.is_ok(),
+        detail: found.unwrap_or_else(|error| format!("{error:#}")),
+    };
+    let checkup = Checkup {
+        format: 1,
+        isolation: builder.sandbox.level(),
+        mechanisms: builder.sandbox.mechanisms(),
+        guards: builder.sandbox.guards(),
+        languages: builder.survey(&load::languages()?).into_iter().map(language).collect(),
+    };
+    match common.format {
+        Format::Text => console::print(&page(&checkup))?,
+        Format::Json => console::print_json(&checkup)?,
+        Format::Junit => bail!("doctor has no JUnit form; use --format text or json"),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn page(checkup: &Checkup) -> Page {
+    let mut page = Page::default();
+    let title = paint(STRONG, format!("Isolation: {}", checkup.isolation.name()));
+    page.line(0, format!("{title} ({})", checkup.mechanisms));
+    for guard in &checkup.guards {
+        row(&mut page, if guard.on { Ok("on") } else { Err("off") }, guard.name, guard.promise);
+    }
+    // Guards that are off for one reason share their remedy.
+    for same in checkup
+        .guards
+        .iter()
+        .filter(|guard| !guard.on)
+        .collect::<Vec<_>>()
+        .chunk_by(|a, b| a.remedy == b.remedy)
+    {
+        let names: Vec<_> = same.iter().map(|guard| guard.name).collect();
+        let remedy = same[0].remedy.as_deref().unwrap_or_default();
+        page.text(2, &format!("To switch on {}: {remedy}.", names.join(", ")));
+    }
+    if checkup.isolation == Isolation::None {
+        page.line(
+            2,
+            paint(FAINT, "`test` runs your own code all the same; `grade` needs --isolation none."),
+        );
+    }
+    page.gap();
+    page.line(0, paint(STRONG, "Languages"));
+    for Language { name, available, detail } in &checkup.languages {
+        row(&mut page, if *available { Ok("found") } else { Err("missing") }, name, detail);
+    }
+    page
+}
+
+fn row(page: &mut Page, state: Result<&str, &str>, name: &str, detail: &str) {
+    let (style, word) = state.map_or_else(|word| (NOTICE, word), |word| (GOOD, word));
+    let state = paint(style, format!("{word:7}"));
+    page.line(2, format!("{state} {:15} {}", printable(name), printable(detail)));
+}
