@@ -7,7 +7,7 @@ use crate::build::{self, Purpose};
 use crate::hunt::Hunter;
 use crate::intake::{Attempt, Entry, Opened, Wanted};
 use crate::judge::Judge;
-use crate::model::{File, Grade, Status, Student};
+use crate::model::{Effort, File, Grade, Status, Student};
 use crate::{exec, text};
 
 pub struct Class<'a> {
@@ -47,7 +47,8 @@ impl Class<'_> {
     }
 
     fn grader(&self) -> Grader<'_> {
-        Grader { hunter: self.hunter, ..Grader::new(self.judge, Purpose::Grading) }
+        let diagnosis = self.judge.problem.diagnosis.unwrap_or(Effort::Quick);
+        Grader { hunter: self.hunter, diagnosis, ..Grader::new(self.judge, Purpose::Grading) }
     }
 
     fn student(&self, entry: &Entry) -> Result<Grade> {

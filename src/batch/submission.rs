@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::Tick;
-use crate::build::{self, Build, Purpose, Recipe, Unbuildable};
+use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
+use crate::diagnose::{Patient, Sanitized};
 use crate::digest::Digest;
 use crate::hunt::Hunter;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
-    CaseOutcome, CaseResult, Checked, Credit, Form, Grade, Outcome, Policy, Program, Provenance,
-    Remark, RuleKind, RuleResult, Score, Status, Submission, Verdict,
+    CaseOutcome, CaseResult, Checked, Credit, Effort, Form, Grade, Outcome, Policy, Program,
+    Provenance, Remark, RuleKind, RuleResult, Score, Status, Submission, Verdict,
 };
 use crate::{exec, rules, score, text};
 
@@ -26,17 +27,28 @@ pub struct Grader<'a> {
     pub case_done: Tick<'a>,
     /// Looks for the smallest failing input.
     pub hunter: Option<&'a Hunter<'a>>,
+    pub diagnosis: Effort,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(judge: &'a Judge<'a>, purpose: Purpose) -> Self {
-        Self { judge, purpose, keeps_all: false, case_done: &|| {}, hunter: None }
+        Self {
+            judge,
+            purpose,
+            keeps_all: false,
+            case_done: &|| {},
+            hunter: None,
+            diagnosis: Effort::Off,
+        }
     }
 
     /// A program that needs no build, and has no source to hold to the rules.
     pub fn program(&self, name: &str, program: &Program) -> Result<Grade> {
         let mut grade = self.unjudged(name, Status::Graded, "");
-        self.run(&mut grade, program)?;
+        self.run(&mut grade, program, None)?;
+        if Sanitized::is_wanted(self.judge) {
+            grade.repairs.push("the sanitizers need the source, so they were not run".to_owned());
+        }
         score::settle(&mut grade, &Policy::default());
         Ok(grade)
     }
@@ -113,7 +125,7 @@ impl<'a> Grader<'a> {
             }
             Build::Ready(built) => {
                 grade = self.unjudged(name, Status::Graded, "");
-                self.run(&mut grade, &built.program)?;
+                self.run(&mut grade, &built.program, Some((recipe, &built)))?;
             }
         }
         grade.repairs.clone_from(&recipe.notes);
@@ -138,9 +150,16 @@ impl<'a> Grader<'a> {
         from_source.into_iter().filter_map(|result| result.or_else(|| from_runs.next())).collect()
     }
 
-    fn run(&self, grade: &mut Grade, program: &Program) -> Result<()> {
+    fn run(
+        &self,
+        grade: &mut Grade,
+        program: &Program,
+        source: Option<(&Recipe, &Built)>,
+    ) -> Result<()> {
         let (problem, runner) = (self.judge.problem, self.judge.runner(program));
-        let mut outcomes = self.run_cases(&runner)?;
+        let to_sanitize = source.filter(|_| Sanitized::is_wanted(self.judge));
+        let sanitized = to_sanitize.map(|(recipe, _)| Sanitized::build(self.judge, recipe));
+        let mut outcomes = self.run_cases(&runner, sanitized.as_ref())?;
         score::skip_unmet_prerequisites(problem, &mut outcomes);
         let tally = score::tally(problem, &outcomes);
         (grade.parts, grade.checked.points) = (tally.parts, tally.points);
@@ -153,6 +172,16 @@ impl<'a> Grader<'a> {
             keep_first_failures(&mut grade.cases);
         }
         grade.provenance.compiler.clone_from(&program.toolchain);
+        if let Some((recipe, built)) = source {
+            let patient = Patient {
+                judge: self.judge,
+                recipe,
+                built,
+                runner: &runner,
+                results: &grade.cases,
+            };
+            grade.diagnoses = patient.diagnose(self.diagnosis)?;
+        }
         if let Some(hunter) = self.hunter {
             let passed_all = grade.passed_cases() == grade.cases.len();
             grade.smallest_failure = hunter.smallest_failure(program, passed_all)?;
@@ -177,9 +206,15 @@ impl<'a> Grader<'a> {
         Ok(())
     }
 
-    fn run_cases(&self, runner: &Runner) -> Result<Vec<CaseOutcome>> {
-        let judge_one =
-            |ready: &judge::Ready| self.judge.case(runner, ready).inspect(|_| (self.case_done)());
+    fn run_cases(
+        &self,
+        runner: &Runner,
+        sanitized: Option<&Sanitized>,
+    ) -> Result<Vec<CaseOutcome>> {
+        let judge_one = |ready: &judge::Ready| {
+            let amend = |examined: &mut _| sanitized.map_or(Ok(()), |it| it.amend(ready, examined));
+            self.judge.case(runner, ready, amend).inspect(|_| (self.case_done)())
+        };
         let Some(patience) = self.judge.problem.stop_after_timeouts else {
             return super::map(&self.judge.cases, judge_one);
         };

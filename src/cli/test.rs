@@ -10,7 +10,7 @@ use crate::batch::Grader;
 use crate::build::{self, Builder, Purpose};
 use crate::intake::Opened;
 use crate::judge::Judge;
-use crate::model::{Grade, Problem, Status};
+use crate::model::{Effort, Grade, Problem, Status};
 use crate::report::terminal::{self, Page};
 use crate::{disk, load};
 
@@ -119,6 +119,7 @@ fn test(args: &Args, problem: &Problem, builder: &Builder) -> Result<Grade> {
     let progress = console::progress(problem.cases.len(), "cases");
     let grader = Grader {
         keeps_all: args.all,
+        diagnosis: problem.diagnosis.unwrap_or(Effort::Thorough),
         case_done: &|| progress.inc(1),
         ..Grader::new(&judge, Purpose::Trying)
     };

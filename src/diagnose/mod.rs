@@ -1,1 +1,138 @@
-//! diagnose
+//! Says why a program failed. The cheapest means go first, and none of them changes a mark.
+
+mod paths;
+mod report;
+mod sanitizers;
+mod side_build;
+mod slips;
+mod warnings;
+
+use anyhow::Result;
+
+pub use sanitizers::Sanitized;
+
+use crate::build::{Built, Recipe};
+use crate::judge::{Judge, Ready, Runner};
+use crate::model::{CaseResult, Effort, Execution, Input, Remark, Verdict};
+use crate::{exec, rules};
+
+const MOST_DIAGNOSES: usize = 3;
+
+/// A program that was built from source and judged.
+pub struct Patient<'a> {
+    pub judge: &'a Judge<'a>,
+    pub recipe: &'a Recipe<'a>,
+    pub built: &'a Built,
+    pub runner: &'a Runner<'a>,
+    /// One for each of the judge's cases.
+    pub results: &'a [CaseResult],
+}
+
+/// A failed case.
+#[derive(Clone, Copy)]
+struct Failed<'a> {
+    ready: &'a Ready<'a>,
+    verdict: Verdict,
+}
+
+impl Failed<'_> {
+    fn is_open(self) -> bool {
+        self.ready.case.disclosure.is_everything()
+    }
+}
+
+impl<'a> Patient<'a> {
+    /// `Err` only where we were interrupted: a diagnosis that fails is just not made.
+    pub fn diagnose(&self, effort: Effort) -> Result<Vec<Remark>> {
+        let failed = self.failed();
+        if failed.is_empty() || effort == Effort::Off {
+            return Ok(Vec::new());
+        }
+        let mut found = or_nothing(slips::find(self, &failed))?;
+        if found.is_empty() {
+            found = self.rebuild(&failed, effort)?;
+        }
+        let mut kept: Vec<Remark> = Vec::new();
+        for remark in found {
+            let repeats = |other: &Remark| other.place.is_some() && other.place == remark.place;
+            if kept.len() < MOST_DIAGNOSES && !kept.iter().any(repeats) {
+                kept.push(remark);
+            }
+        }
+        Ok(kept)
+    }
+
+    /// Those that the student may see come first, and among them the crashes.
+    fn failed(&self) -> Vec<Failed<'a>> {
+        use Verdict::{GraderError, Passed, Skipped, Unclear};
+        let all = self.judge.cases.iter().zip(self.results);
+        let mut failed: Vec<_> = all
+            .filter(|(_, result)| {
+                !matches!(result.verdict, Passed | Skipped | Unclear | GraderError)
+            })
+            .map(|(ready, result)| Failed { ready, verdict: result.verdict })
+            .collect();
+        failed.sort_by_key(|case| (!case.is_open(), case.verdict != Verdict::Crashed));
+        failed
+    }
+
+    fn rebuild(&self, failed: &[Failed], effort: Effort) -> Result<Vec<Remark>> {
+        if self.recipe.with_flags(&[]).is_none() {
+            return Ok(Vec::new());
+        }
+        let is_thorough = effort == Effort::Thorough;
+        let own = self.recipe.own_files();
+        let suspects = rules::possibly_unset(&own);
+        let mut found = Vec::new();
+        if is_thorough || suspects.as_ref().is_none_or(|suspects| !suspects.is_empty()) {
+            found = or_nothing(warnings::find(self, failed, &suspects.unwrap_or_default()))?;
+        }
+        found.extend(warnings::read(&self.built.log, &own));
+        let has_crashed = failed.iter().any(|case| case.verdict == Verdict::Crashed);
+        if is_thorough || has_crashed || (found.is_empty() && self.suggests_memory_error(failed)) {
+            // What was seen to happen outranks what a compiler suspects, but an unset variable
+            // is the cause of whatever it leads to.
+            let seen = or_nothing(sanitizers::find(self, failed))?;
+            let (unset, others) = found.into_iter().partition(warnings::is_about_unset);
+            found = [unset, seen, others].concat();
+        }
+        Ok(found)
+    }
+
+    /// A program that is wrong nearly always has a plain mistake, which no sanitizer would show.
+    fn suggests_memory_error(&self, failed: &[Failed]) -> bool {
+        let is_garbage = |run: Execution| {
+            let is_odd = |byte: &u8| matches!(byte, 0..=6 | 14..=26 | 28..=31);
+            run.stdout.iter().any(is_odd) || std::str::from_utf8(&run.stdout).is_err()
+        };
+        self.passed() * 3 >= self.results.len()
+            || failed
+                .iter()
+                .any(|case| matches!(case.verdict, Verdict::TimeLimit | Verdict::MemoryLimit))
+            || failed
+                .iter()
+                .take(3)
+                .any(|case| self.runner.run(&case.ready.case.input).is_ok_and(is_garbage))
+    }
+
+    fn passed(&self) -> usize {
+        self.results.iter().filter(|result| result.verdict == Verdict::Passed).count()
+    }
+
+    /// Whether the case passes when `run` stands in for the program's run.
+    fn passes(&self, case: Failed, run: impl FnOnce(&Input) -> Result<Execution>) -> Result<bool> {
+        if self.is_interactive() {
+            return Ok(false);
+        }
+        let examined = self.judge.examine(self.runner, case.ready, |_, input| run(input))?;
+        Ok(self.judge.outcome(case.ready, examined).result.verdict == Verdict::Passed)
+    }
+
+    fn is_interactive(&self) -> bool {
+        self.judge.problem.checker.as_ref().is_some_and(|checker| checker.interactive)
+    }
+}
+
+fn or_nothing(found: Result<Vec<Remark>>) -> Result<Vec<Remark>> {
+    found.or_else(|error| if exec::interrupted() { Err(error) } else { Ok(Vec::new()) })
+}

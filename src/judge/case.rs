@@ -88,8 +88,15 @@ pub fn without_detail(ready: &Ready, verdict: Verdict, symptom: Option<&str>) ->
 
 impl Judge<'_> {
     /// Our own failure becomes a `grader-error`, so `Err` means only that we were interrupted.
-    pub fn case(&self, runner: &Runner, ready: &Ready) -> Result<CaseOutcome> {
-        match self.examine(runner, ready, Runner::run) {
+    /// `amend` fills in the findings that need another run.
+    pub fn case(
+        &self,
+        runner: &Runner,
+        ready: &Ready,
+        amend: impl FnOnce(&mut Examined) -> Result<()>,
+    ) -> Result<CaseOutcome> {
+        let examined = self.examine(runner, ready, Runner::run);
+        match examined.and_then(|mut examined| amend(&mut examined).map(|()| examined)) {
             Ok(examined) => Ok(self.outcome(ready, examined)),
             Err(error) if exec::interrupted() => Err(error),
             Err(error) => {

@@ -10,7 +10,7 @@ mod runner;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-pub use case::{Ready, without_detail};
+pub use case::{Examined, Ready, without_detail};
 pub use ending::Fault;
 pub use runner::Runner;
 

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::units::{Amount, Size, Time};
 use crate::model::{
-    AnyOrderCheck, Comparison, Disclosure, ExitCheck, FileCheck, GridCheck, Languages,
+    AnyOrderCheck, Comparison, Disclosure, Effort, ExitCheck, FileCheck, GridCheck, Languages,
     MessageCheck, NumberCheck, Protocol, RegexCheck, Scoring, TextCheck,
 };
 
@@ -130,6 +130,8 @@ pub(super) struct FeedbackConfig {
     /// Puts the smallest generated input that the program gets wrong in its feedback.
     #[serde(default)]
     pub smallest_failure: bool,
+    /// How hard to look for the cause of a failure; by default thorough in `test`, quick in `grade`.
+    pub diagnosis: Option<Effort>,
 }
 
 #[derive(Deserialize, JsonSchema)]

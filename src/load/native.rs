@@ -33,6 +33,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     problem.limits = limits(&config.limits);
     problem.stop_after_timeouts = config.limits.stop_after_timeouts.map(usize::from);
     problem.smallest_failure = config.feedback.smallest_failure;
+    problem.diagnosis = config.feedback.diagnosis;
     languages::extend(&mut problem.build.languages, config.languages.clone(), &source.path)?;
     read_build(problem, &config.build, &source)?;
     rubric::read_checks(problem, &config, &source)?;

@@ -28,7 +28,7 @@ pub enum CheckKind {
     Exit(ExitCheck),
     /// Decided by the problem's own checker, in `judge`.
     Checker,
-    /// Decided by a build with sanitizers, in `judge`.
+    /// Decided by a build with sanitizers, in `diagnose`.
     Sanitizers,
 }
 

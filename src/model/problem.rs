@@ -28,6 +28,8 @@ pub struct Problem {
     pub stop_after_timeouts: Option<usize>,
     /// `grade` puts the smallest failing input in each student's feedback.
     pub smallest_failure: bool,
+    /// By default thorough in `test`, and quick in `grade`.
+    pub diagnosis: Option<Effort>,
     /// In natural order.
     pub cases: Vec<Case>,
     /// In an order in which each can be decided from those before it.
@@ -68,6 +70,17 @@ pub enum Layout {
     /// With a `problem.toml`.
     Native,
     Kattis,
+}
+
+/// How hard to look for the cause of a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effort {
+    Off,
+    /// Builds a program again only where its symptoms call for that.
+    Quick,
+    /// Builds every failing C or C++ program again, with warnings and with sanitizers.
+    Thorough,
 }
 
 /// The file and line that declared each check and rule, for mistakes that show only later.

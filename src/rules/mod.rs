@@ -11,7 +11,7 @@ use crate::model::{
     Features, File, Outcome, Place, Remark, Rule, RuleKind, RuleResult, Submission,
 };
 use construct::Construct;
-pub use source::mutants;
+pub use source::{mutants, possibly_unset};
 
 /// A source file with one small bug planted in it.
 #[derive(Clone, Debug)]

@@ -16,6 +16,7 @@ mod resolve;
 mod syntax;
 mod tokens;
 mod types;
+mod unset;
 
 use super::{Ruling, remark};
 use crate::model::{File, Place, Remark, RuleKind};
@@ -31,10 +32,21 @@ const MOST_DECLARATIONS: usize = 5_000;
 
 /// One ruling for each of `kinds`, which are all about the source.
 pub(super) fn decide(kinds: &[&RuleKind], own_files: &[&File]) -> Vec<Ruling> {
-    let all_undetermined = |reason| kinds.iter().map(|_| Ruling::undetermined(reason)).collect();
+    analyse(own_files, |program| kinds.iter().map(|kind| program.decide(kind)).collect())
+        .unwrap_or_else(|reason| kinds.iter().map(|_| Ruling::undetermined(reason)).collect())
+}
+
+/// Variables that are declared without a value and not plainly given one before they are used.
+/// `None` where the source cannot be read well enough to tell.
+pub fn possibly_unset(own_files: &[&File]) -> Option<Vec<(String, Place)>> {
+    let is_understood = |program: &Analysis| program.is_whole() && program.errors.is_empty();
+    analyse(own_files, |program| is_understood(program).then(|| unset::suspects(program))).ok()?
+}
+
+fn analyse<T>(own_files: &[&File], ask: impl FnOnce(&Analysis) -> T) -> Result<T, &'static str> {
     let mut files = preprocess::run(own_files);
     if files.units.is_empty() {
-        return all_undetermined("source rules read only C and C++, and there is no such file");
+        return Err("source rules read only C and C++, and there is no such file");
     }
     let (mut forest, mut origins) = (Forest::default(), Vec::new());
     for unit in std::mem::take(&mut files.units) {
@@ -48,12 +60,11 @@ pub(super) fn decide(kinds: &[&RuleKind], own_files: &[&File]) -> Vec<Ruling> {
     if outline.functions.len() + outline.classes.len() + outline.variables.len() / 4
         > MOST_DECLARATIONS
     {
-        return all_undetermined("the program is too large to follow");
+        return Err("the program is too large to follow");
     }
     let calls = Calls::read(&forest, &outline);
     let errors = forest.nodes().filter(|node| node.is_error()).collect();
-    let program = Analysis { files: &files, origins, forest: &forest, errors, outline, calls };
-    kinds.iter().map(|kind| program.decide(kind)).collect()
+    Ok(ask(&Analysis { files: &files, origins, forest: &forest, errors, outline, calls }))
 }
 
 /// All that is known of the student's code.

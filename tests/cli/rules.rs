@@ -1,0 +1,69 @@
+//! Rules about the source and the hand-in, from `problem.toml` to the result.
+
+#![cfg(feature = "parser")]
+
+use serde_json::Value;
+
+use crate::diagnosis::remarks;
+use crate::support::{ADDER, Desk, adding, zip};
+
+const RULES: &str = r#"format = 1
+build = { command = "gcc main.c -o program", run = "./program", files = ["main.c"] }
+rule = [
+    { name = "no-globals", kind = "no-globals", action = "deduct", points = 10 },
+    { name = "no-goto", kind = "ban", constructs = ["goto"] },
+    { name = "archive", kind = "archive-name", names = ["add.zip"] },
+    { name = "history", kind = "work-history", names = [".git", "*history*"], action = "hold" },
+]
+"#;
+
+fn desk() -> Desk {
+    let desk = adding();
+    desk.write("add/problem.toml", RULES);
+    desk
+}
+
+fn outcomes(result: &Value) -> Vec<&str> {
+    result["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|rule| rule["outcome"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn only_the_files_of_the_program_are_held_to_the_source_rules() {
+    let desk = desk();
+    desk.write("class/ana/main.c", ADDER).write("class/ana/history/first.c", "int total;");
+    desk.write("class/bo/main.c", format!("#include \"state.h\"\n{ADDER}"));
+    desk.write("class/bo/state.h", "\nint total;").write("class/bo/history.txt", "Monday: began");
+    desk.write("class/cy/main.c", ADDER).write("class/cy/.git/HEAD", "ref: refs/heads/main");
+    desk.run("grade add class --out out").exits(0);
+    let [ana, bo, cy] = ["ana", "bo", "cy"].map(|name| desk.result("out", name));
+    assert_eq!((outcomes(&ana), &ana["score"]), (vec!["met"; 4], &100.into()));
+    assert_eq!(remarks(&bo["rules"][0]["remarks"]), ["state.h:2: `total` is a global variable"]);
+    assert_eq!(bo["score"], 90);
+    assert_eq!((&cy["status"], &cy["provisional_score"]), (&"held".into(), &100.into()));
+}
+
+#[test]
+fn test_checks_the_hand_in_rules_on_a_zip_but_not_on_a_bare_file() {
+    let desk = desk();
+    desk.write("main.c", ADDER);
+    assert_eq!(outcomes(&desk.run("test add main.c --format json").result()), ["met", "met"]);
+    desk.write("add.zip", zip(&[("hw/main.c", ADDER), ("hw/.git/objects/3f/a09c", "x")]));
+    assert_eq!(outcomes(&desk.run("test add add.zip --format json").result()), ["met"; 4]);
+    desk.write("homework.zip", zip(&[("main.c", ADDER)]));
+    desk.run("test add homework.zip")
+        .says("must be named add.zip")
+        .says("there is no work history");
+}
+
+#[test]
+fn an_unknown_construct_is_the_instructors_mistake() {
+    let desk = desk();
+    desk.write("main.c", ADDER)
+        .write("add/problem.toml", RULES.replace("[\"goto\"]", "[\"go-to\"]"));
+    desk.run("test add main.c").exits(2).says("problem.toml").says("did you mean `goto`");
+}
