@@ -3,7 +3,9 @@
 use askama::Template;
 
 use super::words;
-use crate::model::{CaseResult, Disclosure, Evidence, Failure, Grade, Grids, Side, Verdict};
+use crate::model::{
+    CaseResult, Disclosure, Evidence, Failure, Grade, Grids, RuleResult, Side, Verdict,
+};
 use crate::text::{count, printable};
 
 pub const STYLE: &str = include_str!("../../templates/pages/base.css");
@@ -41,6 +43,13 @@ impl<'a> Findings<'a> {
         let said = || self.grade.review.iter().chain(&self.grade.adjustments);
         let unsaid = self.grade.note.split("; ").filter(|piece| said().all(|said| said != piece));
         Vec::from_iter(unsaid).join("; ")
+    }
+
+    /// Those that need attention first.
+    fn rules(&self) -> Vec<&'a RuleResult> {
+        let mut rules = Vec::from_iter(&self.grade.rules);
+        rules.sort_by_key(|rule| !rule.needs_attention());
+        rules
     }
 
     fn troubles(&self) -> Vec<Trouble<'a>> {
