@@ -16,8 +16,10 @@ fn main() -> io::Result<()> {
     for (problem, folder, left_out) in problems {
         for file in files_below(&folder)? {
             if file.split('/').next() != left_out {
-                let path = std::path::absolute(folder.join(&file))?;
-                _ = writeln!(list, "({problem:?}, {file:?}, include_bytes!({path:?})),");
+                // Not absolute, as the list may outlive a move of the sources.
+                let path = format!("/{}/{file}", folder.display());
+                let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?})");
+                _ = writeln!(list, "({problem:?}, {file:?}, include_bytes!({path})),");
             }
         }
     }
