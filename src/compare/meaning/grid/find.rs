@@ -73,7 +73,11 @@ impl Finder<'_> {
             rule.is_some_and(|rule| rules.all(|other| other.cells == rule.cells))
         };
         let ruled = (0..2).filter(are_rules).filter_map(|first| every(first, 2));
-        every(0, 1).into_iter().chain(ruled).collect()
+        let ruled: Vec<_> = ruled.filter(|boards| !boards.is_empty()).collect();
+        let fills_stack =
+            |boards: &Vec<Board>| 3 * boards.len() * self.shape.rows > 2 * stack.len();
+        let plain = every(0, 1).filter(|boards| ruled.is_empty() || fills_stack(boards));
+        plain.into_iter().chain(ruled).collect()
     }
 
     fn nearest(&self, readings: Vec<Vec<Board>>) -> Vec<Board> {

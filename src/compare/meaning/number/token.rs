@@ -295,7 +295,10 @@ fn range_length(first: &str, after: &str, follows_between: bool) -> Option<usize
     let digits = digit_count(second.as_bytes());
     let is_range = match joint {
         "and" => follows_between,
-        "-" | "–" => first == "0" || after.len() == joint.len() + second.len(),
+        "-" | "–" if after.len() == joint.len() + second.len() => true,
+        "-" | "–" => {
+            first == "0" && !second[digits..].trim_start().starts_with(char::is_alphabetic)
+        }
         _ => true,
     };
     (is_range && digits > 0).then(|| after.len() - second.len() + digits)
