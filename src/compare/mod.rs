@@ -127,18 +127,13 @@ impl Comparer {
         Ok(Expected { wants, meaning })
     }
 
-    /// One finding for each check, in order.
-    pub fn judge(&self, expected: &Expected, run: &Execution) -> Vec<Finding> {
-        self.judge_knowing(expected, run, None)
-    }
-
     /// What a program prints when it has a result, if this run shows that.
     pub fn routine(&self, expected: &Expected, run: &Execution) -> Option<Routine> {
         self.reader.routine(&expected.meaning, run)
     }
 
-    /// Like `judge`, but never takes the program's routine words for an error message.
-    pub fn judge_knowing(
+    /// One finding for each check, in order. The program's routine words are no error message.
+    pub fn judge(
         &self,
         expected: &Expected,
         run: &Execution,

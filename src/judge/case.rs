@@ -127,8 +127,7 @@ impl Judge<'_> {
         if let Some(fault) = ready.fault(&run, runner).filter(|_| !is_rejected) {
             return Ok(Examined { run, fault: Some(fault), findings: Vec::new(), share: None });
         }
-        let mut findings =
-            self.comparer.judge_knowing(&ready.expected, &run, self.routine(runner, ready)?);
+        let mut findings = self.comparer.judge(&ready.expected, &run, self.routine(runner, ready)?);
         let ruling = match ruling {
             None if self.checker.is_some() => Some(self.consult_checker(ready.case, &run)?),
             ruling => ruling,

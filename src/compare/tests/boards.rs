@@ -103,7 +103,7 @@ fn check_layouts(wanted: &str, print: impl Fn([&str; 4], [&str; 9]) -> String) {
     for layout in LAYOUTS {
         for board in [MARKED, SPARSE, CORNERS] {
             let output = print(layout, board);
-            let findings = GO.judge(&go_case("3 4", &board, 6, 5), &run(&output));
+            let findings = GO.judge(&go_case("3 4", &board, 6, 5), &run(&output), None);
             if faults(&findings) != wanted {
                 let said: Vec<_> = findings.iter().map(said).collect();
                 misread.push((format!("{layout:?}"), format!("{said:?}\n{output}")));
@@ -229,7 +229,7 @@ fn a_board_of_the_wrong_shape_fails() {
         assert_eq!(said_of(plain(&changed(MARKED, change))), "your output has no 9 x 9 board");
     }
     let short = plain(&SPARSE[..8]) + "---------\n" + NUMBERS;
-    assert_ne!(faults(&GO.judge(&go_case("3 4", &SPARSE, 6, 5), &run(short))), "");
+    assert_ne!(faults(&GO.judge(&go_case("3 4", &SPARSE, 6, 5), &run(short), None)), "");
 }
 
 #[test]

@@ -56,7 +56,7 @@ const ERRORS: &[&str] = &[
 fn findings(stdout: &str, stderr: &str, usual: Option<&str>) -> Vec<Finding> {
     let usual = usual.map(|usual| GO.routine(&go_case("3 4", &MARKED, 6, 5), &run(usual)).unwrap());
     let expected = expect(&GO, "0 4\n", "Enter row & col: No tile at 0 4\n");
-    GO.judge_knowing(&expected, &Execution { stderr: stderr.into(), ..run(stdout) }, usual.as_ref())
+    GO.judge(&expected, &Execution { stderr: stderr.into(), ..run(stdout) }, usual.as_ref())
 }
 
 fn unmarked() -> String {

@@ -71,7 +71,7 @@ fn expect(comparer: &Comparer, stdin: &str, answer: &str) -> Expected {
 /// What one check says of an output.
 fn verdict(check: &str, answer: &str, actual: impl AsRef<[u8]>) -> String {
     let comparer = comparer(check).unwrap();
-    said(&comparer.judge(&expect(&comparer, "", answer), &run(actual))[0])
+    said(&comparer.judge(&expect(&comparer, "", answer), &run(actual), None)[0])
 }
 
 fn said(finding: &Finding) -> String {
@@ -109,7 +109,7 @@ fn go_case(point: &str, board: &[impl AsRef<str>], size: usize, liberties: usize
 }
 
 fn sample_findings(output: impl AsRef<[u8]>) -> Vec<Finding> {
-    GO.judge(&go_case("3 4", &MARKED, 6, 5), &run(output))
+    GO.judge(&go_case("3 4", &MARKED, 6, 5), &run(output), None)
 }
 
 fn sample_faults(output: impl AsRef<[u8]>) -> String {

@@ -47,7 +47,8 @@ fn check(
     let [row, column, size, liberties] = facts;
     let expected = go_case(&format!("{row} {column}\n"), &MARKED, size, liberties);
     let misread = wordings.into_iter().filter_map(|wording| {
-        let findings = GO.judge(&expected, &run(format!("{prompt}{}", fill(&wording, printed))));
+        let findings =
+            GO.judge(&expected, &run(format!("{prompt}{}", fill(&wording, printed))), None);
         let how = || format!("{prompt:?} {facts:?} {:?}", [1, 4].map(|at| said(&findings[at])));
         (faults(&findings) != wanted).then(|| (wording, how()))
     });
@@ -93,7 +94,7 @@ fn a_wrong_number_fails_its_own_check_in_every_wording() {
 
 fn faults_of(size: usize, liberties: usize, words: &str) -> String {
     let output = format!("Enter row & col: {}{words}\n", plain(&MARKED));
-    faults(&GO.judge(&go_case("3 4", &MARKED, size, liberties), &run(output)))
+    faults(&GO.judge(&go_case("3 4", &MARKED, size, liberties), &run(output), None))
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn standard_error_is_searched_only_when_asked() {
     for (stream, passes) in [("stdout", false), ("stderr", true), ("both", true)] {
         let comparer =
             comparer(&format!("contains = {{ text = 'usage', stream = '{stream}' }}")).unwrap();
-        let findings = comparer.judge(&expect(&comparer, "", "usage"), &complaining);
+        let findings = comparer.judge(&expect(&comparer, "", "usage"), &complaining, None);
         assert_eq!(findings == [Finding::Passed], passes, "{stream}");
     }
 }
@@ -55,7 +55,8 @@ fn a_written_file_is_compared_like_output() {
     let files = |text: &str| [("out.txt".to_owned(), text.into())].into();
     let answer = Answer { files: files("1 2"), ..Answer::default() };
     let expected = comparer.expect(&Input::default(), &answer, &[]).unwrap();
-    let said_of = |files| said(&comparer.judge(&expected, &Execution { files, ..run("") })[0]);
+    let said_of =
+        |files| said(&comparer.judge(&expected, &Execution { files, ..run("") }, None)[0]);
     assert_eq!(said_of(files("1\n2\n")), "passed");
     assert_eq!(said_of(files("1 3")), "line 1: expected \"2\", yours \"3\"");
     assert_eq!(said_of([].into()), "out.txt was not written");

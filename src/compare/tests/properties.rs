@@ -24,6 +24,11 @@ fn board() -> impl Strategy<Value = Vec<char>> {
     })
 }
 
+/// With a copy of an empty row between every two, a nearly empty board is two boards as well.
+fn plain_layouts() -> Vec<[&'static str; 4]> {
+    LAYOUTS.into_iter().filter(|[_, row, ..]| !row.contains("|-|-|")).collect()
+}
+
 fn rows(cells: &[char]) -> Vec<String> {
     cells.chunks(9).map(|row| row.iter().collect()).collect()
 }
@@ -73,13 +78,13 @@ proptest! {
     #[test]
     fn changing_any_one_cell_loses_points(
         cells in board(),
-        layout in select(&LAYOUTS[..]),
+        layout in select(plain_layouts()),
         at in 0..81usize,
         other in select(&['b', 'w', 'B', 'W', '*', '-', 'x'][..]),
     ) {
         let expected = go_case("3 4", &rows(&cells), 6, 5);
         let faults_of = |cells: &[char]| {
-            faults(&GO.judge(&expected, &run(draw(layout, &rows(cells)) + NUMBERS)))
+            faults(&GO.judge(&expected, &run(draw(layout, &rows(cells)) + NUMBERS), None))
         };
         prop_assert_eq!(faults_of(&cells), "");
         let mut changed = cells.clone();
@@ -97,7 +102,7 @@ proptest! {
         let expected = go_case(&format!("{row} {column}"), &MARKED, size, liberties);
         let faults_of = |size, liberties| {
             let words = super::numbers::fill(&wording, [row, column, size, liberties]);
-            faults(&GO.judge(&expected, &run(format!("Enter row & col: {words}"))))
+            faults(&GO.judge(&expected, &run(format!("Enter row & col: {words}")), None))
         };
         prop_assert_eq!(faults_of(other, liberties), if other == size { "" } else { "Group size" });
         prop_assert_eq!(faults_of(size, other), if other == liberties { "" } else { "Liberties" });
@@ -125,13 +130,13 @@ proptest! {
         let actual = Execution { stderr: start, ..run(actual) };
         for case in [go_case("3 4", &MARKED, 6, 5), expect(&GO, "0 4", "No tile")] {
             let routine = GO.routine(&case, &actual);
-            prop_assert!(is_safe(&GO.judge_knowing(&case, &actual, routine.as_ref())));
+            prop_assert!(is_safe(&GO.judge(&case, &actual, routine.as_ref())));
         }
         let answer = Answer { stdout: answer, ..Answer::default() };
         for comparer in [&*GO, &*EVERY_KIND] {
             let flags = ["space_change_sensitive".into()];
             if let Ok(expected) = comparer.expect(&Input::default(), &answer, &flags) {
-                prop_assert!(is_safe(&comparer.judge(&expected, &actual)));
+                prop_assert!(is_safe(&comparer.judge(&expected, &actual, None)));
             }
         }
     }

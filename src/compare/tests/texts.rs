@@ -150,7 +150,7 @@ fn kattis(flags: &str, answer: &[u8], actual: &[u8]) -> Result<bool, String> {
     let answer = Answer { stdout: answer.into(), ..Answer::default() };
     let expected =
         comparer.expect(&Input::default(), &answer, &flags).map_err(|bad| bad.message)?;
-    Ok(comparer.judge(&expected, &run(actual)) == [Finding::Passed])
+    Ok(comparer.judge(&expected, &run(actual), None) == [Finding::Passed])
 }
 
 #[test]

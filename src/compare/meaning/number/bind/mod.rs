@@ -3,7 +3,7 @@
 mod choose;
 mod lists;
 
-use super::phrase::{self, After, Before, Link, REACH};
+use super::phrase::{self, After, Link, REACH};
 use super::token::{Form, Label, Numeral, Token, Token::*};
 
 /// One number given to one check.
