@@ -64,8 +64,7 @@ impl Common {
         };
         let folders =
             problems.iter().map(|problem| problem.folder.clone()).chain(cache::default_folder());
-        let hidden =
-            folders.chain(hidden.iter().cloned()).filter_map(|path| dunce::canonicalize(path).ok());
+        let hidden = folders.chain(hidden.iter().cloned());
         Ok(Builder::new(Sandbox::new(self.tier()?, hidden.collect())?, cache, !self.no_shortcuts))
     }
 

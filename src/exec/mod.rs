@@ -34,6 +34,7 @@ pub struct Request<'a> {
     /// Fills the fresh working folder. A later entry replaces an earlier one of that name.
     pub files: Vec<&'a Placed>,
     /// Absolute files or folders to read and execute, beyond the system's.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "nothing is hidden there"))]
     pub readable: Vec<PathBuf>,
     pub limits: Limits,
     /// Regular files of the working folder to return.

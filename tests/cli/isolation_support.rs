@@ -36,7 +36,8 @@ pub fn tiers_and_none() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn skip(reason: &str) {
-    writeln!(std::io::stderr(), "SKIPPED: {reason}").unwrap();
+    // Written past the harness, which hides what a passing test prints.
+    std::io::stderr().write_all(format!("SKIPPED: {reason}\n").as_bytes()).unwrap();
 }
 
 fn compile(name: &str) -> PathBuf {

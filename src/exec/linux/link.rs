@@ -68,7 +68,8 @@ impl Link {
             keep: request.keep.as_ref().map(Into::into),
         };
         self.state = State::Busy;
-        wire::send(&self.socket, &Order::Run(job, request.files.clone()), &streams).context(LOST)
+        wire::send(&self.socket, &Order::Run(Box::new(job), request.files.clone()), &streams)
+            .context(LOST)
     }
 
     pub fn stop(&self) -> Result<()> {

@@ -32,7 +32,7 @@ pub struct Setup {
 #[derive(Serialize, Deserialize)]
 pub enum Order<File> {
     /// Comes with standard input, output and error.
-    Run(Job, Vec<File>),
+    Run(Box<Job>, Vec<File>),
     /// Ends the current run, if there is one.
     Stop,
 }
