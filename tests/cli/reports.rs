@@ -85,7 +85,6 @@ fn the_report_sorts_filters_and_shows_the_source_in_a_browser() {
             "highlighted": ["int two = 2;"],
             "output": ["4"],
             "next": ["zoë"],
-            "open": 0,
             "injected": 0,
             "requests": 0,
             "scrollsSideways": false,
