@@ -13,6 +13,7 @@ mod outline;
 mod preprocess;
 mod recursion;
 mod resolve;
+mod respell;
 mod syntax;
 mod tokens;
 mod types;

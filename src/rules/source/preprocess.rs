@@ -3,9 +3,9 @@
 
 use std::collections::HashSet;
 
-use super::condition;
 use super::macros::Macros;
 use super::tokens::{self, Token};
+use super::{condition, respell};
 use crate::model::{File, Place};
 
 /// Characters that one submission may be or expand to.
@@ -219,8 +219,8 @@ impl Reader<'_> {
             let reason = "the macros from here on could not be expanded";
             return self.result.failures.push((reason, Origin { file, line }));
         };
-        let Unit { text, origins, .. } = &mut self.unit;
-        for token in tokens {
+        let Unit { is_c, text, origins } = &mut self.unit;
+        for token in if *is_c { tokens } else { respell::for_the_parser(tokens) } {
             let origin = Origin { file, line: token.line };
             if origins.last() != Some(&origin) {
                 text.extend((!origins.is_empty()).then_some('\n'));
