@@ -3,6 +3,7 @@
 mod calls;
 mod classes;
 mod condition;
+mod dead;
 mod declarator;
 mod features;
 mod globals;
