@@ -21,7 +21,7 @@ fn constants_types_and_prototypes_are_not_globals() {
             "template <class T, int N = 3> T f(T); template <class T> struct V; auto twice = [](int n) { int m = n; return m; };",
             "struct P { P(); ~P(); operator int(); friend bool operator<(P, P); }; P::P() = default; static_assert(true, \"\");",
             "using std::cout, std::cin; using P = pair<int, int>; void f(vector<int> v = {}, P p = {1, 2});",
-            "int main() { static const int D[] = {1}; for (int d : {-1, 1}) for (auto [a, b] : {pair{1, 2}}) delete[] new char*[9]; }",
+            "int main() { static const int D[] = {1}; char** b = new char*[9]; delete[] *b; delete[] b; }",
             "int main() { for (int i = 0;;) { @ } }",
         ],
     );
