@@ -1,7 +1,7 @@
 //! Values kept between runs, each in a file named by the hash of all that decided it.
 //!
 //! Entries are replaced atomically and carry a checksum. One that is missing or damaged is made
-//! again, and one that cannot be written is not kept, so the cache never changes a result.
+//! again, and one that cannot be written is not kept, so neither is a fault.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -5,11 +5,15 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
 
-use crate::model::MIB;
+use crate::model::{File, MIB};
 
 /// The start of the name of a file that is still being written.
 pub const UNFINISHED: &str = ".casegrade-tmp";
+
+/// Of a case, a program, or anything else that is read whole.
+pub const LARGEST_FILE: u64 = 512 * MIB;
 
 /// Reads a regular file of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -96,4 +100,24 @@ pub fn update(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     } else {
         replace(path, bytes)
     }
+}
+
+/// Every file in or below `path`, sorted by name.
+pub fn read_tree(path: &Path) -> Result<Vec<File>> {
+    let mut files = Vec::new();
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_system_litter(entry.path())) {
+        let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
+        if !entry.file_type().is_dir() {
+            let bytes = read(entry.path(), LARGEST_FILE)?;
+            files.push(File { name: name_below(path, entry.path()), bytes });
+        }
+    }
+    Ok(files)
+}
+
+/// Unlike other hidden files, these are never meant for the program.
+fn is_system_litter(path: &Path) -> bool {
+    let name = file_name(path);
+    name.starts_with("._") || [".DS_Store", ".git", "__pycache__", "Thumbs.db"].contains(&&*name)
 }

@@ -17,6 +17,7 @@ mod judge;
 mod load;
 mod marks_folder;
 mod model;
+mod parallel;
 mod report;
 mod rules;
 mod score;

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::batch::{self, Tick};
+use crate::batch;
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
 use crate::hunt::{self, Find, Hunter};
 use crate::intake::Opened;
 use crate::judge::{Judge, Ready, Runner};
 use crate::model::{Case, File, Limits, Program, Reference, Submission, Verdict};
+use crate::parallel::{self, Tick};
 use crate::rules::{self, Mutant};
 use crate::text;
 
@@ -80,7 +81,7 @@ impl<'a> Auditor<'a> {
 
     pub fn run(&self, bug_done: Tick) -> Result<Audit<'_>> {
         batch::share_headers(self.judge.builder, &self.bugs, |bug, take| take(&self.planted(bug)))?;
-        let fates = batch::map(&self.bugs, |bug| self.fate(bug).inspect(|_| bug_done()))?;
+        let fates = parallel::map(&self.bugs, |bug| self.fate(bug).inspect(|_| bug_done()))?;
         let mut audit = Audit::default();
         for (bug, fate) in self.bugs.iter().zip(fates) {
             match fate {
@@ -102,7 +103,7 @@ impl<'a> Auditor<'a> {
             let program = &survivor.built.program;
             let fails = |find: &Find| self.fails(hunter, program, &find.case);
             survivor.exposed_by =
-                batch::map(&audit.new_cases, fails)?.iter().position(|&fails| fails);
+                parallel::map(&audit.new_cases, fails)?.iter().position(|&fails| fails);
             if survivor.exposed_by.is_none()
                 && let Some(find) = hunter.hunt(program, &|| {})?.find
             {
@@ -190,7 +191,7 @@ fn try_case(judge: &Judge, runner: &Runner, ready: &Ready) -> Result<(Verdict, D
 /// Many bugs loop for ever. One that is this much slower than the model need not be waited for.
 fn limits_for_bugs(judge: &Judge, model: &Program, path: &Path) -> Result<Limits> {
     let runner = judge.runner(model);
-    let runs = batch::map(&judge.cases, |ready| try_case(judge, &runner, ready))?;
+    let runs = parallel::map(&judge.cases, |ready| try_case(judge, &runner, ready))?;
     let mut slowest = Duration::ZERO;
     for (ready, (verdict, cpu)) in judge.cases.iter().zip(runs) {
         ensure!(

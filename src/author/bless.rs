@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::batch::{self, Tick};
 use crate::judge::Judge;
 use crate::model::{Answer, Case, Comparison, Layout, Mistake, Mode};
+use crate::parallel::{self, Tick};
 use crate::{compare, disk, text};
 
 /// An expected file that is not what the reference gives.
@@ -41,7 +41,7 @@ pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
     let reference = judge.reference()?;
     let runner = judge.runner(&reference.program);
     let answers =
-        batch::map(&problem.cases, |case| judge.answer(&runner, case).inspect(|_| case_done()))?;
+        parallel::map(&problem.cases, |case| judge.answer(&runner, case).inspect(|_| case_done()))?;
     let mut blessing = Blessing::default();
     for (case, answer) in problem.cases.iter().zip(answers) {
         match answer.map(|answer| drifts(case, answer, problem.is_exact())) {

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use crate::batch::{self, Grader, Tick};
+use crate::batch::Grader;
 use crate::build::{self, MissingTool, Purpose};
-use crate::intake::{self, Opened};
+use crate::intake;
 use crate::judge::Judge;
 use crate::model::{Expectation, Grade, Layout, Outcome, Sample, Score, Status, Verdict};
+use crate::parallel::{self, Tick};
 
 pub struct Verified {
     pub name: String,
@@ -38,7 +39,7 @@ pub fn verify(judge: &Judge, samples: &[Sample], one_done: Tick) -> Result<Vec<V
     for utility in problem.generator.iter().chain(&problem.input_validator) {
         judge.builder.utility(utility, problem)?;
     }
-    verified.extend(batch::map(samples, |sample| {
+    verified.extend(parallel::map(samples, |sample| {
         verify_sample(judge, sample).inspect(|_| one_done())
     })?);
     Ok(verified)
@@ -56,15 +57,12 @@ fn verify_sample(judge: &Judge, sample: &Sample) -> Result<Verified> {
     let (problem, grader) = (judge.problem, Grader::new(judge, Purpose::Grading));
     let is_kattis = problem.layout == Layout::Kattis;
     let wanted = build::wanted(&problem.build, &problem.rules, Purpose::Grading);
-    let grade = match intake::open_path(&sample.path, &wanted)? {
-        Opened::Rejected(reason) => grader.unjudged(&sample.name, Status::Rejected, &reason),
-        Opened::Usable(submission) => match grader.submission(&sample.name, &submission) {
-            // A package has examples in every language, and nobody has them all.
-            Err(error) if is_kattis && error.is::<MissingTool>() => {
-                return Ok(skipped(error.to_string()));
-            }
-            graded => graded?,
-        },
+    let grade = match grader.hand_in(&sample.name, &intake::open_path(&sample.path, &wanted)?) {
+        // A package has examples in every language, and nobody has them all.
+        Err(error) if is_kattis && error.is::<MissingTool>() => {
+            return Ok(skipped(error.to_string()));
+        }
+        graded => graded?,
     };
     if is_kattis && grade.status == Status::Rejected {
         return Ok(skipped("its language is not one that casegrade knows".to_owned()));

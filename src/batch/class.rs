@@ -1,13 +1,16 @@
 //! Grades a class. Nothing that one submission does stops the others.
 
-use anyhow::Result;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::{Grader, Tick};
+use anyhow::{Result, anyhow};
+
+use super::Grader;
 use crate::build::{self, Purpose};
 use crate::hunt::Hunter;
 use crate::intake::{Attempt, Entry, Opened, Wanted};
 use crate::judge::Judge;
 use crate::model::{Effort, File, Grade, Status, Student};
+use crate::parallel::{self, Tick};
 use crate::{exec, text};
 
 pub struct Class<'a> {
@@ -35,7 +38,7 @@ impl Class<'_> {
             }
         })?;
         let mut grades =
-            super::map(entries, |entry| self.student(entry).inspect(|_| (self.student_done)()))?;
+            parallel::map(entries, |entry| self.student(entry).inspect(|_| (self.student_done)()))?;
         for (name, student) in missing {
             let mut grade = self.grader().unjudged(&name, Status::Missing, "nothing was handed in");
             grade.student = Some(student);
@@ -84,14 +87,17 @@ impl Class<'_> {
 
     fn attempt(&self, entry: &Entry, attempt: &Attempt) -> Result<(Grade, Vec<File>)> {
         let (grader, mut files) = (self.grader(), Vec::new());
-        let graded = attempt.open(self.wanted).and_then(|opened| match opened {
-            Opened::Rejected(reason) => Ok(grader.unjudged(&entry.id, Status::Rejected, &reason)),
-            Opened::Usable(submission) => {
-                let grade = grader.submission(&entry.id, &submission);
+        let open_and_grade = || {
+            let opened = attempt.open(self.wanted)?;
+            let grade = grader.hand_in(&entry.id, &opened);
+            if let Opened::Usable(submission) = opened {
                 files = submission.files;
-                grade
             }
-        });
+            grade
+        };
+        // A stranger's files may find a bug of ours, which must cost neither them nor the class.
+        let graded = catch_unwind(AssertUnwindSafe(open_and_grade))
+            .unwrap_or_else(|_| Err(anyhow!("a bug in casegrade stopped it")));
         let mut grade = match graded {
             Ok(grade) => grade,
             Err(error) if exec::interrupted() => return Err(error),
@@ -111,11 +117,9 @@ impl Class<'_> {
         };
         (grade.student, grade.receipt) = (entry.student.clone(), attempt.receipt.clone());
         (self.settle)(&mut grade);
-        let is_code = |file: &File| {
-            self.wanted.extensions.contains(&file.extension())
-                || ["h", "hpp", "hh"].contains(&&*file.extension())
-        };
-        files.retain(|file| is_code(file) && !self.wanted.supplied.contains(&file.name));
+        files.retain(|file| {
+            self.wanted.is_code(&file.name) && !self.wanted.supplied.contains(&file.name)
+        });
         Ok((grade, files))
     }
 }

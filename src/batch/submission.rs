@@ -2,22 +2,19 @@
 
 use anyhow::Result;
 
-use super::Tick;
+use super::failures::{keep_first_failures, summary};
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
-use crate::diagnose::{Patient, Sanitized};
+use crate::diagnose::{Patient, Sanitized, SanitizerCheck};
 use crate::digest::Digest;
 use crate::hunt::Hunter;
+use crate::intake::Opened;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
-    CaseOutcome, CaseResult, Checked, Credit, Effort, Form, Grade, Outcome, Policy, Program,
-    Provenance, Remark, RuleKind, RuleResult, Score, Status, Submission, Verdict,
+    CaseOutcome, Checked, Effort, Form, Grade, Outcome, Policy, Program, Provenance, Remark,
+    RuleKind, RuleResult, Score, Status, Submission, Verdict,
 };
+use crate::parallel::{self, Tick};
 use crate::{exec, rules, score, text};
-
-/// How many different failures keep their evidence.
-const MOST_SYMPTOMS: usize = 4;
-/// Where there are fewer symptoms than this, further failures fill up to it.
-const FEWEST_FAILURES: usize = 3;
 
 pub struct Grader<'a> {
     pub judge: &'a Judge<'a>,
@@ -53,14 +50,21 @@ impl<'a> Grader<'a> {
         Ok(grade)
     }
 
+    pub fn hand_in(&self, name: &str, opened: &Opened) -> Result<Grade> {
+        match opened {
+            Opened::Usable(submission) => self.submission(name, submission),
+            Opened::Rejected(reason) => Ok(self.unjudged(name, Status::Rejected, reason)),
+        }
+    }
+
     /// `Err` means that we were interrupted, or could not build at all, as with no compiler.
-    pub fn submission(&self, name: &str, submission: &Submission) -> Result<Grade> {
+    fn submission(&self, name: &str, submission: &Submission) -> Result<Grade> {
         let mut grade = match build::plan(submission, &self.judge.problem.build, self.purpose) {
             Ok(recipe) => self.build_and_run(name, submission, &recipe)?,
             Err(Unbuildable(reason)) => self.unjudged(name, Status::Rejected, &reason),
         };
         grade.repairs.splice(..0, submission.repairs.iter().cloned());
-        grade.checked.doubts.clone_from(&submission.doubts);
+        grade.checked.doubts.splice(..0, submission.doubts.iter().cloned());
         grade.provenance.submission_hash =
             Some(Digest::default().add_files(&submission.files).hex());
         score::settle(&mut grade, &Policy::default());
@@ -120,6 +124,7 @@ impl<'a> Grader<'a> {
         let mut grade;
         match self.judge.builder.build(recipe, &self.judge.limits)? {
             Build::Failed(log) => {
+                self.judge.ensure_model_builds()?;
                 grade = self.unjudged(name, Status::BuildFailed, "does not compile");
                 grade.build_log = Some(log);
             }
@@ -129,6 +134,7 @@ impl<'a> Grader<'a> {
             }
         }
         grade.repairs.clone_from(&recipe.notes);
+        grade.checked.doubts.extend(recipe.doubt.clone());
         grade.rules = self.rules(submission, recipe, std::mem::take(&mut grade.rules));
         Ok(grade)
     }
@@ -159,12 +165,14 @@ impl<'a> Grader<'a> {
         let (problem, runner) = (self.judge.problem, self.judge.runner(program));
         let to_sanitize = source.filter(|_| Sanitized::is_wanted(self.judge));
         let sanitized = to_sanitize.map(|(recipe, _)| Sanitized::build(self.judge, recipe));
-        let mut outcomes = self.run_cases(&runner, sanitized.as_ref())?;
+        let mut outcomes =
+            self.run_cases(&runner, sanitized.as_ref().map(Sanitized::check).as_ref())?;
         score::skip_unmet_prerequisites(problem, &mut outcomes);
         let tally = score::tally(problem, &outcomes);
         (grade.parts, grade.checked.points) = (tally.parts, tally.points);
-        let unclear = outcomes.iter().filter(|outcome| outcome.credits.contains(&Credit::Unclear));
+        let unclear = outcomes.iter().filter(|outcome| outcome.result.verdict == Verdict::Unclear);
         grade.checked.unclear = unclear.map(|outcome| outcome.result.name.clone()).collect();
+        grade.checked.points_if_accepted = score::points_if_accepted(problem, &outcomes);
         grade.first_output = outcomes.first_mut().and_then(|first| first.output.take());
         grade.cases = outcomes.into_iter().map(|outcome| outcome.result).collect();
         (grade.checked.status, grade.checked.reason) = summary(&grade.cases);
@@ -209,14 +217,14 @@ impl<'a> Grader<'a> {
     fn run_cases(
         &self,
         runner: &Runner,
-        sanitized: Option<&Sanitized>,
+        sanitized: Option<&SanitizerCheck>,
     ) -> Result<Vec<CaseOutcome>> {
         let judge_one = |ready: &judge::Ready| {
             let amend = |examined: &mut _| sanitized.map_or(Ok(()), |it| it.amend(ready, examined));
             self.judge.case(runner, ready, amend).inspect(|_| (self.case_done)())
         };
         let Some(patience) = self.judge.problem.stop_after_timeouts else {
-            return super::map(&self.judge.cases, judge_one);
+            return parallel::map(&self.judge.cases, judge_one);
         };
         // One at a time, so that "in a row" means the same on every machine.
         let stopped = format!("skipped after {} in a row", text::count(patience, "time-out"));
@@ -231,68 +239,5 @@ impl<'a> Grader<'a> {
             outcomes.push(outcome);
         }
         Ok(outcomes)
-    }
-}
-
-fn summary(cases: &[CaseResult]) -> (Status, String) {
-    let with = |verdict| cases.iter().filter(move |case| case.verdict == verdict).count();
-    if with(Verdict::GraderError) > 0 {
-        return (
-            Status::Incomplete,
-            format!("{} could not be judged", text::count(with(Verdict::GraderError), "case")),
-        );
-    }
-    let mut verdicts: Vec<Verdict> = cases
-        .iter()
-        .map(|case| case.verdict)
-        .filter(|verdict| *verdict != Verdict::Passed)
-        .collect();
-    verdicts.sort();
-    verdicts.dedup();
-    if verdicts.is_empty() {
-        return (Status::Graded, String::new());
-    }
-    let counts: Vec<String> = verdicts
-        .into_iter()
-        .map(|verdict| format!("{} {}", with(verdict), verdict.name()))
-        .collect();
-    (
-        Status::Graded,
-        format!(
-            "{} of {} passed ({})",
-            with(Verdict::Passed),
-            text::count(cases.len(), "case"),
-            counts.join(", ")
-        ),
-    )
-}
-
-/// Forty failures that are alike teach no more than one.
-fn keep_first_failures(cases: &mut [CaseResult]) {
-    let mut failed: Vec<usize> =
-        (0..cases.len()).filter(|&index| cases[index].failure.is_some()).collect();
-    // A person has to see these; after them, what the student may see in full comes first.
-    let urgency = |case: &CaseResult| {
-        (matches!(case.verdict, Verdict::Unclear | Verdict::GraderError), case.disclosure)
-    };
-    failed.sort_by_key(|&index| std::cmp::Reverse(urgency(&cases[index])));
-    let mut kept: Vec<usize> = Vec::new();
-    for &index in &failed {
-        if kept.len() < MOST_SYMPTOMS
-            && kept.iter().all(|&other| cases[other].symptom != cases[index].symptom)
-        {
-            kept.push(index);
-        }
-    }
-    let mistakes = |index: usize| cases[index].failure.as_ref().map(|failure| &failure.mistakes);
-    for &index in &failed {
-        if kept.len() < FEWEST_FAILURES
-            && kept.iter().all(|&other| mistakes(other) != mistakes(index))
-        {
-            kept.push(index);
-        }
-    }
-    for index in failed.into_iter().filter(|index| !kept.contains(index)) {
-        cases[index].failure = None;
     }
 }

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::tools::Access;
 use super::{Builder, Command, Recipe, gcc};
 use crate::digest::Digest;
+use crate::disk;
 use crate::exec::{self, Request};
 use crate::model::{Content, Ending, Execution, File, Limits, Placed};
-use crate::{load, text};
+use crate::text;
 
 const MOST_LOG_LINES: usize = 80;
 
@@ -74,6 +75,7 @@ impl Builder {
             let compiled = self.run_step(&plain)?;
             if compiled.products.is_none() {
                 self.ensure_tools_work(recipe, access)?;
+                self.ensure_driver_compiles(recipe, access)?;
             }
             Ok(compiled)
         })
@@ -83,7 +85,11 @@ impl Builder {
         if let Some(compiled) = self.cache.get(key) {
             return Ok(compiled);
         }
-        make().inspect(|compiled| self.cache.put(key, compiled))
+        let compiled = make()?;
+        if compiled.products.is_some() || !lacks_something(compiled.log.as_bytes()) {
+            self.cache.put(key, &compiled);
+        }
+        Ok(compiled)
     }
 
     /// For a step that many submissions need.
@@ -176,8 +182,21 @@ impl Builder {
     }
 }
 
+/// Whether a failure may be cured by installing something, and so must not be remembered.
+pub fn lacks_something(messages: &[u8]) -> bool {
+    const SIGNS: [&str; 6] = [
+        "fatal error: ",
+        "cannot find -l",
+        "No module named",
+        "Cannot find module",
+        "error while loading shared libraries",
+        "does not exist",
+    ];
+    SIGNS.iter().any(|sign| memchr::memmem::find(messages, sign.as_bytes()).is_some())
+}
+
 fn products(folder: &Path, given: &[File]) -> Result<Vec<Placed>> {
-    let made = load::read_tree(folder)?.into_iter().filter(|file| !given.contains(file));
+    let made = disk::read_tree(folder)?.into_iter().filter(|file| !given.contains(file));
     let place = |file: File| {
         let is_program = super::given::looks_executable(&file.bytes)
             && !["o", "so"].contains(&&*file.extension());

@@ -1,10 +1,11 @@
 //! The instructor's sources are the same in every submission, so they are compiled once.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::compile::Step;
+use super::compile::{Compiled, Step};
 use super::gcc::Gcc;
-use super::{Builder, Command, Recipe, scan};
+use super::tools::Access;
+use super::{Builder, Command, Recipe, command, scan};
 use crate::model::{Content, File};
 
 const OBJECT: &str = "supplied.o";
@@ -19,28 +20,43 @@ pub fn independent_sources<'a>(recipe: &'a Recipe, gcc: &Gcc<'a>) -> Vec<&'a Fil
             && scan::quoted_includes(file).iter().all(is_supplied)
     };
     let is_independent = |source: &&File| {
-        recipe.is_supplied(source)
+        gcc.compile_flags.is_some()
+            && recipe.is_supplied(source)
             && scan::closure(&[source], &recipe.files).iter().all(is_self_contained)
     };
     gcc.sources.iter().copied().filter(is_independent).collect()
 }
 
 impl Builder {
+    /// A driver that is broken by itself would otherwise fail the whole class.
+    pub(super) fn ensure_driver_compiles(&self, recipe: &Recipe, access: &Access) -> Result<()> {
+        let Some(gcc) = recipe.gcc() else { return Ok(()) };
+        for source in independent_sources(recipe, &gcc) {
+            let Compiled { products, log } = self.compile_alone(source, recipe, &gcc, access)?;
+            ensure!(products.is_some(), "the supplied {} does not compile:\n{log}", source.name);
+        }
+        Ok(())
+    }
+
+    fn compile_alone(
+        &self,
+        source: &File,
+        recipe: &Recipe,
+        gcc: &Gcc,
+        access: &Access,
+    ) -> Result<Compiled> {
+        let mut words = vec![gcc.compiler().to_owned()];
+        words.extend(gcc.compile_flags.iter().flatten().cloned());
+        words.extend(["-c", &command::argument(&source.name), "-o", OBJECT].map(str::to_owned));
+        let files = scan::closure(&[source], &recipe.files).into_iter().cloned().collect();
+        self.run_step_once(&Step::new(Command::Direct(words), files, recipe, access))
+    }
+
     pub(super) fn use_compiled_driver(&self, recipe: &Recipe, step: &mut Step) -> Result<()> {
         let Some(gcc) = recipe.gcc() else { return Ok(()) };
-        let Some(flags) = &gcc.compile_flags else { return Ok(()) };
         let mut words = gcc.words.to_vec();
         for (index, source) in independent_sources(recipe, &gcc).into_iter().enumerate() {
-            let tail = [
-                "-c".to_owned(),
-                super::command::argument(&source.name),
-                "-o".to_owned(),
-                OBJECT.to_owned(),
-            ];
-            let command =
-                Command::Direct([&[gcc.compiler().to_owned()], &flags[..], &tail].concat());
-            let files = scan::closure(&[source], &recipe.files).into_iter().cloned().collect();
-            let compiled = self.run_step_once(&Step::new(command, files, recipe, step.access))?;
+            let compiled = self.compile_alone(source, recipe, &gcc, step.access)?;
             let object =
                 compiled.products.into_iter().flatten().find(|product| product.name == OBJECT);
             let Some(Content::Bytes(bytes)) = object.map(|object| object.content) else { continue };

@@ -7,11 +7,10 @@ use anyhow::{Context, Result};
 
 use super::{Builder, Built, scan, tools};
 use crate::model::{
-    Content, File, Form, Languages, MIB, Placed, Problem, Program, Solver, Submission,
+    Content, File, Form, Languages, Placed, Problem, Program, Solver, Submission, is_header,
 };
 use crate::{disk, load};
 
-const LARGEST_PROGRAM: u64 = 512 * MIB;
 const MOST_NEIGHBOURS: usize = 500;
 
 pub fn looks_executable(start: &[u8]) -> bool {
@@ -47,7 +46,7 @@ impl Builder {
     }
 
     pub fn executable(&self, path: &Path, problem: &Problem) -> Result<Built> {
-        let bytes = disk::read(path, LARGEST_PROGRAM)?;
+        let bytes = disk::read(path, disk::LARGEST_FILE)?;
         if bytes.starts_with(b"#!") {
             let first_line = String::from_utf8_lossy(
                 bytes[2..].split(|&byte| byte == b'\n').next().unwrap_or_default(),
@@ -130,7 +129,7 @@ impl Gathered<'_> {
                 self.take(&child, format!("{name}/{}", disk::file_name(&child)), false)?;
             }
         } else if path.is_file() && (is_named || is_code(path, self.languages)) {
-            let bytes = disk::read(path, LARGEST_PROGRAM)?;
+            let bytes = disk::read(path, disk::LARGEST_FILE)?;
             let prefix =
                 name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
             self.files.push(File { name, bytes: bytes.clone() });
@@ -182,14 +181,15 @@ pub fn add_neighbours(submission: &mut Submission, path: &Path) -> Result<()> {
             .map(|name| scan::resolve(&file.name, name))
             .collect();
         for name in names {
-            let is_header =
-                ["h", "hpp", "hh"].iter().any(|extension| name.ends_with(&format!(".{extension}")));
-            if is_header
+            if is_header(&name)
                 && !name.starts_with("..")
                 && folder.join(&name).is_file()
                 && !files.iter().any(|file| file.name == name)
             {
-                files.push(File { bytes: disk::read(&folder.join(&name), LARGEST_PROGRAM)?, name });
+                files.push(File {
+                    bytes: disk::read(&folder.join(&name), disk::LARGEST_FILE)?,
+                    name,
+                });
             }
         }
         next += 1;

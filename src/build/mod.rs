@@ -18,6 +18,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 pub use command::Command;
+pub use compile::lacks_something;
 pub use given::is_executable;
 pub use headers::{HeaderSet, worthwhile_headers};
 pub use plan::{Purpose, Recipe, Unbuildable, plan, wanted};
@@ -25,6 +26,7 @@ pub use program::Built;
 pub use tools::MissingTool;
 
 use crate::cache::Cache;
+use crate::disk;
 use crate::exec::Sandbox;
 use crate::intake::{self, Opened};
 use crate::model::{BuildSettings, Languages, Limits, Problem, Rule, Submission};
@@ -80,8 +82,7 @@ impl Builder {
         if path.join("run").is_file() || path.join("build").is_file() {
             settings.command = path.join("build").is_file().then(|| "./build".to_owned());
             settings.run = Some("./run".to_owned());
-            let submission =
-                Submission { files: crate::load::read_tree(path)?, ..Submission::default() };
+            let submission = Submission { files: disk::read_tree(path)?, ..Submission::default() };
             return self.instructors(path, &submission, &settings, &Limits::TOOL);
         }
         self.instructors(path, &open(path, &settings)?, &settings, &Limits::TOOL)

@@ -33,6 +33,8 @@ pub struct Recipe<'a> {
     pub tools: Vec<String>,
     /// What was done otherwise than the problem says.
     pub notes: Vec<String>,
+    /// A guess that a person should look at.
+    pub doubt: Option<String>,
 }
 
 /// What intake should look for in a hand-in.
@@ -105,6 +107,7 @@ pub fn plan<'a>(
         main: None,
         tools: Vec::new(),
         notes,
+        doubt: found.and_then(|found| sources::doubt(own, found, settings)),
     };
     recipe.choose_commands(follows_problem)?;
     Ok(recipe)
@@ -119,7 +122,8 @@ fn is_whole_program(
 ) -> bool {
     let mut drivers = supplied.to_vec();
     drivers.retain(|file| language.extensions.contains(&file.extension()));
-    if drivers.is_empty() || scan::with_main(&drivers, language).is_empty() {
+    if !language.is_linked() || drivers.is_empty() || scan::with_main(&drivers, language).is_empty()
+    {
         return false;
     }
     let sources = sources::of_language(own, language);
@@ -138,7 +142,7 @@ impl Recipe<'_> {
         let build = own_command.or(self.language.and_then(|language| language.build.as_deref()));
         let run = match (settings.run.as_deref().filter(|_| follows_problem), self.language) {
             (Some(run), _) => run,
-            (None, Some(language)) if own_command.is_none() || !language.run.starts_with("./") => {
+            (None, Some(language)) if own_command.is_none() || !language.is_linked() => {
                 &language.run
             }
             (None, _) if own_command.is_some() => "./{executable}",

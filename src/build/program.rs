@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::tools::Access;
 use super::{Build, Builder, Command, Recipe, command, gcc, scan};
 use crate::digest::Digest;
-use crate::model::{Content, File, Limits, MIB, Placed, Program};
+use crate::model::{Content, File, Limits, MIB, Placed, Program, is_header};
 
 /// Files are copied into each run's folder up to this total, and linked beyond it.
 const MOST_COPIED: usize = MIB as usize;
@@ -69,8 +69,8 @@ impl Builder {
         let command = access.argv(&Command::expand(&recipe.run, &placeholders, &recipe.files));
 
         let is_needed = |file: &&File| {
-            let is_compiled_in = recipe.command.is_some()
-                && (gcc::is_source(file) || ["h", "hpp"].contains(&&*file.extension()));
+            let is_compiled_in =
+                recipe.command.is_some() && (gcc::is_source(file) || is_header(&file.name));
             !is_compiled_in && !products.iter().any(|product| product.name == file.name)
         };
         let mut files: Vec<Placed> =

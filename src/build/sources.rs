@@ -8,7 +8,7 @@ pub fn of_language<'a>(files: &'a [File], language: &Language) -> Vec<&'a File> 
     files.iter().filter(|file| language.extensions.contains(&file.extension())).collect()
 }
 
-/// The language of the required file; else a marker's, such as a Makefile's; else that of most sources.
+/// The language of the required file; else a marker's, such as a Makefile's; else the likeliest.
 pub fn language<'a>(
     files: &[File],
     settings: &'a BuildSettings,
@@ -17,26 +17,60 @@ pub fn language<'a>(
         let first_line = file.bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
         first_line.starts_with(b"#!") && String::from_utf8_lossy(first_line).contains(wanted)
     };
-    let rank = |(name, language): (&'a String, &'a Language)| {
-        let sources = of_language(files, language);
-        let fits = language
-            .shebang
-            .as_ref()
-            .is_none_or(|wanted| sources.iter().any(|file| asks_for(file, wanted)));
-        let is_required = sources.iter().any(|file| settings.files.contains(&file.name));
-        // A script beside other sources is there to build or test them.
-        let rank = (is_required, name != "bash", sources.len(), language.shebang.is_some());
-        (fits && !sources.is_empty()).then_some((rank, (name, language)))
+    let fits = |(_, language): &(&String, &Language)| {
+        let is_asked_for =
+            |file: &&File| language.shebang.as_ref().is_none_or(|wanted| asks_for(file, wanted));
+        of_language(files, language).iter().any(is_asked_for)
     };
-    let best = settings.languages.iter().filter_map(rank).max_by_key(|(rank, _)| *rank);
-    let marked = settings
+    let present: Vec<_> = settings.languages.iter().filter(fits).collect();
+    let is_required = |language| {
+        of_language(files, language).iter().any(|file| settings.files.contains(&file.name))
+    };
+    let rank = |&(name, language): &(&String, &'a Language)| {
+        let sources = of_language(files, language);
+        let starts = present.len() > 1
+            && language.build.is_some()
+            && !scan::with_main(&sources, language).is_empty();
+        // A script beside other sources is there to build or test them.
+        let role = (
+            is_required(language),
+            name != "bash",
+            sources.iter().any(|file| is_called_main(file)),
+            starts,
+        );
+        (role, sources.len(), language.shebang.is_some())
+    };
+    let is_marked = |(_, language): &(&String, &Language)| {
+        files.iter().any(|file| language.markers.contains(&file.name))
+    };
+    match present.iter().copied().max_by_key(rank) {
+        Some(best) if is_required(best.1) || !best.1.is_linked() => Some(best),
+        best => settings.languages.iter().find(is_marked).or(best),
+    }
+}
+
+/// What to tell a person where sources of another language were passed over.
+pub fn doubt(
+    files: &[File],
+    (name, chosen): (&String, &Language),
+    settings: &BuildSettings,
+) -> Option<String> {
+    let is_rival = |(other, language): &(&String, &Language)| {
+        *other != "bash" && language.extensions != chosen.extensions
+    };
+    let rival = settings
         .languages
         .iter()
-        .find(|(_, language)| files.iter().any(|file| language.markers.contains(&file.name)));
-    match best {
-        Some(((is_required, ..), found)) if is_required || found.1.build.is_none() => Some(found),
-        best => marked.or(best.map(|(_, found)| found)),
-    }
+        .filter(is_rival)
+        .find_map(|(_, language)| of_language(files, language).pop())?;
+    let is_open = settings.files.is_empty()
+        && chosen.markers.is_empty()
+        && !chosen.extensions.contains(&rival.extension());
+    is_open.then(|| format!("taken for a {name} program, leaving out {}", rival.name))
+}
+
+fn is_called_main(file: &File) -> bool {
+    ["main", "__main__", "index"].contains(&&*scan::stem(&file.name).to_lowercase())
 }
 
 pub struct Chosen<'a> {
@@ -70,9 +104,8 @@ pub fn choose<'a>(recipe: &'a Recipe, language: &Language) -> Result<Chosen<'a>,
         (_, false) => Some(pick_main(&sources, &mains, recipe)?),
     };
     // A class may have a `main` of its own for trying it out; a C file may not.
-    let is_linked = language.run.starts_with("./");
     let is_rival = |file: &&File| {
-        is_linked
+        language.is_linked()
             && mains.contains(file)
             && Some(*file) != main
             && !recipe.is_supplied(file)
@@ -91,9 +124,6 @@ fn pick_main<'a>(
         user.name != used.name && scan::mentions(&user.bytes, scan::stem(&used.name))
     };
     let is_unused = |file: &File| !candidates.iter().any(|other| uses(other, file));
-    let is_called_main = |file: &File| {
-        ["main", "__main__", "index"].contains(&&*scan::stem(&file.name).to_lowercase())
-    };
     let is_driver = |file: &File| {
         let calls_student =
             candidates.iter().any(|other| !recipe.is_supplied(other) && uses(file, other));

@@ -11,7 +11,7 @@ use crate::build::Builder;
 use crate::cache::{self, Cache};
 use crate::exec::{self, Sandbox, Tier};
 use crate::model::{Isolation, Problem};
-use crate::{batch, load};
+use crate::{load, parallel};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -93,7 +93,7 @@ impl Common {
         STARTED.call_once(|| {
             // Without a handler Ctrl-C still ends every run, only less tidily.
             _ = ctrlc::set_handler(on_ctrl_c);
-            started = batch::set_jobs(self.jobs.map(|jobs| jobs.get().into()));
+            started = parallel::set_jobs(self.jobs.map(|jobs| jobs.get().into()));
         });
         started
     }

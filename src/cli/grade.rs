@@ -101,11 +101,12 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     }
 
     let hidden = [&args.submissions[..], &args.outputs.paths()].concat();
-    let folder = args.outputs.claim(&manifest)?;
+    let folder = args.outputs.claim(&mut manifest)?;
     let builder = common.builder(std::slice::from_ref(&problem), &hidden)?;
     common.ensure_confined(&builder)?;
     let judge = Judge::new(&problem, &builder)?;
     judge.ensure_every_part_counts()?;
+    manifest.conditions = format!("{:?}, {}", judge.limits, builder.sandbox.level().name());
     let hunter = Hunter::for_feedback(&judge)?;
     let progress = console::progress(class.entries.len(), "submissions");
     let grades = Class {

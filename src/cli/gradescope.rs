@@ -9,9 +9,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{Common, TROUBLE, console};
 use crate::batch::Grader;
 use crate::build::{self, Purpose};
-use crate::intake::{self, Opened};
+use crate::intake;
 use crate::judge::Judge;
-use crate::model::Status;
+use crate::model::{Effort, Status};
 use crate::report::gradescope::{self, Visibility};
 use crate::report::terminal::{self, Page};
 use crate::{disk, load};
@@ -62,12 +62,10 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     let builder = common.builder(std::slice::from_ref(&problem), &hidden)?;
     let judge = Judge::new(&problem, &builder)?;
     judge.ensure_every_part_counts()?;
-    let grader = Grader::new(&judge, Purpose::Grading);
+    let diagnosis = problem.diagnosis.unwrap_or(Effort::Quick);
+    let grader = Grader { diagnosis, ..Grader::new(&judge, Purpose::Grading) };
     let wanted = build::wanted(&problem.build, &problem.rules, Purpose::Grading);
-    let grade = match intake::open_path(&args.submission, &wanted)? {
-        Opened::Usable(submission) => grader.submission("submission", &submission)?,
-        Opened::Rejected(reason) => grader.unjudged("submission", Status::Rejected, &reason),
-    };
+    let grade = grader.hand_in("submission", &intake::open_path(&args.submission, &wanted)?)?;
     disk::replace_with(&args.out, |out| gradescope::write(&grade, args.show_secret.chosen(), out))?;
 
     let mut page = Page::default();

@@ -34,7 +34,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         args.outputs.out.display()
     );
     let roster = args.outputs.roster(&mut shards.manifest)?;
-    let folder = args.outputs.claim(&shards.manifest)?;
+    let folder = args.outputs.claim(&mut shards.manifest)?;
     let grades = shards.gather(&folder)?;
     let origin =
         format!("{} from {}", shards.manifest.problem, text::count(args.shards.len(), "shard"));

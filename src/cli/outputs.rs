@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::common::Format;
 use super::{Common, TROUBLE, console};
 use crate::marks_folder::{self, Manifest, MarksFolder, Written};
-use crate::model::{Grade, Status};
+use crate::model::{Grade, Status, Verdict};
 use crate::report::terminal::{self, NOTICE, Page, STRONG, paint};
 use crate::sheets::Roster;
 use crate::{exec, text};
@@ -42,8 +42,11 @@ impl Outputs {
             .transpose()
     }
 
-    pub fn claim(&self, manifest: &Manifest) -> Result<MarksFolder> {
-        MarksFolder::claim(&self.out, self.marks.as_deref(), manifest)
+    pub fn claim(&self, manifest: &mut Manifest) -> Result<MarksFolder> {
+        if let Some(path) = &self.marks {
+            manifest.marks = Some(std::path::absolute(path)?);
+        }
+        MarksFolder::claim(&self.out, self.marks.as_deref().or(manifest.marks.as_deref()), manifest)
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -82,6 +85,7 @@ pub fn finish(
     let detail = first
         .cases
         .iter()
+        .filter(|case| case.verdict == Verdict::GraderError)
         .find_map(|case| case.failure.as_ref()?.ending.as_deref())
         .or(first.build_log.as_deref());
     let count = text::count(incomplete.count() + 1, "submission");

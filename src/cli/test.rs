@@ -8,7 +8,6 @@ use anyhow::{Result, ensure};
 use super::{Common, TROUBLE, WRONG, console, watch};
 use crate::batch::Grader;
 use crate::build::{self, Builder, Purpose};
-use crate::intake::Opened;
 use crate::judge::Judge;
 use crate::model::{Effort, Grade, Problem, Status};
 use crate::report::terminal::{self, Page};
@@ -135,8 +134,5 @@ fn test(args: &Args, problem: &Problem, builder: &Builder) -> Result<Grade> {
     if build::is_executable(path, &problem.build.languages) {
         return grader.program(&name, &builder.executable(path, problem)?.program);
     }
-    match build::open_program(path, &problem.build, &problem.rules)? {
-        Opened::Usable(submission) => grader.submission(&name, &submission),
-        Opened::Rejected(reason) => Ok(grader.unjudged(&name, Status::Rejected, &reason)),
-    }
+    grader.hand_in(&name, &build::open_program(path, &problem.build, &problem.rules)?)
 }

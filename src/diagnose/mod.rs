@@ -3,13 +3,14 @@
 mod paths;
 mod report;
 mod sanitizers;
+mod scored;
 mod side_build;
 mod slips;
 mod warnings;
 
 use anyhow::Result;
 
-pub use sanitizers::Sanitized;
+pub use scored::{Sanitized, SanitizerCheck};
 
 use crate::build::{Built, Recipe};
 use crate::judge::{Judge, Ready, Runner};

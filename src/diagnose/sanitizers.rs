@@ -1,15 +1,12 @@
 //! Runs a program built with AddressSanitizer and UndefinedBehaviorSanitizer.
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
 use super::report::{self, Report};
 use super::{Failed, Patient, side_build};
 use crate::build::{Built, Recipe};
-use crate::judge::{Examined, Judge, Ready, Runner};
-use crate::model::{
-    CheckKind, Ending, Execution, File, Finding, Limits, MIB, Mistake, Remark, Verdict,
-};
-use crate::text;
+use crate::judge::{Judge, Runner};
+use crate::model::{Ending, Execution, File, Limits, MIB, Remark, Verdict};
 
 const FLAGS: [&str; 5] = [
     "-g1",
@@ -19,70 +16,8 @@ const FLAGS: [&str; 5] = [
     "-w",
 ];
 /// Tells a finding from the program's own exit status.
-const STATUS: i32 = 86;
-const SLOWDOWN: u32 = 5;
+pub const STATUS: i32 = 86;
 const MOST_RERUNS: usize = 3;
-
-/// The program for the `sanitizers` check, or why there is none.
-pub struct Sanitized<'a> {
-    judge: &'a Judge<'a>,
-    own: Vec<&'a File>,
-    built: Result<Built>,
-}
-
-impl<'a> Sanitized<'a> {
-    pub fn is_wanted(judge: &Judge) -> bool {
-        judge.problem.checks.iter().any(|check| matches!(check.kind, CheckKind::Sanitizers))
-    }
-
-    pub fn build(judge: &'a Judge<'a>, recipe: &'a Recipe) -> Self {
-        Self { judge, own: recipe.own_files(), built: build(judge, recipe, true) }
-    }
-
-    /// Fills in the findings of the `sanitizers` checks. `Err` where they could not be run.
-    pub fn amend(&self, ready: &Ready, examined: &mut Examined) -> Result<()> {
-        let checks = self.judge.problem.checks.iter().zip(&mut examined.findings).enumerate();
-        let is_covered = |index| ready.checks_by_part.iter().flatten().any(|&check| check == index);
-        for (index, (check, finding)) in checks {
-            if matches!(check.kind, CheckKind::Sanitizers) && is_covered(index) {
-                *finding =
-                    self.finding(ready, &check.name).context("the sanitizers cannot be used")?;
-            }
-        }
-        Ok(())
-    }
-
-    fn finding(&self, ready: &Ready, check: &str) -> Result<Finding> {
-        let built = match &self.built {
-            Ok(built) => built,
-            Err(error) => bail!("{error:#}"),
-        };
-        if self.judge.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
-            bail!("the problem is interactive");
-        }
-        let run = runner(self.judge, built, SLOWDOWN).run(&ready.case.input)?;
-        let mistake = |sort: &str, summary| Mistake {
-            check: check.to_owned(),
-            ..Mistake::new(sort, summary)
-        };
-        Ok(match (reported(&run, &self.own), run.ending) {
-            // The sanitizers themselves take time, memory and stack.
-            (Some(Report { meaning: report::ENDLESS, .. }), _) | (None, Ending::Exceeded(_)) => {
-                let summary = "it went over a limit under the sanitizers, so they could not finish";
-                Finding::Unclear(mistake("over a limit", summary.to_owned()))
-            }
-            (Some(report), _) => {
-                let sort =
-                    if report.meaning == report::LEAK { "memory leak" } else { "memory error" };
-                Finding::Failed(mistake(sort, Remark::from(report).to_string()))
-            }
-            (None, Ending::Exited(STATUS) | Ending::Signalled(_)) => {
-                bail!("{}", text::excerpt(&run.stderr, 5))
-            }
-            (None, Ending::Exited(_)) => Finding::Passed,
-        })
-    }
-}
 
 /// What the sanitizers see in a few of the failed cases.
 pub(super) fn find(patient: &Patient, failed: &[Failed]) -> Result<Vec<Remark>> {
@@ -109,11 +44,11 @@ pub(super) fn find(patient: &Patient, failed: &[Failed]) -> Result<Vec<Remark>> 
     Ok(found)
 }
 
-fn reported(run: &Execution, own: &[&File]) -> Option<Report> {
+pub fn reported(run: &Execution, own: &[&File]) -> Option<Report> {
     report::read(&run.stderr, own).filter(|_| run.ending == Ending::Exited(STATUS))
 }
 
-fn build(judge: &Judge, recipe: &Recipe, finds_leaks: bool) -> Result<Built> {
+pub fn build(judge: &Judge, recipe: &Recipe, finds_leaks: bool) -> Result<Built> {
     // Some programs link only once a constant or an inline function has been optimised away.
     let choices = ["-O0", "-O1"].map(|level| [&FLAGS[..], &[level]].concat());
     let mut built = side_build::build(judge, recipe, &choices)?;
@@ -129,7 +64,7 @@ fn build(judge: &Judge, recipe: &Recipe, finds_leaks: bool) -> Result<Built> {
     Ok(built)
 }
 
-fn runner<'r>(judge: &'r Judge, built: &'r Built, slowdown: u32) -> Runner<'r> {
+pub fn runner<'r>(judge: &'r Judge, built: &'r Built, slowdown: u32) -> Runner<'r> {
     // Writing a report takes time too.
     let cpu = judge.limits.cpu.saturating_mul(slowdown).max(Limits::default().cpu);
     let memory = judge.limits.memory.saturating_mul(3).saturating_add(512 * MIB);

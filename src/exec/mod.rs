@@ -106,8 +106,15 @@ impl Sandbox {
     }
 
     /// Runs both at once, each one's standard output being the other's standard input.
-    pub fn converse(&self, program: &Request, interactor: &Request) -> Result<Conversation> {
-        let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+    /// With `alone`, other runs are kept out as in `run_alone`.
+    pub fn converse(
+        &self,
+        program: &Request,
+        interactor: &Request,
+        alone: bool,
+    ) -> Result<Conversation> {
+        let _alone = alone.then(|| self.turn.write().unwrap_or_else(PoisonError::into_inner));
+        let _shared = (!alone).then(|| self.turn.read().unwrap_or_else(PoisonError::into_inner));
         // When both wait for the other, it is the program that runs out of time.
         let mut interactor = interactor.clone();
         interactor.limits.wall = interactor.limits.wall.saturating_add(program.limits.wall);

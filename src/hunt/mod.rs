@@ -16,12 +16,12 @@ use anyhow::{Result, ensure};
 
 pub use save::save;
 
-use crate::batch::Tick;
 use crate::digest::Digest;
 use crate::judge::{Judge, Runner};
 use crate::model::{
     Case, CaseResult, CheckKind, Finding, Input, Problem, Program, Reference, Verdict,
 };
+use crate::parallel::Tick;
 use search::Search;
 use supply::Supply;
 

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::supply::{LARGEST_SIZE, Order};
 use super::{Find, Hunt, Hunter, fingerprint, is_failure};
-use crate::batch::{self, Tick};
 use crate::digest::Digest;
 use crate::judge::Runner;
 use crate::model::{Case, Input, Limits, Program, Verdict};
+use crate::parallel::{self, Tick};
 
 /// How many inputs are in hand at once.
 const BATCH: usize = 32;
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
             if orders.is_empty() {
                 break;
             }
-            let cases = batch::map(&orders, |order| supply.generate(*order))?;
+            let cases = parallel::map(&orders, |order| supply.generate(*order))?;
             self.tally.refused += cases.iter().filter(|case| case.is_none()).count();
             let sized =
                 cases.into_iter().zip(orders).filter_map(|(case, (_, size))| Some((case?, size)));
@@ -197,7 +197,7 @@ impl<'a> Search<'a> {
         };
         let fails =
             |trial: &Option<Find>| trial.as_ref().is_some_and(|trial| is_failure(&trial.result));
-        let trials = batch::map_until(&fresh, attempt, fails)?;
+        let trials = parallel::map_until(&fresh, attempt, fails)?;
         for ((index, key), trial) in fresh.into_iter().zip(trials) {
             self.seen.insert(key);
             self.runs += 1;

@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail};
 
 use super::{edits, save};
 use crate::build::Built;
+use crate::disk;
 use crate::exec::Request;
 use crate::judge::{Fault, Judge, Runner};
 use crate::model::{Answer, Case, Ending, Input, Limits, Program, Reference, Solver};
 use crate::solvers::{self, Weight};
-use crate::{load, text};
+use crate::text;
 
 pub const LARGEST_SIZE: usize = 100;
 /// Generated cases up to this size are kept for the next program's hunt.
@@ -154,7 +155,7 @@ impl<'a> Supply<'a> {
         if let Some(fault) = Fault::of(&run, &Limits::TOOL, false) {
             bail!("the generator {}\n{}", fault.description, text::excerpt(&run.stderr, 10));
         }
-        let mut files = load::read_tree(folder.path())?;
+        let mut files = disk::read_tree(folder.path())?;
         files.retain(|file| generator.files.iter().all(|own| own.name != file.name));
         Ok(Input { stdin: run.stdout, files, args: Vec::new() })
     }

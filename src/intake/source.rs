@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Wanted, names};
+pub use crate::model::is_header;
 
 impl Wanted {
     /// The files that only the student can provide.
@@ -27,7 +28,7 @@ impl Wanted {
     }
 
     /// A source, a header, or a file that says how to build them.
-    pub(super) fn is_code(&self, path: &str) -> bool {
+    pub fn is_code(&self, path: &str) -> bool {
         self.is_source(path) || is_header(path) || is_build_file(path)
     }
 
@@ -36,10 +37,6 @@ impl Wanted {
         let (rest, ending) = path.rsplit_once('.')?;
         (ending.eq_ignore_ascii_case("txt") && self.is_code(rest)).then_some(rest)
     }
-}
-
-pub fn is_header(path: &str) -> bool {
-    matches!(names::extension(path).as_str(), "h" | "hh" | "hpp" | "hxx" | "tpp" | "inl")
 }
 
 pub fn is_build_file(path: &str) -> bool {

@@ -27,7 +27,7 @@ impl Judge<'_> {
                 self.limits.with_cpu(WHILE_MEASURING),
                 Vec::new(),
             );
-            for ready in &self.cases {
+            for ready in self.every_case() {
                 slowest = slowest.max(Some(self.examine(&runner, ready, Runner::run)?.run.cpu));
             }
         }

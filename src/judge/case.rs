@@ -144,8 +144,11 @@ impl Judge<'_> {
     fn routine<'r>(&self, runner: &'r Runner, ready: &Ready) -> Result<Option<&'r Routine>> {
         if ready.wants_message && runner.routine.get().is_none() {
             let mut found = None;
-            for other in
-                self.cases.iter().filter(|other| !other.wants_message).take(MOST_ROUTINE_RUNS)
+            for other in self
+                .every_case()
+                .into_iter()
+                .filter(|other| !other.wants_message)
+                .take(MOST_ROUTINE_RUNS)
             {
                 found = self.comparer.routine(&other.expected, &runner.run(&other.case.input)?);
                 if found.is_some() {
@@ -189,7 +192,10 @@ impl Judge<'_> {
             .collect();
         let verdict = if mistakes.is_empty() {
             Verdict::Passed
-        } else if credits.contains(&Credit::Unclear) {
+        } else if credits.contains(&Credit::Unclear)
+            || mistakes.iter().all(|(index, _)| matches!(findings[*index], Finding::Unclear(_)))
+                && share.is_none()
+        {
             Verdict::Unclear
         } else {
             Verdict::WrongOutput

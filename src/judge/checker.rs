@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Judge, Ready, Runner};
 use crate::exec::Request;
 use crate::model::{
-    Case, Content, Ending, Execution, Finding, Limits, Mistake, Placed, Points, Protocol,
+    Case, Content, Ending, Execution, Finding, Layout, Limits, Mistake, Placed, Points, Protocol,
 };
 use crate::text;
 
@@ -50,8 +50,24 @@ impl Ruling {
 
 impl Judge<'_> {
     pub(super) fn consult_checker(&self, case: &Case, run: &Execution) -> Result<Ruling> {
-        let checked = self
-            .with_checker_request(case, &run.stdout, |request| self.builder.sandbox.run(request))?;
+        let check = |output: &[u8]| {
+            self.with_checker_request(case, output, |request| self.builder.sandbox.run(request))
+        };
+        let checked = check(&run.stdout)?;
+        // An interpreter that cannot start the checker also exits with 1, and says the same to any output.
+        let is_suspect = self.protocol() == Protocol::Testlib
+            && matches!(checked.ending, Ending::Exited(1 | 2))
+            && !checked.stderr.is_empty()
+            && !checked.stderr.starts_with(b"wrong")
+            && !checked.stderr.starts_with(b"partially");
+        if let Some(answer) = case.answer.as_ref().filter(|_| is_suspect) {
+            let control = check(&answer.stdout)?;
+            ensure!(
+                (control.ending, &control.stderr) != (checked.ending, &checked.stderr),
+                "the checker rejects the expected output too\n{}",
+                text::excerpt(&control.stderr, 5)
+            );
+        }
         self.ruling(case, &checked)
     }
 
@@ -62,11 +78,17 @@ impl Judge<'_> {
         ready: &Ready,
     ) -> Result<(Execution, Option<Ruling>)> {
         let input = crate::model::Input { stdin: Vec::new(), ..ready.case.input.clone() };
-        let talk = runner.with_request(&input, |program| {
-            self.with_checker_request(ready.case, b"", |interactor| {
-                self.builder.sandbox.converse(program, interactor)
+        let converse = |alone| {
+            runner.with_request(&input, |program| {
+                self.with_checker_request(ready.case, b"", |interactor| {
+                    self.builder.sandbox.converse(program, interactor, alone)
+                })
             })
-        })?;
+        };
+        let mut talk = converse(false)?;
+        if runner.is_just_too_slow(&talk.program) {
+            talk = converse(true)?;
+        }
         let mut run = talk.program;
         runner.hold_to_limits(&mut run);
         let rejected_first =
@@ -141,6 +163,12 @@ impl Judge<'_> {
             };
             bail!("the checker {how}\n{}", text::excerpt(&checked.stderr, 5));
         };
+        // In a Kattis package the group's total is what is bounded.
+        let is_in_range = ruling.share.as_ref().is_none_or(|share| *share <= Points::from(1));
+        ensure!(
+            is_in_range || self.problem.layout == Layout::Kattis,
+            "the checker's score is above 1"
+        );
         Ok(ruling)
     }
 }
@@ -179,18 +207,11 @@ fn testlib_ruling(checked: &Execution) -> Result<Option<Ruling>> {
         _ => None,
     };
     Ok(match (share, checked.ending) {
-        (Some(share), Ending::Exited(_)) => {
-            ensure!(
-                share <= Points::from(1),
-                "the checker gave more than full points: {}",
-                text::excerpt(said, 1)
-            );
-            Some(if share == Points::from(1) {
-                Ruling::ACCEPTED
-            } else {
-                Ruling { share: Some(share), ..Ruling::rejected(said) }
-            })
-        }
+        (Some(share), Ending::Exited(_)) => Some(if share == Points::from(1) {
+            Ruling::ACCEPTED
+        } else {
+            Ruling { share: Some(share), ..Ruling::rejected(said) }
+        }),
         (None, Ending::Exited(0)) => Some(Ruling::ACCEPTED),
         // An interpreter that fails also exits with 1, but says so with a traceback.
         (None, Ending::Exited(1 | 2 | 4 | 8))

@@ -8,16 +8,18 @@ mod ending;
 mod extra_input;
 mod runner;
 
+use std::sync::OnceLock;
+
 use anyhow::{Context, Result, anyhow, ensure};
 
 pub use case::{Examined, Ready, without_detail};
 pub use ending::Fault;
 pub use runner::Runner;
 
-use crate::build::{Builder, Built};
+use crate::build::{Builder, Built, MissingTool};
 use crate::compare::{BadCheck, Comparer};
 use crate::model::{Case, CheckKind, Limits, Problem, Program, Reference};
-use crate::{load, rules};
+use crate::{load, rules, text};
 
 /// A problem made ready to judge with.
 pub struct Judge<'a> {
@@ -29,6 +31,9 @@ pub struct Judge<'a> {
     pub cases: Vec<Ready<'a>>,
     comparer: Comparer,
     checker: Option<Built>,
+    /// The cases that a filter left out.
+    unselected: Vec<Ready<'a>>,
+    model_fault: OnceLock<Option<String>>,
 }
 
 impl<'a> Judge<'a> {
@@ -38,6 +43,7 @@ impl<'a> Judge<'a> {
         let mut judge = Self::without_cases(problem, builder)?;
         judge.cases =
             problem.cases.iter().map(|case| judge.prepare(case)).collect::<Result<_>>()?;
+        judge.unselected = problem.unselected.iter().flat_map(|case| judge.prepare(case)).collect();
         judge.limits = judge.calibrated_limits()?;
         Ok(judge)
     }
@@ -54,7 +60,16 @@ impl<'a> Judge<'a> {
             .as_ref()
             .map(|checker| builder.utility(&checker.source, problem))
             .transpose()?;
-        Ok(Self { problem, builder, limits: problem.limits, cases: Vec::new(), comparer, checker })
+        Ok(Self {
+            problem,
+            builder,
+            limits: problem.limits,
+            cases: Vec::new(),
+            comparer,
+            checker,
+            unselected: Vec::new(),
+            model_fault: OnceLock::new(),
+        })
     }
 
     /// Reads what the checks expect from a case's answer. The case need not be one of the problem's.
@@ -94,6 +109,34 @@ impl<'a> Judge<'a> {
             );
         }
         Ok(())
+    }
+
+    /// Where the instructor's own solution does not build, a student's failure to build proves nothing.
+    pub fn ensure_model_builds(&self) -> Result<()> {
+        let Problem { model, reference, build, .. } = self.problem;
+        let solution = model.as_ref().or(match reference {
+            Some(Reference::Source(path)) => Some(path),
+            _ => None,
+        });
+        let Some(solution) =
+            solution.filter(|_| build.command.is_some() || !build.include.is_empty())
+        else {
+            return Ok(());
+        };
+        let fault = self.model_fault.get_or_init(|| {
+            let error = self.builder.solution(solution, self.problem).err()?;
+            (!error.is::<MissingTool>()).then(|| format!("{error:#}"))
+        });
+        fault.clone().map_or(Ok(()), |fault| Err(anyhow!(fault)))
+    }
+
+    /// For what is learnt from other cases, so that a filter changes no verdict.
+    fn every_case(&self) -> Vec<&Ready<'a>> {
+        let mut all: Vec<_> = self.cases.iter().chain(&self.unselected).collect();
+        if !self.unselected.is_empty() {
+            all.sort_by(|left, right| text::natural_order(&left.case.name, &right.case.name));
+        }
+        all
     }
 
     /// Runs that remember their results where the program has a key.

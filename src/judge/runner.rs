@@ -1,11 +1,11 @@
 //! Runs one program on inputs, measuring a borderline time again and remembering what it did.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::Result;
 
-use crate::build::Builder;
+use crate::build::{self, Builder};
 use crate::compare::Routine;
 use crate::digest::Digest;
 use crate::exec::Request;
@@ -15,6 +15,12 @@ use crate::model::{Content, Ending, Execution, Input, Limits, Placed, Program, R
 const LARGEST_SHARED_RUN: usize = 8 * 1024;
 /// Output cut off at a limit is only ever shown, so this much of it is enough.
 const KEPT_OF_A_STOPPED_RUN: usize = 6 * 1024;
+
+static MACHINE: LazyLock<String> = LazyLock::new(|| {
+    let processors = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = processors.lines().find(|line| line.starts_with("model name"));
+    format!("{model:?} {}", crate::parallel::jobs())
+});
 
 pub struct Runner<'a> {
     builder: &'a Builder,
@@ -68,14 +74,23 @@ impl<'a> Runner<'a> {
         let Some(key) = &self.key else { return self.run_afresh(input) };
         let input_key = Digest::default().add(key).add_input(input).hex();
         let remembered = self.memory().by_input.get(&input_key).cloned();
-        if let Some(run) = remembered.or_else(|| self.builder.cache.get(&input_key)) {
+        // Another processor, or fewer jobs beside it, may be quick enough.
+        let timed_key = || Digest::default().add(&input_key).add(&*MACHINE).hex();
+        let cache = &self.builder.cache;
+        if let Some(run) =
+            remembered.or_else(|| cache.get(&input_key)).or_else(|| cache.get(&timed_key()))
+        {
             return Ok(run);
         }
         let run = self.run_afresh(input)?;
-        if run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>()
-            > LARGEST_SHARED_RUN
-        {
-            self.builder.cache.put(&input_key, &run);
+        let size =
+            run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>();
+        if build::lacks_something(&run.stderr) {
+            return Ok(run);
+        } else if matches!(run.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall)) {
+            cache.put(&timed_key(), &run);
+        } else if size > LARGEST_SHARED_RUN {
+            cache.put(&input_key, &run);
         } else {
             let mut memory = self.memory();
             memory.by_input.insert(input_key, run.clone());
@@ -109,7 +124,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn is_just_too_slow(&self, run: &Execution) -> bool {
+    pub(super) fn is_just_too_slow(&self, run: &Execution) -> bool {
         run.cpu > self.limits.cpu && !matches!(run.ending, Ending::Exceeded(_))
     }
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
+use crate::disk::{LARGEST_FILE, read_tree};
 use crate::model::{Answer, Case, File, Input, Layout, MIB, Problem, Selector};
 use crate::{disk, text};
 
-const LARGEST_FILE: u64 = 512 * MIB;
 const MOST_BYTES: u64 = 4096 * MIB;
 const MOST_CASES: usize = 100_000;
 /// The folders of a problem that hold no cases.
@@ -142,26 +142,6 @@ fn bytes_of(case: &Case) -> u64 {
     (case.input.stdin.len() + files + answer) as u64
 }
 
-/// Every file in or below `path`, sorted by name.
-pub fn read_tree(path: &Path) -> Result<Vec<File>> {
-    let mut files = Vec::new();
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_system_litter(entry.path())) {
-        let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
-        if !entry.file_type().is_dir() {
-            let bytes = disk::read(entry.path(), LARGEST_FILE)?;
-            files.push(File { name: disk::name_below(path, entry.path()), bytes });
-        }
-    }
-    Ok(files)
-}
-
-/// Unlike other hidden files, these are never meant for the program.
-fn is_system_litter(path: &Path) -> bool {
-    let name = disk::file_name(path);
-    name.starts_with("._") || [".DS_Store", ".git", "__pycache__", "Thumbs.db"].contains(&&*name)
-}
-
 /// Fails, naming them, if any cases have not been blessed.
 pub fn require_answers(problem: &Problem) -> Result<()> {
     let mut unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
@@ -204,7 +184,9 @@ pub fn select(problems: &mut Vec<Problem>, patterns: &[String]) -> Result<()> {
         })?);
     }
     for problem in problems.iter_mut() {
-        problem.cases.retain(|case| selectors.iter().any(|selector| selector.matches(&case.name)));
+        let is_picked = |case: &Case| selectors.iter().any(|selector| selector.matches(&case.name));
+        (problem.cases, problem.unselected) =
+            std::mem::take(&mut problem.cases).into_iter().partition(is_picked);
     }
     problems.retain(|problem| !problem.cases.is_empty());
     Ok(())

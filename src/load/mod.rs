@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
-pub use cases::{read_tree, require_answers, select};
+pub use cases::{require_answers, select};
 pub use config::Config;
 pub use languages::languages;
 pub use samples::samples;
@@ -139,10 +139,10 @@ impl Found {
 
 /// `digest` already holds the configuration.
 fn hash(problem: &Problem, mut digest: Digest) -> Result<String> {
-    digest.add_files(&problem.build.include);
+    digest.add(format!("{:?}", problem.limits)).add_files(&problem.build.include);
     digest.add_files(problem.build.include_by_language.values().flatten());
     if let Some(checker) = &problem.checker {
-        digest.add_files(&cases::read_tree(&checker.source)?);
+        digest.add_files(&disk::read_tree(&checker.source)?);
     }
     for case in &problem.cases {
         digest.add(&*case.name).add_input(&case.input);

@@ -9,6 +9,7 @@ use super::config::{BuildConfig, CheckerConfig, Config, LimitsConfig};
 use super::source::Source;
 use super::{PROBLEM_FILE, cases, groups, languages, rubric, rules};
 use crate::digest::Digest;
+use crate::disk;
 use crate::model::{
     Checker, File, Layout, Limits, Problem, Protocol, Reference, Solver, is_secret,
 };
@@ -98,7 +99,7 @@ fn read_build(problem: &mut Problem, config: &BuildConfig, source: &Source) -> R
     let build = &mut problem.build;
     let include = problem.folder.join("include");
     if problem.layout == Layout::Native && include.is_dir() {
-        build.include = cases::read_tree(&include)?;
+        build.include = disk::read_tree(&include)?;
     }
     let mut words = Vec::new();
     for command in config.command.iter().chain(&config.run) {

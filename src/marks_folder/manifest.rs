@@ -24,6 +24,9 @@ pub struct Manifest {
     pub class_hash: String,
     pub shard: Option<Shard>,
     pub policy: Policy,
+    /// The limits and the isolation under which programs ran.
+    pub conditions: String,
+    pub marks: Option<PathBuf>,
     pub roster: Option<PathBuf>,
     pub column: Option<String>,
     /// What was in the download or the roster and got no mark.

@@ -1,10 +1,11 @@
 //! Joins the folders that `grade --shard` wrote.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Manifest, MarksFolder, RESULTS, is_plain_name, sources};
+use super::{Manifest, MarksFolder, RESULTS, ensure_judgements_kept, is_plain_name, sources};
 use crate::batch::Shard;
 use crate::model::Grade;
 use crate::{report, text};
@@ -56,7 +57,9 @@ impl Shards {
     pub fn gather(&self, into: &MarksFolder) -> Result<Vec<Grade>> {
         let mut grades = Vec::new();
         for folder in &self.folders {
-            for mut grade in report::json::read(&folder.join(RESULTS))? {
+            let shard = report::json::read(&folder.join(RESULTS))?;
+            ensure_judgements_kept(into.marks.as_ref(), &into.marks_path, &shard)?;
+            for mut grade in shard {
                 ensure!(
                     is_plain_name(&grade.submission),
                     "{} is damaged: it names {:?}",
@@ -68,9 +71,27 @@ impl Shards {
                 grades.push(grade);
             }
         }
+        ensure_same_compilers(&grades)?;
         grades.sort_by(|left, right| text::natural_order(&left.submission, &right.submission));
         Ok(grades)
     }
+}
+
+fn ensure_same_compilers(grades: &[Grade]) -> Result<()> {
+    let mut versions = HashMap::new();
+    for version in grades.iter().filter_map(|grade| grade.provenance.compiler.as_deref()) {
+        // Python 2 and Python 3 are two tools, though their first word is one.
+        let tool = version
+            .split_inclusive(|c: char| c.is_ascii_digit())
+            .next()
+            .filter(|start| start.starts_with("Python"));
+        let first = *versions.entry(tool.or(version.split(' ').next())).or_insert(version);
+        ensure!(
+            first == version,
+            "the shards do not match: they were built with `{first}` and `{version}`"
+        );
+    }
+    Ok(())
 }
 
 fn difference(one: &Manifest, other: &Manifest) -> Option<&'static str> {
@@ -80,6 +101,7 @@ fn difference(one: &Manifest, other: &Manifest) -> Option<&'static str> {
         (one.problem == other.problem && one.problem_hash == other.problem_hash, "the problem"),
         (one.class_hash == other.class_hash, "the submissions or the roster"),
         (one.policy == other.policy, "the options for attempts, lateness or waived rules"),
+        (one.conditions == other.conditions, "the limits or the isolation"),
         (one.casegrade == other.casegrade, "the version of casegrade"),
     ];
     aspects.into_iter().find(|(agrees, _)| !agrees).map(|(_, aspect)| aspect)

@@ -21,7 +21,7 @@ pub use merge::Shards;
 
 use crate::model::{Grade, Policy};
 use crate::sheets::{MarksFile, Roster};
-use crate::{batch, disk, report, score};
+use crate::{disk, parallel, report, score};
 
 const LOCK: &str = ".casegrade-lock";
 const MARKS: &str = "marks.csv";
@@ -72,6 +72,7 @@ impl MarksFolder {
         } else {
             Vec::new()
         };
+        ensure_judgements_kept(marks.as_ref(), &marks_path, &previous)?;
         manifest.write(path, false)?;
         let previous = previous
             .into_iter()
@@ -97,7 +98,7 @@ impl MarksFolder {
         let bound = row.and_then(|row| {
             score::bind_judgement(row, grade, self.previous.get(&grade.submission))
         });
-        grade.judgement = bound.or(grade.judgement.take());
+        grade.judgement = bound;
         score::settle(grade, policy);
     }
 
@@ -151,7 +152,7 @@ impl MarksFolder {
             disk::remove(&page(gone))?;
             self.keep_sources(gone, &[])?;
         }
-        batch::map(grades, |grade| {
+        parallel::map(grades, |grade| {
             disk::update(
                 &page(&grade.submission),
                 report::feedback::page(&report::for_student(grade))?,
@@ -172,6 +173,16 @@ impl MarksFolder {
             |name| format!("{name} is from an earlier run; give --roster to bring it up to date");
         Ok(names.filter(|name| name.starts_with("import-")).map(note).collect())
     }
+}
+
+/// A mistyped or forgotten `--marks` must not undo a person's decisions.
+fn ensure_judgements_kept(marks: Option<&MarksFile>, path: &Path, earlier: &[Grade]) -> Result<()> {
+    ensure!(
+        marks.is_some() || earlier.iter().all(|grade| grade.judgement.is_none()),
+        "there is no {}, but the results so far rest on a marks file; name it with --marks",
+        path.display()
+    );
+    Ok(())
 }
 
 /// Names read from a file are joined to paths, so they must be names and nothing more.

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::MarksFolder;
+use crate::disk;
 use crate::model::File;
-use crate::{disk, load};
 
 fn folder(marks_folder: &Path, submission: &str) -> PathBuf {
     marks_folder.join("sources").join(submission)
 }
 
 pub fn read(marks_folder: &Path, submission: &str) -> Vec<File> {
-    load::read_tree(&folder(marks_folder, submission)).unwrap_or_default()
+    disk::read_tree(&folder(marks_folder, submission)).unwrap_or_default()
 }
 
 impl MarksFolder {

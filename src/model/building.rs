@@ -68,3 +68,10 @@ pub struct Language {
     /// How to get its tools, said when one is missing.
     pub install: Option<String>,
 }
+
+impl Language {
+    /// Its sources become one executable, in which there can be only one `main`.
+    pub fn is_linked(&self) -> bool {
+        self.run.starts_with("./")
+    }
+}

@@ -68,6 +68,9 @@ pub struct Checked {
     /// The cases whose mark depends on how an unclear output is read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unclear: Vec<Arc<str>>,
+    /// The points if those outputs are read as right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points_if_accepted: Option<Points>,
     /// Guesses that were made on the student's behalf.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<String>,

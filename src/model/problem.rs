@@ -32,6 +32,8 @@ pub struct Problem {
     pub diagnosis: Option<Effort>,
     /// In natural order.
     pub cases: Vec<Case>,
+    /// Those that a filter left out.
+    pub unselected: Vec<Case>,
     /// In an order in which each can be decided from those before it.
     pub prerequisites: Vec<Prerequisite>,
     pub checks: Vec<Check>,

@@ -36,6 +36,14 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+/// Of C or C++, in any letter case.
+pub fn is_header(name: &str) -> bool {
+    let extension = name.rsplit_once('.').unwrap_or_default().1;
+    ["h", "hh", "hpp", "hxx", "tpp", "inl"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 impl File {
     /// In lower case, without the dot.
     pub fn extension(&self) -> String {

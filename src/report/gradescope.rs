@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{StudentView, for_student, plain, words};
 use crate::model::{self, CaseResult, Grade, Score, Status, Verdict};
+use crate::score;
 
 /// When Gradescope shows a test to its student.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -65,7 +66,8 @@ pub fn write(grade: &Grade, secret: Visibility, out: impl Write) -> Result<()> {
         return write_ungraded(out);
     }
     // Gradescope has no way to hold work, and would turn the lack of a score into a zero.
-    let score = grade.score.unwrap_or(grade.provisional_score);
+    let score =
+        grade.score.or_else(|| score::if_accepted(grade)).unwrap_or(grade.provisional_score);
     let view = for_student(grade);
     let shown = view.grade();
     let visibility = |is_secret| if is_secret { secret } else { Visibility::Visible };

@@ -15,12 +15,16 @@ impl StudentView {
 
 pub fn for_student(grade: &Grade) -> StudentView {
     let mut shown = grade.clone();
+    let is_for_staff =
+        |piece: &&str| grade.review.iter().chain(&grade.adjustments).any(|said| said == piece);
+    shown.note =
+        Vec::from_iter(grade.note.split("; ").filter(|piece| !is_for_staff(piece))).join("; ");
     shown.review.clear();
     shown.first_output = None;
     shown.checked = Default::default();
     if grade.checked.status == Status::Incomplete {
         // It tells of our own failure, and may quote the instructor's code.
-        shown.build_log = None;
+        (shown.build_log, shown.note) = (None, String::new());
     }
     shown.cases.iter_mut().for_each(redact_case);
     shown.judgement = shown

@@ -4,5 +4,5 @@ mod lateness;
 mod parts;
 mod settle;
 
-pub use parts::{skip_unmet_prerequisites, tally};
-pub use settle::{bind_judgement, settle};
+pub use parts::{points_if_accepted, skip_unmet_prerequisites, tally};
+pub use settle::{bind_judgement, if_accepted, settle};

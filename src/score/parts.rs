@@ -67,6 +67,15 @@ pub fn tally(problem: &Problem, outcomes: &[CaseOutcome]) -> Tally {
     }
 }
 
+/// The points with every unclear output read as right, if there is any.
+pub fn points_if_accepted(problem: &Problem, outcomes: &[CaseOutcome]) -> Option<Points> {
+    outcomes.iter().find(|outcome| outcome.credits.contains(&Credit::Unclear))?;
+    let mut accepted = outcomes.to_vec();
+    let credits = accepted.iter_mut().flat_map(|outcome| &mut outcome.credits);
+    credits.filter(|credit| **credit == Credit::Unclear).for_each(|credit| *credit = Credit::Full);
+    Some(tally(problem, &accepted).points)
+}
+
 fn share<'a>(part: &Part, credits: impl Iterator<Item = (&'a Case, &'a Credit)>) -> Option<Points> {
     let (mut earned, mut total, mut worst, mut has_failed) =
         (Points::zero(), Points::zero(), Points::from(1), false);

@@ -2,7 +2,7 @@
 
 use super::lateness::{Lateness, lateness};
 use crate::model::{
-    Action, Decision, Grade, Judgement, Outcome, Points, Policy, RuleResult, Status,
+    Action, Decision, Grade, Judgement, Outcome, Points, Policy, RuleResult, Score, Status,
 };
 use crate::text;
 
@@ -17,6 +17,14 @@ pub fn settle(grade: &mut Grade, policy: &Policy) {
         review: grade.checked.doubts.clone(),
         ..Mark::default()
     };
+    let decision = grade.judgement.as_ref().and_then(|judgement| judgement.decision);
+    if let (Some(Decision::Accept), Some(points)) = (decision, &grade.checked.points_if_accepted) {
+        mark.adjustments.push(format!(
+            "unclear output read as right: {} more",
+            (points - &mark.points).round()
+        ));
+        mark.points = points.clone();
+    }
     for rule in &mut grade.rules {
         rule.waived = policy.waived.contains(&rule.name);
     }
@@ -36,6 +44,15 @@ pub fn settle(grade: &mut Grade, policy: &Policy) {
         mark.apply_judgement(judgement, grade);
     }
     mark.write_to(grade);
+}
+
+/// The mark that held work gets if a person changes nothing but the hold.
+pub fn if_accepted(grade: &Grade) -> Option<Score> {
+    let accepted = Judgement { decision: Some(Decision::Accept), ..Judgement::default() };
+    let mut grade = Grade { judgement: Some(accepted), ..grade.clone() };
+    grade.checked.points_if_accepted = None;
+    settle(&mut grade, &Policy::default());
+    grade.score
 }
 
 #[derive(Default)]

@@ -132,6 +132,8 @@ fn a_checker_that_fails_is_never_the_students_fault() {
     for (protocol, checker) in [
         ("kattis", "exit 0"),
         ("kattis", "kill -SEGV $$"),
+        ("kattis", "echo 100 > $3score.txt; exit 42"),
+        ("testlib", "if then"),
         ("testlib", "echo FAIL no answer >&2; exit 3"),
     ] {
         let ran = checked(protocol, checker)

@@ -84,3 +84,45 @@ fn file_names_stay_names_in_a_build_command() {
         desk.run("test add ana").exits(0);
     }
 }
+
+#[test]
+fn a_script_beside_the_program_is_not_taken_for_it() {
+    let desk = adding();
+    desk.write("class/ana/sum.c", ADDER).write("class/ana/make_tests.py", "print(1, 2)");
+    let result = desk.run("grade add class --out marks --format json").exits(0).result();
+    assert_eq!(result["score"], 100);
+    assert_eq!(result["review"][0], "taken for a c program, leaving out make_tests.py");
+}
+
+#[test]
+fn a_module_that_tests_itself_is_still_run_through_the_instructors_driver() {
+    if installed("python3") {
+        let desk = adding();
+        desk.write("add/problem.toml", "build.files = ['sums.py']");
+        desk.write(
+            "add/include/driver.py",
+            "import sums\nif __name__ == '__main__': print(sums.add(input()))",
+        );
+        desk.write("sums.py", "def add(line): return sum(map(int, line.split()))\nif __name__ == '__main__': print('ok')");
+        desk.run("test add sums.py").exits(0);
+    }
+}
+
+#[test]
+fn a_broken_driver_or_model_is_not_the_students_zero() {
+    for (problem, file, cause) in [
+        ("", "add/include/driver.c", "the supplied driver.c does not compile"),
+        (
+            "model = 'main.c'\nbuild.command = 'gcc main.c && false'",
+            "add/main.c",
+            "add/main.c does not build",
+        ),
+    ] {
+        let desk = adding();
+        desk.write("add/problem.toml", problem)
+            .write(file, "oops")
+            .write("class/ana/main.c", ADDER);
+        desk.run("grade add class --out marks").exits(2).says(cause);
+        assert_eq!(desk.result("marks", "ana")["status"], "incomplete");
+    }
+}

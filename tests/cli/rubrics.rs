@@ -151,3 +151,20 @@ fn the_readme_class_gets_its_table() {
     );
     assert_eq!(desk.result("marks", "group-only")["score"], 80);
 }
+
+#[test]
+fn an_unclear_sample_holds_the_work_and_accepting_it_reads_it_as_right() {
+    let desk = adding();
+    let rubric = "[[part]]\nname = 'sum'\npoints = 10\ncases = ['secret']\n[[cases]]\nmatch = 'secret'\nrequires = ['sample']";
+    desk.write(
+        "add/problem.toml",
+        format!("{rubric}\n[[check]]\nname = 'Sum'\nnumber.labels = ['sum']"),
+    );
+    desk.write("add/sample/1.ans", "Sum: 3").write("add/secret/1.ans", "Sum: 42");
+    desk.write("class/ana.sh", "read a b; echo Sum: $((a + b)); echo Sum: 7");
+    let held = desk.run("grade add class --out marks --format json").result();
+    assert_eq!((verdicts(&held), &held["status"]), (vec!["unclear".to_owned(); 2], &json!("held")));
+    desk.write("marks/marks.csv", "submission,decision\nana.sh,accept\n");
+    assert_eq!(desk.run("grade add class --out marks --format json").result()["score"], 10);
+    desk.run("grade add class --out marks --marks mraks.csv").exits(2).says("rest on a marks file");
+}

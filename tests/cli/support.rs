@@ -23,7 +23,7 @@ pub fn installed(tool: &str) -> bool {
     if asked.is_err() {
         // Written past the harness, which hides what a passing test prints.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "SKIPPED in {test}: {tool} is not installed").unwrap();
+        _ = writeln!(std::io::stderr(), "SKIPPED in {test}: {tool} is not installed");
     }
     asked.is_ok()
 }

@@ -269,3 +269,20 @@ fn watch_runs_again_on_save() {
         ["1 of 2 cases passed, score 50 / 100", "2 of 2 cases passed, score 100 / 100"]
     );
 }
+
+#[test]
+fn rerunning_one_case_gives_the_verdict_that_it_had_among_all() {
+    let desk = Desk::new();
+    desk.copy("cases/go", "go");
+    let model = desk.read("go/submissions/right/main.cpp");
+    let silent = model.replace("\"No tile at \" << row << ' ' << col << '\\n'", "\"\"");
+    desk.write("main.cpp", silent.replace("    if (board[row][col] == '-') {\n        std::cout", "    std::cout << \"No guarantees.\\n\";\n    if (board[row][col] == '-') {\n        std::cout"));
+    assert_eq!(
+        desk.run("test go main.cpp --case sample --format json").verdicts(),
+        ["passed", "passed", "wrong-output"]
+    );
+    assert_eq!(
+        desk.run("test go main.cpp --case sample/3 --format json").verdicts(),
+        ["wrong-output"]
+    );
+}

@@ -43,7 +43,7 @@ pub fn kit(problem: &Problem) -> Result<Vec<File>> {
 fn starter(problem: &Problem) -> Result<Vec<File>> {
     let name = if problem.layout == Layout::Kattis { "attachments" } else { "starter" };
     let folder = problem.folder.join(name);
-    if folder.is_dir() { load::read_tree(&folder) } else { Ok(Vec::new()) }
+    if folder.is_dir() { disk::read_tree(&folder) } else { Ok(Vec::new()) }
 }
 
 fn statement(problem: &Problem) -> Result<Vec<File>> {
@@ -115,7 +115,7 @@ fn samples(problem: &Problem) -> Result<Vec<&Case>> {
 /// A solution can get in as a starter file, an included file, a link, or part of the checker.
 fn ensure_no_solution(problem: &Problem, contents: &[File]) -> Result<()> {
     for path in solutions(problem) {
-        let solution = load::read_tree(path)?;
+        let solution = disk::read_tree(path)?;
         let copy = |part: &File| contents.iter().find(|file| file.bytes == part.bytes);
         let copies: Option<Vec<_>> = solution.iter().map(copy).collect();
         if let Some(copy) = copies.iter().flatten().next() {

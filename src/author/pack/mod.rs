@@ -79,7 +79,7 @@ fn copy_of(problem: &Problem, name: &str) -> Result<Vec<File>> {
     if !path.exists() {
         return Ok(Vec::new());
     }
-    let mut found = load::read_tree(&path)?;
+    let mut found = disk::read_tree(&path)?;
     if path.is_dir() {
         return Ok(files::below(name, found));
     }

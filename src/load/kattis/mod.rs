@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use submissions::samples;
 use yaml::Settings;
 
-use super::{KATTIS_FILE, cases, rubric};
+use super::{KATTIS_FILE, rubric};
 use crate::digest::Digest;
 use crate::disk;
 use crate::model::{
@@ -43,7 +43,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     rubric::add_only_check(problem, check, settings.path.display().to_string());
     read_limits(problem, &settings, &kind)?;
     for language in disk::children(&folder.join("include"))? {
-        let files = cases::read_tree(&language)?;
+        let files = disk::read_tree(&language)?;
         match &*disk::file_name(&language) {
             "default" => problem.build.include = files,
             name => _ = problem.build.include_by_language.insert(name.to_owned(), files),
