@@ -104,16 +104,23 @@ pub fn update(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// Every file in or below `path`, sorted by name.
 pub fn read_tree(path: &Path) -> Result<Vec<File>> {
-    let mut files = Vec::new();
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_system_litter(entry.path())) {
-        let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
-        if !entry.file_type().is_dir() {
-            let bytes = read(entry.path(), LARGEST_FILE)?;
-            files.push(File { name: name_below(path, entry.path()), bytes });
-        }
+    // Following links makes the walk open every folder above `path`, so it is done only at a link.
+    let walk = |follow| WalkDir::new(path).follow_links(follow).sort_by_file_name().into_iter();
+    let list = |follow| {
+        let entries = walk(follow)
+            .filter_entry(|entry| entry.depth() == 0 || !is_system_litter(entry.path()));
+        entries
+            .collect::<Result<Vec<_>, _>>()
+            .with_context(|| format!("cannot read {}", path.display()))
+    };
+    let mut entries = list(false)?;
+    if entries.iter().any(walkdir::DirEntry::path_is_symlink) {
+        entries = list(true)?;
     }
-    Ok(files)
+    let read_file = |entry: &walkdir::DirEntry| {
+        Ok(File { name: name_below(path, entry.path()), bytes: read(entry.path(), LARGEST_FILE)? })
+    };
+    entries.iter().filter(|entry| !entry.file_type().is_dir()).map(read_file).collect()
 }
 
 /// Unlike other hidden files, these are never meant for the program.

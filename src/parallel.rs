@@ -49,3 +49,10 @@ pub fn map_until<T: Sync, R: Send>(
     done.sort_by_key(|(index, _)| *index);
     done.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
 }
+
+pub fn both<A: Send, B: Send>(
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    rayon::join(one, other)
+}

@@ -61,7 +61,8 @@ impl Blessing {
 
 fn drifts(case: &Case, fresh: Answer, exact: bool) -> Vec<Drift> {
     let stored = case.answer.as_ref();
-    let stdout = (case.answer_path.clone(), stored.map(|answer| &answer.stdout), fresh.stdout);
+    let stdout =
+        (case.answer_path.clone(), stored.map(|answer| &*answer.stdout), fresh.stdout.to_vec());
     let files = fresh.files.into_iter().map(|(name, bytes)| {
         (
             case.expected_folder().join(&name),

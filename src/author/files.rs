@@ -20,7 +20,7 @@ pub fn of_case(case: &Case) -> Vec<File> {
     let mut files = vec![file(format!("{name}.in"), &*case.input.stdin)];
     files.extend(below(&format!("{name}.files"), case.input.files.iter().cloned()));
     if let Some(answer) = &case.answer {
-        files.push(file(format!("{name}.ans"), &*answer.stdout));
+        files.push(file(format!("{name}.ans"), answer.stdout.to_vec()));
         let written = answer.files.iter().map(|(name, bytes)| file(name, &**bytes));
         files.extend(below(&format!("{name}.expected"), written));
     }

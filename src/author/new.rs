@@ -74,7 +74,7 @@ fn fresh_cases(problem: &str, seed: u64) -> Result<Vec<File>> {
     let mut contents = Vec::new();
     for (name, input) in solvers::fresh_cases(solver, seed) {
         let stdout = solvers::solve(solver, &input)?.into_bytes();
-        let answer = Answer { stdout, ..Answer::default() };
+        let answer = Answer { stdout: stdout.into(), ..Answer::default() };
         contents.extend(files::of_case(&Case::new(&format!("secret/{name}"), input, Some(answer))));
     }
     Ok(contents)

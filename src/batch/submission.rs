@@ -10,7 +10,7 @@ use crate::hunt::Hunter;
 use crate::intake::Opened;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
-    CaseOutcome, Checked, Effort, Form, Grade, Outcome, Policy, Program, Provenance, Remark,
+    CaseOutcome, Checked, Effort, Form, Grade, Outcome, Policy, Program, Provenance, Remark, Rule,
     RuleKind, RuleResult, Score, Status, Submission, Verdict,
 };
 use crate::parallel::{self, Tick};
@@ -194,8 +194,15 @@ impl<'a> Grader<'a> {
             let passed_all = grade.passed_cases() == grade.cases.len();
             grade.smallest_failure = hunter.smallest_failure(program, passed_all)?;
         }
-        for rule in problem.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::ExtraInput)) {
-            let (outcome, remarks) = match self.judge.extra_input(&runner) {
+        if source.is_some() {
+            grade.rules = self.rules_from_runs(&runner)?;
+        }
+        Ok(())
+    }
+
+    fn rules_from_runs(&self, runner: &Runner) -> Result<Vec<RuleResult>> {
+        let decide = |rule: &Rule| {
+            let (outcome, remarks) = match self.judge.extra_input(runner) {
                 Err(error) if exec::interrupted() => return Err(error),
                 Err(error) => (
                     Outcome::Undetermined,
@@ -203,15 +210,21 @@ impl<'a> Grader<'a> {
                 ),
                 Ok(decided) => decided,
             };
-            grade.rules.push(RuleResult {
+            Ok(RuleResult {
                 name: rule.name.clone(),
                 outcome,
                 action: rule.action.clone(),
                 waived: false,
                 remarks,
-            });
-        }
-        Ok(())
+            })
+        };
+        self.judge
+            .problem
+            .rules
+            .iter()
+            .filter(|rule| matches!(rule.kind, RuleKind::ExtraInput))
+            .map(decide)
+            .collect()
     }
 
     fn run_cases(

@@ -69,6 +69,12 @@ impl Builder {
     pub fn command_line(&self, words: &[String], problem: &Problem) -> Result<Built> {
         let languages = &problem.build.languages;
         let (first, arguments) = words.split_first().context("the command is empty")?;
+        if arguments.is_empty() && first.contains(' ') && !Path::new(first).exists() {
+            // The whole line was put in quotes.
+            if let Some(words) = shlex::split(first).filter(|words| words.len() > 1) {
+                return self.command_line(&words, problem);
+            }
+        }
         let tool = self.tool(first, languages)?;
         let mut gathered = Gathered { files: Vec::new(), languages };
         let mut command = vec![tool.path.to_string_lossy().into_owned()];
@@ -167,7 +173,7 @@ fn folder_of(path: &Path) -> PathBuf {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).to_owned()
 }
 
-/// Adds the local headers that a lone source file at `path` includes.
+/// Adds the local headers and Python modules that a lone source file at `path` uses.
 pub fn add_neighbours(submission: &mut Submission, path: &Path) -> Result<()> {
     if submission.form != Form::Loose {
         return Ok(());
@@ -180,8 +186,9 @@ pub fn add_neighbours(submission: &mut Submission, path: &Path) -> Result<()> {
             .filter(|name| Path::new(name).is_relative())
             .map(|name| scan::resolve(&file.name, name))
             .collect();
-        for name in names {
-            if is_header(&name)
+        let modules = scan::python_imports(file);
+        for name in names.into_iter().filter(|name| is_header(name)).chain(modules) {
+            if name != disk::file_name(path)
                 && !name.starts_with("..")
                 && folder.join(&name).is_file()
                 && !files.iter().any(|file| file.name == name)

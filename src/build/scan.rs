@@ -44,6 +44,14 @@ pub fn quoted_includes(file: &File) -> Vec<String> {
         .collect()
 }
 
+/// The files that a Python source's `import` lines could stand for.
+pub fn python_imports(file: &File) -> Vec<String> {
+    static IMPORT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)"));
+    let found = IMPORT.captures_iter(if file.extension() == "py" { &file.bytes } else { &[] });
+    found.map(|found| format!("{}.py", String::from_utf8_lossy(&found[1]))).collect()
+}
+
 /// Whether what a file includes could depend on a macro, or on which files exist.
 pub fn includes_indirectly(file: &File) -> bool {
     static INDIRECT: LazyLock<Regex> =

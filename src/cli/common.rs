@@ -2,7 +2,6 @@
 
 use std::num::NonZeroU16;
 use std::path::PathBuf;
-use std::sync::Once;
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -51,10 +50,7 @@ pub enum Format {
 impl Common {
     /// A builder whose programs can read neither the problems, nor `hidden`, nor the cache.
     pub fn builder(&self, problems: &[Problem], hidden: &[PathBuf]) -> Result<Builder> {
-        self.start_workers()?;
-        for warning in problems.iter().flat_map(|problem| &problem.warnings) {
-            console::warn(warning);
-        }
+        console::warn_about(problems);
         let cache = match cache::default_folder().filter(|_| !self.no_cache) {
             Some(folder) => Cache::open(&folder, self.cache_limit).unwrap_or_else(|error| {
                 console::warn(&format!("{error:#}; going on without it"));
@@ -88,14 +84,9 @@ impl Common {
     }
 
     pub fn start_workers(&self) -> Result<()> {
-        static STARTED: Once = Once::new();
-        let mut started = Ok(());
-        STARTED.call_once(|| {
-            // Without a handler Ctrl-C still ends every run, only less tidily.
-            _ = ctrlc::set_handler(on_ctrl_c);
-            started = parallel::set_jobs(self.jobs.map(|jobs| jobs.get().into()));
-        });
-        started
+        // Without a handler Ctrl-C still ends every run, only less tidily.
+        _ = ctrlc::set_handler(on_ctrl_c);
+        parallel::set_jobs(self.jobs.map(|jobs| jobs.get().into()))
     }
 }
 

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::actions;
 use super::common::Format;
-use crate::model::Grade;
+use crate::model::{Grade, Problem};
 use crate::report::terminal::{BAD, NOTICE, Page, paint};
 use crate::{report, text};
 
@@ -64,6 +64,10 @@ pub fn warn(message: &str) {
     complain(paint(NOTICE.bold(), "warning:"), message);
 }
 
+pub fn warn_about(problems: &[Problem]) {
+    problems.iter().flat_map(|problem| &problem.warnings).for_each(|warning| warn(warning));
+}
+
 pub fn error(error: &anyhow::Error) {
     complain(paint(BAD.bold(), "error:"), &format!("{error:#}"));
 }
@@ -78,11 +82,17 @@ fn complain(label: String, message: &str) {
 
 /// Drawn only on a terminal, and cleared when dropped.
 pub fn progress(total: usize, things: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}, about {eta} left");
-    ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr_with_hz(8))
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_message(things)
-        .with_finish(ProgressFinish::AndClear)
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}, {elapsed}");
+    let bar =
+        ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr_with_hz(8))
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_message(things)
+            .with_finish(ProgressFinish::AndClear);
+    // A build, or a program that hangs, finishes nothing for a while.
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(std::time::Duration::from_millis(250));
+    }
+    bar
 }
 
 struct UntilClosed<W>(W);

@@ -25,7 +25,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    common.start_workers()?;
     let mut shards = Shards::read(&args.shards)?;
     let out = dunce::canonicalize(&args.outputs.out).ok();
     ensure!(

@@ -99,6 +99,10 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(Cli { command, common }: &Cli) -> Result<ExitCode> {
+    // A solver is started once for each case, and must be as quick and plain as a student's program.
+    if !matches!(command, Command::Solve(_)) {
+        common.start_workers()?;
+    }
     match command {
         Command::Test(args) => test::run(args, common),
         Command::Grade(args) => grade::run(args, common),

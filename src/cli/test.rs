@@ -11,7 +11,7 @@ use crate::build::{self, Builder, Purpose};
 use crate::judge::Judge;
 use crate::model::{Effort, Grade, Problem, Status};
 use crate::report::terminal::{self, Page};
-use crate::{disk, load};
+use crate::{disk, load, parallel};
 
 const DEFAULT_CASES: &str = "cases";
 
@@ -53,7 +53,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     let (cases, program) = args.paths();
     let named = args.command.iter().map(Path::new).filter(|path| path.is_file());
     let watched: Vec<&Path> = named.chain(program).chain([cases]).collect();
-    watch::repeat(&watched, common, || run_once(args, common))
+    watch::repeat(&watched, || run_once(args, common))
 }
 
 impl Args {
@@ -87,18 +87,28 @@ fn run_once(args: &Args, common: &Common) -> Result<ExitCode> {
     if let Some(program) = program {
         ensure!(program.exists(), "there is no program {}", program.display());
     }
-    let mut problems = match program.is_some() || !args.command.is_empty() {
-        true => vec![load::one(cases, args.problem.as_deref())?],
-        false => load::all(cases, args.problem.as_deref())?,
-    };
+    let found = load::named(cases, args.problem.as_deref())?;
+    if program.is_some() || !args.command.is_empty() {
+        load::only(cases, &found)?;
+    }
+    let mut hidden: Vec<PathBuf> = found.iter().map(|problem| problem.folder.clone()).collect();
+    hidden.push(cases.to_owned());
+    // Reading the cases and starting the sandbox each take as long as a few runs.
+    let read = || found.iter().map(load::Found::read).collect::<Result<Vec<_>>>();
+    let (builder, problems) = parallel::both(|| common.builder(&[], &hidden), read);
+    let (mut problems, builder) = (problems?, builder?);
+    console::warn_about(&problems);
     load::select(&mut problems, &args.patterns)?;
-    let builder = common.builder(&problems, &[cases.to_owned()])?;
 
     let (mut grades, mut page) = (Vec::new(), Page::default());
     for problem in &problems {
         let grade = test(args, problem, &builder)?;
         terminal::program(&mut page, &grade, &|case| args.rerun(problem, case));
         grades.push(grade);
+    }
+    if program.is_none() && args.command.is_empty() {
+        page.gap();
+        page.line(0, "No program was named, so this tested the reference. For your own: casegrade test CASES PROGRAM");
     }
     console::print_grades(common.format, &grades, &page)?;
     let is_right = |grade: &Grade| {

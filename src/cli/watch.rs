@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::{Common, console};
+use super::console;
 use crate::report::terminal::{FAINT, Page, paint};
 use crate::{disk, exec};
 
@@ -19,12 +19,7 @@ const PAUSE: Duration = Duration::from_millis(200);
 const MOST_FILES: usize = 20_000;
 
 /// Goes on until Ctrl-C.
-pub fn repeat(
-    paths: &[&Path],
-    common: &Common,
-    job: impl Fn() -> Result<ExitCode>,
-) -> Result<ExitCode> {
-    common.start_workers()?;
+pub fn repeat(paths: &[&Path], job: impl Fn() -> Result<ExitCode>) -> Result<ExitCode> {
     let mut seen = None;
     while !exec::interrupted() {
         let now = Some(survey(paths));

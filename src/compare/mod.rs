@@ -10,6 +10,8 @@ mod tests;
 mod tolerance;
 mod whole;
 
+use std::sync::Arc;
+
 use crate::model::{
     Answer, Check, CheckKind, Comparison, Ending, Execution, Finding, Input, Mistake,
 };
@@ -54,9 +56,9 @@ pub struct Expected {
 enum Want {
     Nothing,
     DecidedElsewhere,
-    Output(Comparison, Vec<u8>),
-    Kattis(KattisFlags, Vec<u8>),
-    AnyOrder { ignore_case: bool, text: Vec<u8> },
+    Output(Comparison, Arc<Vec<u8>>),
+    Kattis(KattisFlags, Arc<Vec<u8>>),
+    AnyOrder { ignore_case: bool, text: Arc<Vec<u8>> },
     File { name: String, comparison: Comparison, text: Vec<u8> },
     Exit(i32),
     Search { captures: Vec<String> },

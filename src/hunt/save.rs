@@ -26,6 +26,6 @@ pub fn save(problem: &Problem, case: &Case) -> Result<String> {
     }
     // In this order, whatever an interruption leaves is either ignored or mended by `bless`.
     disk::replace(&path("in"), &case.input.stdin)?;
-    disk::replace(&path("ans"), &answer.stdout)?;
+    disk::replace(&path("ans"), &*answer.stdout)?;
     Ok(name)
 }

@@ -180,7 +180,7 @@ impl<'a> Supply<'a> {
         }
         let answer = match &self.reference {
             Source::Builtin(solver) => solvers::solve(*solver, &case.input)
-                .map(|text| Answer { stdout: text.into_bytes(), ..Answer::default() })
+                .map(|text| Answer { stdout: text.into_bytes().into(), ..Answer::default() })
                 .map_err(|bad| bad.to_string()),
             Source::Program(built, _) => {
                 self.run_with(&built.program, self.judge.limits, |runner| {
@@ -200,6 +200,6 @@ impl<'a> Supply<'a> {
 
 fn bytes_of(case: &Case) -> usize {
     let answer =
-        case.answer.iter().flat_map(|answer| answer.files.values().chain([&answer.stdout]));
+        case.answer.iter().flat_map(|answer| answer.files.values().chain([&*answer.stdout]));
     edits::texts(&case.input).chain(answer).map(Vec::len).sum()
 }

@@ -12,7 +12,7 @@ impl Judge<'_> {
     /// The reference's answer to a case, or why its run does not count as one.
     pub fn answer(&self, runner: &Runner, case: &Case) -> Result<Result<Answer, String>> {
         let run = runner.run_afresh(&case.input)?;
-        let answer = Answer { stdout: run.stdout.clone(), files: run.files.clone() };
+        let answer = Answer { stdout: run.stdout.clone().into(), files: run.files.clone() };
         let blessed =
             Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
         let prepared = self.prepare(&blessed);

@@ -121,7 +121,7 @@ impl Judge<'_> {
         send: impl FnOnce(&Request) -> Result<T>,
     ) -> Result<T> {
         let program = &self.checker.as_ref().context("the problem has no checker")?.program;
-        let answer = case.answer.as_ref().map(|answer| answer.stdout.clone()).unwrap_or_default();
+        let answer = case.answer.as_ref().map(|answer| answer.stdout.to_vec()).unwrap_or_default();
         let place =
             |name: &str, bytes| Placed { name: name.to_owned(), content: Content::Bytes(bytes) };
         let mut given = vec![

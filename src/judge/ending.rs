@@ -26,7 +26,7 @@ impl Fault {
             Ending::Exited(0) => None,
             Ending::Exceeded(resource) => Some(Self::over(resource, run, limits)),
             _ if ran_out_of_memory(run) => Some(Self::over(Resource::Memory, run, limits)),
-            Ending::Exited(_) if any_exit => None,
+            Ending::Exited(status) if any_exit && !has_broken_down(status, run) => None,
             Ending::Exited(status) => {
                 fault(Verdict::BadExit, format!("ended with exit status {status}, not 0"))
             }
@@ -71,10 +71,28 @@ impl Fault {
 }
 
 fn ran_out_of_memory(run: &Execution) -> bool {
-    let says =
-        |stream: &[u8], words: &str| memchr::memmem::find(stream, words.as_bytes()).is_some();
     OUT_OF_MEMORY.iter().any(|words| says(&run.stderr, words))
         || says(&run.stdout, "Terminating due to java.lang.OutOfMemoryError")
+}
+
+/// The words of a runtime that gave up are not the program's own error message.
+fn has_broken_down(status: i32, run: &Execution) -> bool {
+    const SIGNS: [&str; 9] = [
+        "Traceback (most recent call last)",
+        "\nSyntaxError",
+        "\nIndentationError",
+        "can't open file",
+        "Exception in thread",
+        "Could not find or load main class",
+        "panicked at",
+        "\nNode.js v",
+        "error while loading shared libraries",
+    ];
+    status == 127 || SIGNS.iter().any(|sign| says(&run.stderr, sign))
+}
+
+fn says(stream: &[u8], words: &str) -> bool {
+    memchr::memmem::find(stream, words.as_bytes()).is_some()
 }
 
 fn repeats_itself(output: &[u8]) -> bool {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use crate::disk::{LARGEST_FILE, read_tree};
 use crate::model::{Answer, Case, File, Input, Layout, MIB, Problem, Selector};
-use crate::{disk, text};
+use crate::{disk, parallel, text};
 
 const MOST_BYTES: u64 = 4096 * MIB;
 const MOST_CASES: usize = 100_000;
@@ -28,32 +29,43 @@ struct Paths {
 /// Reads the cases in `folder` into a problem whose checks are already known.
 pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
     let exact = problem.is_exact();
-    let mut total = 0;
+    let mut found = Vec::new();
     for (name, paths) in list(folder, problem.layout)? {
-        let Some(input) = &paths.input else {
-            if let Some(orphan) = &paths.ans {
-                bail!("{} has no input beside it; add {name}.in, even if empty", orphan.display());
+        match (&paths.input, &paths.ans, paths.out.as_ref()) {
+            (None, Some(orphan), _) => {
+                bail!("{} has no input beside it; add {name}.in, even if empty", orphan.display())
             }
-            if let Some(orphan) = paths.out.or(paths.files) {
-                problem
-                    .warnings
-                    .push(format!("{} is ignored: there is no {name}.in", orphan.display()));
+            (None, None, out) => {
+                let ignored = |orphan: &PathBuf| {
+                    format!("{} is ignored: there is no {name}.in", orphan.display())
+                };
+                problem.warnings.extend(out.or(paths.files.as_ref()).map(ignored));
             }
-            continue;
-        };
-        let case = read_case(&name, input, &paths, exact)?;
-        total += bytes_of(&case);
+            (Some(input), ans, out) => {
+                let ignored = |(_, out): (_, &PathBuf)| {
+                    format!("{} is ignored: {name}.ans is the answer", out.display())
+                };
+                problem.warnings.extend(ans.as_ref().zip(out).map(ignored));
+                found.push((name, input.clone(), paths));
+            }
+        }
+    }
+    let total = AtomicU64::new(0);
+    problem.cases = parallel::map(&found, |(name, input, paths)| {
+        let case = read_case(name, input, paths, exact)?;
+        let fits =
+            total.fetch_add(bytes_of(&case), Ordering::Relaxed) + bytes_of(&case) <= MOST_BYTES;
         ensure!(
-            total <= MOST_BYTES,
+            fits,
             "the cases in {} pass the limit of {}",
             folder.display(),
             text::size(MOST_BYTES)
         );
-        problem.cases.push(case);
-    }
+        Ok(case)
+    })?;
     ensure!(
         !problem.cases.is_empty(),
-        "{} holds no cases: a case is a file NAME.in with NAME.ans or NAME.out beside it",
+        "{} holds no cases: a case is a file NAME.in with NAME.ans or NAME.out beside it. A program's folder goes after the cases, as in `casegrade test cases FOLDER`",
         folder.display()
     );
     problem.cases.sort_by(|left, right| text::natural_order(&left.name, &right.name));
@@ -119,7 +131,7 @@ fn read_case(name: &str, input_path: &Path, paths: &Paths, exact: bool) -> Resul
     let read_answer = |path: &PathBuf| {
         let files =
             tree(&paths.expected)?.into_iter().map(|file| (file.name, file.bytes)).collect();
-        anyhow::Ok(Answer { stdout: disk::read(path, LARGEST_FILE)?, files })
+        anyhow::Ok(Answer { stdout: disk::read(path, LARGEST_FILE)?.into(), files })
     };
     let mut case = Case::new(name, input, answer_path.map(read_answer).transpose()?);
     case.answer_path = answer_path.cloned().unwrap_or_else(|| input_path.with_extension("ans"));
@@ -170,8 +182,18 @@ pub fn select(problems: &mut Vec<Problem>, patterns: &[String]) -> Result<()> {
     let mut selectors = Vec::new();
     for pattern in patterns {
         let plain = pattern.replace('\\', "/");
-        let readings =
-            [pattern.clone(), plain.trim_end_matches(".in").to_owned(), format!("*{plain}*")];
+        // As the shell completes it: `cases/go/sample/1.in`.
+        let stem = plain.trim_end_matches(".in");
+        let completed = names
+            .iter()
+            .filter(|name| stem.ends_with(&format!("/{name}")))
+            .max_by_key(|name| name.len());
+        let readings = [
+            pattern.clone(),
+            stem.to_owned(),
+            format!("*{plain}*"),
+            completed.map_or(stem, |name| name).to_owned(),
+        ];
         let selector = readings
             .map(|reading| Selector::new([reading]))
             .into_iter()

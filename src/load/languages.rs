@@ -45,6 +45,7 @@ pub fn extend(languages: &mut Languages, more: Languages, path: &Path) -> Result
             about()
         );
         for command in language.build.iter().chain([&language.run]) {
+            check_placeholders(command).map_err(anyhow::Error::msg).with_context(about)?;
             let is_sound = shlex::split(command).is_some_and(|words| !words.is_empty());
             ensure!(is_sound, "{}: a command is empty, or a quote is not closed", about());
         }
@@ -56,6 +57,22 @@ pub fn extend(languages: &mut Languages, more: Languages, path: &Path) -> Result
             other.extensions.retain(|extension| !language.extensions.contains(extension));
         }
         languages.insert(name, language);
+    }
+    Ok(())
+}
+
+/// A misspelt placeholder would reach the compiler as a file's name, and fail every student.
+pub fn check_placeholders(command: &str) -> Result<(), String> {
+    const KNOWN: [&str; 5] = ["sources", "main", "class", "executable", "heap"];
+    let pieces: Vec<&str> = command.split('{').collect();
+    for pair in pieces.windows(2).filter(|pair| !pair[0].ends_with('$')) {
+        let name = pair[1].split_once('}').unwrap_or_default().0;
+        if name.len() > 1
+            && name.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !KNOWN.contains(&name)
+        {
+            return Err(format!("`{{{name}}}` is no placeholder; there are: {}", KNOWN.join(", ")));
+        }
     }
     Ok(())
 }

@@ -38,11 +38,11 @@ pub struct Found {
 }
 
 /// The problems in or below `folder`, in natural order. There is always at least one.
-pub fn find(folder: &Path) -> Result<Vec<Found>> {
+fn find(folder: &Path) -> Result<Vec<Found>> {
     ensure!(folder.exists(), "there is no folder {}", folder.display());
     ensure!(
         folder.is_dir(),
-        "{} is a file; name the problem's folder (unpack it first, if it is an archive)",
+        "{} is a file, but the problem's folder comes first, then one program: a file, or a folder of several. Unpack a problem that is an archive",
         folder.display()
     );
     let mut found = Vec::new();
@@ -82,8 +82,13 @@ pub fn all(folder: &Path, name: Option<&str>) -> Result<Vec<Problem>> {
 
 /// The problem called `name`, or the only one there is.
 pub fn one(folder: &Path, name: Option<&str>) -> Result<Problem> {
-    match named(folder, name)?.as_slice() {
-        [only] => only.read(),
+    only(folder, &named(folder, name)?)?.read()
+}
+
+/// One program is for one problem.
+pub fn only<'a>(folder: &Path, found: &'a [Found]) -> Result<&'a Found> {
+    match found {
+        [only] => Ok(only),
         several => bail!(
             "{} holds several problems; pick one with --problem NAME: {}",
             folder.display(),
@@ -92,7 +97,8 @@ pub fn one(folder: &Path, name: Option<&str>) -> Result<Problem> {
     }
 }
 
-fn named(folder: &Path, name: Option<&str>) -> Result<Vec<Found>> {
+/// The problems that `all` would read.
+pub fn named(folder: &Path, name: Option<&str>) -> Result<Vec<Found>> {
     let mut found = find(folder)?;
     if let Some(name) = name {
         let known = names(&found);
@@ -119,7 +125,7 @@ fn own_name(folder: &Path) -> String {
 }
 
 impl Found {
-    fn read(&self) -> Result<Problem> {
+    pub fn read(&self) -> Result<Problem> {
         let mut problem = Problem {
             name: self.name.clone(),
             folder: self.folder.clone(),
@@ -147,7 +153,7 @@ fn hash(problem: &Problem, mut digest: Digest) -> Result<String> {
     for case in &problem.cases {
         digest.add(&*case.name).add_input(&case.input);
         if let Some(answer) = &case.answer {
-            answer.files.values().fold(digest.add(&answer.stdout), Digest::add);
+            answer.files.values().fold(digest.add(&*answer.stdout), Digest::add);
         }
     }
     Ok(digest.hex())

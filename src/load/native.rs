@@ -103,6 +103,8 @@ fn read_build(problem: &mut Problem, config: &BuildConfig, source: &Source) -> R
     }
     let mut words = Vec::new();
     for command in config.command.iter().chain(&config.run) {
+        languages::check_placeholders(command.get_ref())
+            .map_err(|message| source.mistake(command.span(), message))?;
         let split = shlex::split(command.get_ref()).filter(|words| !words.is_empty());
         words.extend(split.ok_or_else(|| {
             source.mistake(command.span(), "the command is empty, or a quote is not closed")

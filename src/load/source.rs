@@ -47,8 +47,15 @@ impl Source {
     }
 
     fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text)
-            .map_err(|error| self.mistake(error.span().unwrap_or_default(), error.message().trim()))
+        toml::from_str(&self.text).map_err(|error| {
+            self.mistake(
+                error.span().unwrap_or_default(),
+                error
+                    .message()
+                    .trim()
+                    .replace("expected a sequence", "expected a list, as in [\"a\", \"b\"]"),
+            )
+        })
     }
 
     fn line_index(&self, span: &Range<usize>) -> usize {

@@ -9,12 +9,14 @@ use crate::model::Points;
 
 /// A time such as "2s" or "500ms".
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
+#[serde(try_from = "toml::Value")]
+#[schemars(with = "String")]
 pub struct Time(pub Duration);
 
 /// A size such as "512MiB".
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
+#[serde(try_from = "toml::Value")]
+#[schemars(with = "String")]
 pub struct Size(pub u64);
 
 /// A number that is not negative.
@@ -22,10 +24,11 @@ pub struct Size(pub u64);
 #[serde(try_from = "f64")]
 pub struct Amount(#[schemars(with = "f64")] pub Points);
 
-impl TryFrom<String> for Time {
+impl TryFrom<toml::Value> for Time {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let text = as_written(&value);
         const LONGEST: Duration = Duration::from_secs(24 * 3600);
         match parse_duration(&text)? {
             time if time.is_zero() || time > LONGEST => {
@@ -36,10 +39,11 @@ impl TryFrom<String> for Time {
     }
 }
 
-impl TryFrom<String> for Size {
+impl TryFrom<toml::Value> for Size {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let text = as_written(&value);
         parse_size(&text).map(Self)
     }
 }
@@ -51,6 +55,11 @@ impl TryFrom<f64> for Amount {
         let points = Points::from_f64(number).filter(|_| (0.0..=1e9).contains(&number));
         points.map(Self).ok_or_else(|| format!("{number} must be between 0 and 1000000000"))
     }
+}
+
+/// A bare number is then refused for its missing unit, not for its type.
+fn as_written(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 pub fn parse_duration(text: &str) -> Result<Duration, String> {

@@ -115,6 +115,16 @@ impl MarksFolder {
         {
             written.notes.push(format!("no submission matches this row of the marks file: {row}"));
         }
+        let is_stale = |grade: &&Grade| {
+            let hash = grade.provenance.submission_hash.as_deref();
+            grade.judgement.as_ref().is_some_and(|judgement| judgement.is_stale(hash))
+        };
+        for grade in grades.iter().filter(is_stale) {
+            written.notes.push(format!(
+                "the work of {} has changed since you judged it; edit its row in the marks file",
+                grade.submission
+            ));
+        }
         if let Some(roster) = roster.filter(|_| is_whole_class) {
             let filled = roster.fill(grades)?;
             let path = self.path.join(&filled.file_name);

@@ -21,7 +21,8 @@ pub struct Input {
 /// All that a run should produce.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answer {
-    pub stdout: Vec<u8>,
+    /// Shared with the checks, since it can be very large.
+    pub stdout: Arc<Vec<u8>>,
     pub files: BTreeMap<String, Vec<u8>>,
 }
 

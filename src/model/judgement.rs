@@ -9,7 +9,7 @@ use super::Points;
 pub struct Judgement {
     pub deduction: Option<Points>,
     pub decision: Option<Decision>,
-    /// Replaces the mark, whatever else holds.
+    /// Replaces what the checks, the rules and lateness gave.
     #[serde(rename = "override")]
     pub overriding: Option<Points>,
     /// Days added to this student's deadline.

@@ -22,6 +22,7 @@ fn grade(submission: &str, changes: Value) -> Grade {
             {"name": "secret/1", "verdict": "passed", "disclosure": "verdict"},
         ],
         "provenance": {"casegrade": "0.1.0", "problem_hash": "c0ffee"},
+        "checked": {"status": "graded", "reason": "", "points": "100", "max_points": "100"},
     });
     grade.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     serde_json::from_value(grade).unwrap()

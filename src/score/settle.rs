@@ -124,12 +124,18 @@ impl Mark {
 
     fn apply_judgement(&mut self, judgement: &Judgement, grade: &Grade) {
         if judgement.is_stale(grade.provenance.submission_hash.as_deref()) {
+            if judgement.hand_in.as_deref() == Some(Judgement::NO_HAND_IN)
+                && (judgement.decision == Some(Decision::Zero) || judgement.overriding.is_some())
+            {
+                // A mark given for handing in nothing says nothing about work that has come since.
+                return self.hold(
+                    "the submission has changed since it was marked with nothing to grade"
+                        .to_owned(),
+                );
+            }
             self.flag(
                 "the submission has changed since its row in the marks file was written".to_owned(),
             );
-        }
-        if let Some(points) = judgement.deduction.as_ref().filter(|points| !points.is_zero()) {
-            self.deduct(points, "the instructor's deduction");
         }
         let replacement = match (&judgement.overriding, judgement.decision) {
             (Some(points), _) => Some(points.clone()),
@@ -148,6 +154,9 @@ impl Mark {
             }
             self.adjustments = vec![format!("mark set to {} by the instructor", points.round())];
             (self.status, self.points) = (Status::Graded, points);
+        }
+        if let Some(points) = judgement.deduction.as_ref().filter(|points| !points.is_zero()) {
+            self.deduct(points, "the instructor's deduction");
         }
         if judgement.decision == Some(Decision::Hold) {
             self.hold("held by the instructor".to_owned());

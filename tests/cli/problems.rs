@@ -35,6 +35,8 @@ fn each_mistake_in_problem_toml_is_shown_with_its_line() {
         "format = 2",
         "format = 1\n[limits]\ncpu = \"2 parsecs\"",
         "[limits]\nmemroy = \"1GiB\"",
+        "limits.cpu = 2",
+        "build.command = \"gcc {source}\"",
         "[compare]\nmode = \"fuzzy\"",
         "reference = \"solution.cpp\"",
         "reference = \"builtin:chess\"",

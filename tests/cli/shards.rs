@@ -20,7 +20,7 @@ fn sharded() -> Desk {
 fn merged_shards_equal_a_single_run() {
     let desk = sharded();
     desk.run("grade add class --out single").exits(0);
-    desk.run("merge part3 part1 part2 --out merged").exits(0).says("12 submissions");
+    desk.run("merge part3 part1 part2 --out merged").exits(0).says("12 students");
     for file in [
         "results.json",
         "gradebook.csv",

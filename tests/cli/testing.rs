@@ -54,6 +54,8 @@ fn a_command_finds_the_modules_beside_its_script() {
         desk.write("src/main.py", "from sums import add\nprint(add(input()))");
         desk.write("src/sums.py", "def add(line): return sum(map(int, line.split()))");
         desk.run("test add -- python3 src/main.py").exits(0);
+        desk.run("test add -- 'python3 src/main.py'").exits(0);
+        desk.run("test add src/main.py").exits(0);
         desk.run(&format!("test add -- python3 {}", desk.path("src/main.py").display())).exits(0);
     }
 }
@@ -188,6 +190,7 @@ fn cases_run_in_natural_order_and_can_be_picked_by_name() {
     };
     assert_eq!(names(""), ["1", "2", "10", "ring/a"]);
     assert_eq!(names("--case 1"), ["1"]);
+    assert_eq!(names("--case p/ring/a.in"), ["ring/a"]);
     assert_eq!(names("--case '1*' --case rin"), ["1", "10", "ring/a"]);
     desk.run("test p --case square -- true").exits(2).says("no case matches `square`");
 }
@@ -285,4 +288,22 @@ fn rerunning_one_case_gives_the_verdict_that_it_had_among_all() {
         desk.run("test go main.cpp --case sample/3 --format json").verdicts(),
         ["wrong-output"]
     );
+}
+
+#[test]
+fn an_interpreters_complaint_is_not_the_programs_error_message() {
+    if installed("python3") {
+        let desk = Desk::new();
+        desk.copy("cases/go", "go");
+        for (source, verdict) in
+            [("exit('No stone there')", "passed"), ("print(", "bad-exit"), ("oops", "bad-exit")]
+        {
+            assert_eq!(
+                desk.write("main.py", source)
+                    .run("test go main.py --case sample/3 --format json")
+                    .verdicts(),
+                [verdict]
+            );
+        }
+    }
 }

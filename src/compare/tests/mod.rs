@@ -65,7 +65,9 @@ fn run(stdout: impl AsRef<[u8]>) -> Execution {
 
 fn expect(comparer: &Comparer, stdin: &str, answer: &str) -> Expected {
     let input = Input { stdin: stdin.into(), ..Input::default() };
-    comparer.expect(&input, &Answer { stdout: answer.into(), ..Answer::default() }, &[]).unwrap()
+    comparer
+        .expect(&input, &Answer { stdout: Vec::from(answer).into(), ..Answer::default() }, &[])
+        .unwrap()
 }
 
 /// What one check says of an output.

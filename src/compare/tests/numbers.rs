@@ -188,7 +188,7 @@ fn decimals_are_read_as_money_is_written() {
 
 #[test]
 fn an_answer_that_gives_two_values_is_the_authors_mistake() {
-    let answer = Answer { stdout: "Sum: 1\nSum: 2\n".into(), ..Answer::default() };
+    let answer = Answer { stdout: b"Sum: 1\nSum: 2\n".to_vec().into(), ..Answer::default() };
     let comparer = comparer("number = { labels = ['sum'] }").unwrap();
     let error = comparer.expect(&Input::default(), &answer, &[]).unwrap_err();
     assert_eq!(error.message, "the answer gives both 1 and 2 as \"sum\"");

@@ -132,7 +132,7 @@ proptest! {
             let routine = GO.routine(&case, &actual);
             prop_assert!(is_safe(&GO.judge(&case, &actual, routine.as_ref())));
         }
-        let answer = Answer { stdout: answer, ..Answer::default() };
+        let answer = Answer { stdout: answer.into(), ..Answer::default() };
         for comparer in [&*GO, &*EVERY_KIND] {
             let flags = ["space_change_sensitive".into()];
             if let Ok(expected) = comparer.expect(&Input::default(), &answer, &flags) {

@@ -147,7 +147,7 @@ fn kattis(flags: &str, answer: &[u8], actual: &[u8]) -> Result<bool, String> {
     let comparer =
         Comparer::new(&[Check { name: "Output".into(), kind: CheckKind::Kattis }]).unwrap();
     let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
-    let answer = Answer { stdout: answer.into(), ..Answer::default() };
+    let answer = Answer { stdout: Vec::from(answer).into(), ..Answer::default() };
     let expected =
         comparer.expect(&Input::default(), &answer, &flags).map_err(|bad| bad.message)?;
     Ok(comparer.judge(&expected, &run(actual), None) == [Finding::Passed])

@@ -35,7 +35,7 @@ pub fn class(page: &mut Page, grades: &[Grade]) {
         0,
         paint(
             STRONG,
-            format!("{}: {}{mean}.", text::count(grades.len(), "submission"), counts.join(", ")),
+            format!("{}: {}{mean}.", text::count(grades.len(), "student"), counts.join(", ")),
         ),
     );
     widely_held(page, grades);
