@@ -5,7 +5,7 @@
 //! does not matter: the C++ standard lets its headers be included in any order.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 use anyhow::Result;
 use tempfile::TempDir;
@@ -47,7 +47,11 @@ pub struct HeaderSet {
 }
 
 #[derive(Default)]
-pub struct Precompiled(RwLock<Vec<(HeaderSet, TempDir)>>);
+pub struct Precompiled {
+    ready: RwLock<Vec<(HeaderSet, TempDir)>>,
+    /// How often a set was wanted with flags that nobody planned for.
+    wanted: Mutex<BTreeMap<HeaderSet, usize>>,
+}
 
 impl HeaderSet {
     /// Headers share most of what they include, so all but the dearest add little.
@@ -132,7 +136,7 @@ impl Builder {
             == Ending::Exited(0)
         {
             self.headers
-                .0
+                .ready
                 .write()
                 .unwrap_or_else(PoisonError::into_inner)
                 .push((set.clone(), folder));
@@ -140,9 +144,33 @@ impl Builder {
         Ok(())
     }
 
+    /// Which programs will be built again for a diagnosis is not known beforehand. So a class's
+    /// headers are precompiled for those flags too, once a second build has asked.
+    fn precompile_for_other_flags(&self, wish: &HeaderSet, recipe: &Recipe) {
+        let ready = self.headers.ready.read().unwrap_or_else(PoisonError::into_inner);
+        if ready.iter().any(|(set, _)| set.serves(wish)) {
+            return;
+        }
+        let with_flags =
+            ready.iter().map(|(set, _)| HeaderSet { flags: wish.flags.clone(), ..set.clone() });
+        let Some(set) = with_flags.filter(|set| set.serves(wish)).min_by_key(HeaderSet::cost)
+        else {
+            return;
+        };
+        drop(ready);
+        let mut wanted = self.headers.wanted.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = *wanted.entry(set.clone()).and_modify(|count| *count += 1).or_insert(1) == 2;
+        drop(wanted);
+        if is_due {
+            // Without it the builds are only slower.
+            _ = self.precompile(&set, recipe);
+        }
+    }
+
     pub(super) fn use_precompiled_headers(&self, recipe: &Recipe, step: &mut Step) {
         let Some(wish) = leading_headers(recipe, step.access) else { return };
-        let ready = self.headers.0.read().unwrap_or_else(PoisonError::into_inner);
+        self.precompile_for_other_flags(&wish, recipe);
+        let ready = self.headers.ready.read().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, folder)) =
             ready.iter().filter(|(set, _)| set.serves(&wish)).max_by_key(|(set, _)| set.cost())
         {

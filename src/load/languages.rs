@@ -65,7 +65,7 @@ pub fn extend(languages: &mut Languages, more: Languages, path: &Path) -> Result
 pub fn check_placeholders(command: &str) -> Result<(), String> {
     const KNOWN: [&str; 5] = ["sources", "main", "class", "executable", "heap"];
     let pieces: Vec<&str> = command.split('{').collect();
-    for pair in pieces.windows(2).filter(|pair| !pair[0].ends_with('$')) {
+    for pair in pieces.windows(2).filter(|pair| !pair[0].ends_with(['$', '\''])) {
         let name = pair[1].split_once('}').unwrap_or_default().0;
         if name.len() > 1
             && name.bytes().all(|byte| byte.is_ascii_alphabetic())

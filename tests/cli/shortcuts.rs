@@ -57,6 +57,16 @@ fn results_are_the_same_with_every_shortcut_on_and_off() {
         "class/typo.cpp",
         format!("#include <iostream>\n#include <map>\n{}", SUM.replace("cout", "cuot")),
     );
+    for student in 0..4 {
+        let crashes = SUM.replace(
+            "int a, b;",
+            &format!("int a, b, *none = nullptr; *(volatile int *)none = {student};"),
+        );
+        desk.write(
+            &format!("class/crash-{student}.cpp"),
+            format!("#include <iostream>\n#include <map>\n{crashes}"),
+        );
+    }
     let plain = results(&desk, "--no-cache --no-shortcuts");
     assert_eq!(results(&desk, ""), plain);
     assert_eq!(results(&desk, ""), plain, "from the cache");
