@@ -9,6 +9,8 @@ mod headers;
 mod memo;
 mod plan;
 mod program;
+#[cfg(test)]
+mod properties;
 mod scan;
 mod sources;
 mod tools;

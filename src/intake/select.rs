@@ -55,7 +55,7 @@ pub fn select(
         .extend(gathered.unreadable.iter().map(|cause| format!("not opened: {cause}")));
     if !left_out.is_empty() {
         left_out.sort_by_key(|path| (!wanted.is_code(path), path.clone()));
-        submission.repairs.push(format!("left out {}", names::some_of(&left_out)));
+        submission.repairs.push(format!("not built: {}", names::some_of(&left_out)));
     }
     submission.doubts.extend(gathered.unreadable);
     submission.listing = gathered.listing;

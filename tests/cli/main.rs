@@ -30,6 +30,7 @@ mod rules;
 mod shards;
 mod shortcuts;
 mod solvers;
+mod stored;
 mod support;
 mod testing;
 mod wordings;
