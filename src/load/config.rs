@@ -144,6 +144,8 @@ pub(super) struct PartConfig {
     /// The cases that count for it, as names, folders or wildcards; by default all.
     #[schemars(with = "Option<Vec<String>>")]
     pub cases: Option<Vec<Spanned<String>>>,
+    /// Cases that a stub would pass. They earn only where some other case of the part does.
+    pub giveaways: Option<Vec<String>>,
     /// Earlier parts that must have full marks for this one to earn anything.
     #[schemars(with = "Option<Vec<String>>")]
     #[serde(default)]

@@ -6,7 +6,7 @@ use toml::Spanned;
 use super::config::{CheckConfig, Config, PartConfig};
 use super::groups;
 use super::source::Source;
-use crate::model::{Check, CheckKind, Part, Points, Problem};
+use crate::model::{Check, CheckKind, Part, Points, Problem, Selector};
 use crate::text;
 
 pub fn read_checks(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
@@ -144,6 +144,8 @@ fn part(
             .as_ref()
             .map(|patterns| groups::selector(problem, patterns, source))
             .transpose()?,
+        // These may match nothing, so that a copy of a problem can drop cases freely.
+        giveaways: part.giveaways.as_ref().map(Selector::new),
         requires: part.requires.iter().map(required).collect::<Result<_>>()?,
         hint: part.hint.clone(),
     })

@@ -155,6 +155,8 @@ pub struct Part {
     pub checks: Vec<usize>,
     /// The cases that count for it; all where `None`.
     pub cases: Option<Selector>,
+    /// Cases that a stub would pass. They earn only where some other case of the part does.
+    pub giveaways: Option<Selector>,
     /// Indexes of earlier parts that must have full marks.
     pub requires: Vec<usize>,
     pub hint: Option<String>,

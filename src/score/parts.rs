@@ -46,7 +46,8 @@ pub fn tally(problem: &Problem, outcomes: &[CaseOutcome]) -> Tally {
         let is_full = |required: &usize| {
             shares[*required].as_ref().is_none_or(|share| *share == Points::from(1))
         };
-        let is_open = part.requires.iter().all(is_full);
+        let is_open =
+            part.requires.iter().all(is_full) && !earns_only_giveaways(part, credits.clone());
         shares.push(share(part, credits).map(|share| if is_open { share } else { Points::zero() }));
     }
     let earned: Vec<(&Part, Points)> = problem
@@ -74,6 +75,17 @@ pub fn points_if_accepted(problem: &Problem, outcomes: &[CaseOutcome]) -> Option
     let credits = accepted.iter_mut().flat_map(|outcome| &mut outcome.credits);
     credits.filter(|credit| **credit == Credit::Unclear).for_each(|credit| *credit = Credit::Full);
     Some(tally(problem, &accepted).points)
+}
+
+fn earns_only_giveaways<'a>(
+    part: &Part,
+    credits: impl Iterator<Item = (&'a Case, &'a Credit)>,
+) -> bool {
+    let Some(giveaways) = &part.giveaways else { return false };
+    let mut others = credits
+        .filter(|(case, credit)| **credit != Credit::NotCounted && !giveaways.matches(&case.name))
+        .peekable();
+    others.peek().is_some() && others.all(|(_, credit)| *credit == Credit::Nothing)
 }
 
 fn share<'a>(part: &Part, credits: impl Iterator<Item = (&'a Case, &'a Credit)>) -> Option<Points> {

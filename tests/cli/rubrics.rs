@@ -168,3 +168,16 @@ fn an_unclear_sample_holds_the_work_and_accepting_it_reads_it_as_right() {
     assert_eq!(desk.run("grade add class --out marks --format json").result()["score"], 10);
     desk.run("grade add class --out marks --marks mraks.csv").exits(2).says("rest on a marks file");
 }
+
+#[test]
+fn a_stub_that_always_counts_no_liberties_gets_exactly_the_groups_points() {
+    let desk = Desk::new();
+    desk.copy("cases/go", "go");
+    let model = desk.read("go/submissions/right/main.cpp");
+    desk.write(
+        "main.cpp",
+        model.replace("liberties = markLiberties(board, seen, row, col)", "liberties = 0"),
+    );
+    assert_eq!(desk.run("test go main.cpp --format json").result()["score"], 80);
+    desk.run("test go main.cpp --case secret/no-liberties").exits(0);
+}

@@ -30,7 +30,9 @@ pub fn for_students(problem: &Problem, samples: &[&Case]) -> Result<String> {
         }
     }
     let parts = array(&mut config, "part").into_iter().flat_map(|parts| tables(parts));
-    for patterns in parts.filter_map(|part| array(part, "cases")) {
+    for part in parts {
+        array(part, "giveaways").into_iter().for_each(|patterns| patterns.retain(picks_a_sample));
+        let Some(patterns) = array(part, "cases") else { continue };
         patterns.retain(picks_a_sample);
         if patterns.is_empty() {
             patterns.push("secret".into());
