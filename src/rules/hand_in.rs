@@ -53,10 +53,11 @@ pub(super) fn work_history(patterns: &[String], submission: &Submission) -> Ruli
         };
         patterns.iter().zip(&matchers).any(fits)
     };
-    let mut empty = None;
+    let (mut empty, mut wrapper) = (None, None);
     for entry in submission.listing.iter().filter(|entry| !is_clutter(entry)) {
         for path in heads(entry).filter(|path| is_named(path)) {
             if is_wrapper(path, submission) {
+                wrapper = Some(path);
                 continue;
             }
             if shows_work(entry, path, submission) {
@@ -65,11 +66,13 @@ pub(super) fn work_history(patterns: &[String], submission: &Submission) -> Ruli
             empty.get_or_insert(path);
         }
     }
-    Ruling::broken(match empty {
-        Some(path) if is_git(path) => format!("there is no work history: {path} holds no commit"),
-        Some(path) => format!("there is no work history: {path} is empty"),
-        None => format!("there is no work history: nothing is named {}", patterns.join(" or ")),
-    })
+    let cause = match (empty, wrapper) {
+        (Some(path), _) if is_git(path) => format!("{path} holds no commit"),
+        (Some(path), _) => format!("{path} is empty"),
+        (None, Some(path)) => format!("{path} is the folder around the whole hand-in"),
+        (None, None) => format!("nothing is named {}", patterns.join(" or ")),
+    };
+    Ruling::broken(format!("there is no work history: {cause}"))
 }
 
 /// Whether `entry`, which is `history` or lies in it, is some evidence of work.

@@ -9,6 +9,10 @@ use super::syntax::Node;
 /// Bounds the passes over the program, and the recursion over an expression.
 const MOST_STEPS: usize = 16;
 
+/// Library functions that only compare.
+const SEARCHES: [&str; 8] =
+    ["find", "count", "contains", "compare", "strchr", "strcmp", "strncmp", "memchr"];
+
 pub struct Trail<'p, 'a> {
     program: &'p Analysis<'a>,
     literal: &'p str,
@@ -42,8 +46,26 @@ impl<'p, 'a> Trail<'p, 'a> {
     }
 
     /// Whether the value of `expression` can be the literal.
-    pub fn is_in(&self, expression: Node<'a>) -> bool {
+    fn is_in(&self, expression: Node<'a>) -> bool {
         self.carries(expression, MOST_STEPS)
+    }
+
+    /// Whether the literal is stored or printed here, and not just compared or handed on.
+    pub fn is_written(&self, expression: Node<'a>) -> bool {
+        let user = expression.parent().filter(|&user| self.is_in(expression) && !self.is_in(user));
+        user.is_some_and(|user| match user.kind() {
+            "binary_expression" => {
+                !["==", "!=", "<", ">", "<=", ">="].iter().any(|it| user.says(it))
+            }
+            "case_statement" | "switch_statement" | "init_declarator" | "return_statement" => false,
+            "call_expression" => {
+                let callee = user.field("function").map_or("", Node::text);
+                let name = callee.rsplit([':', '.', '>']).next().unwrap_or_default();
+                let is_own = self.program.calls.all.iter().any(|call| call.node == user);
+                !is_own && !SEARCHES.contains(&name)
+            }
+            _ => true,
+        })
     }
 
     fn carries(&self, node: Node<'a>, steps: usize) -> bool {

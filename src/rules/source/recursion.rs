@@ -16,7 +16,7 @@ pub(super) fn decide(program: &Analysis, touching: Option<&str>) -> Ruling {
         Some(literal) if !touches(program, &used, literal) => {
             let message = format!(
                 "nothing shows that the recursion deals with `{literal}`: \
-                 no recursive function, nor anything it calls, uses it"
+                 no recursive function, nor anything it calls, writes it"
             );
             let doubt = program.at(program.outline.functions[used[0]].node, message);
             Ruling { faults: Vec::new(), doubts: vec![doubt] }
@@ -75,5 +75,7 @@ fn touches(program: &Analysis, recursive: &[usize], literal: &str) -> bool {
     let is_signature = |node: Node| {
         node.role() == "declarator" || node.ancestors().any(|outer| outer.is("parameter_list"))
     };
-    program.live_nodes().any(|node| trail.is_in(node) && is_used_there(node) && !is_signature(node))
+    program
+        .live_nodes()
+        .any(|node| trail.is_written(node) && is_used_there(node) && !is_signature(node))
 }

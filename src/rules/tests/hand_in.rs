@@ -74,6 +74,9 @@ fn an_empty_history_is_none() {
     }
     let blank =
         Submission { files: vec![file("history.txt", "\r\n")], ..listing(&["hw/history.txt"]) };
-    assert_eq!(history(&blank).outcome, Broken);
-    assert_eq!(history(&listing(&["with-history/", "with-history/main.cpp"])).outcome, Broken);
+    assert_eq!(remarks(&history(&blank)), ["there is no work history: hw/history.txt is empty"]);
+    assert_eq!(
+        remarks(&history(&listing(&["with-history/", "with-history/main.cpp"]))),
+        ["there is no work history: with-history is the folder around the whole hand-in"]
+    );
 }

@@ -183,3 +183,31 @@ fn recursion_that_never_touches_the_mark_goes_to_review() {
     );
     assert_all(&touching_star(), Broken, &["int main() { putchar('*'); }"]);
 }
+
+#[test]
+fn comparing_with_the_mark_is_no_sign_of_writing_it() {
+    let program = |body: &&str| {
+        format!(
+            "enum Cell {{ Free = '*' }}; bool is(char a, char b) {{ return a == b; }}
+             void put(char& cell, char m) {{ cell = m; }}
+             void f(char* b, char m) {{ {body} f(b + 1, m); }}
+             int main() {{ char b[9]; f(b, '*'); for (char& c : b) c = '*'; }}"
+        )
+    };
+    let comparing = [
+        "if (*b == '*') return;",
+        "if (('*') != *b || *b == char(Cell::Free)) return;",
+        "const char star = '*'; if (*b == star || *b == m) return;",
+        "switch (*b) { case '*': return; }",
+        "if (is(*b, '*') || strchr(b, '*')) return;",
+    ];
+    let writing = ["if (*b != '*') *b = '*';", "put(*b, m);", "memset(b, '*', 1);", "cout << m;"];
+    for (outcome, bodies) in [(Undetermined, &comparing[..]), (Met, &writing)] {
+        let programs: Vec<_> = bodies.iter().map(program).collect();
+        assert_all(
+            &touching_star(),
+            outcome,
+            &programs.iter().map(String::as_str).collect::<Vec<_>>(),
+        );
+    }
+}
