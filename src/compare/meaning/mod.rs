@@ -12,6 +12,7 @@ pub use screen::screen;
 use super::BadCheck;
 use crate::model::{Check, CheckKind, Execution, Finding, Input, Mistake};
 use grid::{Boards, Grids};
+use message::Results;
 use number::{Numbers, Statements};
 
 /// Reading takes many times the output's size in memory, so a flood is left to a person.
@@ -111,8 +112,15 @@ impl Reader {
         }
         let reading = self.read(meaning, &run.stdout);
         if meaning.wants_message {
-            let result = self.result_in(&reading);
-            return for_all(message::judge(&reading.prose, &screen(&run.stderr), result, routine));
+            let (results, stderr) = (self.results_in(&reading), screen(&run.stderr));
+            let is_subject = |word: &str| self.numbers.is_subject(word);
+            return for_all(message::judge(
+                &reading.prose,
+                &stderr,
+                &results,
+                routine,
+                &is_subject,
+            ));
         }
         let mut findings = self.grids.judge(&meaning.boards, &reading.boards);
         findings.extend(self.numbers.judge(&meaning.values, &reading.statements));
@@ -124,7 +132,9 @@ impl Reader {
             return None;
         }
         let reading = self.read(meaning, &run.stdout);
-        self.result_in(&reading).map(|_| Routine::new(&reading.prose, &screen(&run.stderr)))
+        self.results_in(&reading)
+            .first()
+            .map(|_| Routine::new(&reading.prose, &screen(&run.stderr)))
     }
 
     fn read(&self, meaning: &Meaning, output: &[u8]) -> Reading {
@@ -136,17 +146,8 @@ impl Reader {
         Reading { boards, prose, statements }
     }
 
-    /// Names a result that the output gives.
-    fn result_in(&self, reading: &Reading) -> Option<String> {
-        if self.grids.any_marked(&reading.boards) {
-            return Some("a marked board".into());
-        }
-        // "That is empty, so the size is 0" explains the error.
-        let line = |number| reading.prose.lines().nth(number).unwrap_or_default();
-        let mut results = reading.statements.results().take(8).map(|(at, zero)| (line(at), zero));
-        let explains =
-            |line: &str| line.rfind('0').is_some_and(|at| message::complains(&line[..at]));
-        let (line, _) = results.find(|(line, is_zero)| !(*is_zero && explains(line)))?;
-        Some(super::quoted(line.trim()))
+    fn results_in<'a>(&self, reading: &'a Reading) -> Results<'a> {
+        let has_marks = self.grids.any_marked(&reading.boards);
+        Results::new(has_marks, reading.statements.results(&reading.prose))
     }
 }

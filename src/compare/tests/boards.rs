@@ -258,3 +258,21 @@ fn other_games_need_only_other_settings() {
     let boxed = "    1 2   3 4\n1 | 2 1 | 4 3\n2 | 3 4 | 1 2\n  +-----+----\n3 | 1 2 | 3 4\n4 | 4 3 | 2 1\n";
     assert_eq!(verdict(sudoku, "2143\n3412\n1234\n4321\n", boxed), "passed");
 }
+
+#[test]
+fn the_halves_of_a_ruled_board_are_not_two_boards() {
+    let ruled = ["\n|-|-|-|-|-|-|-|-|-|\n", "|R|\n|-|-|-|-|-|-|-|-|-|\n", "|", ""];
+    for stone in [0, 8] {
+        let mut rows = ["---------"; 9];
+        rows[stone] = "--B------";
+        let expected = go_case("3 4", &rows, 6, 5);
+        let faults_of = |boards: String| faults(&GO.judge(&expected, &run(boards + NUMBERS), None));
+        assert_eq!(faults_of(draw(ruled, &rows)), "");
+        assert_eq!(faults_of(plain(&unmarked(rows)) + &plain(&["---------"]) + &plain(&rows)), "");
+        for stray in (0..9).filter(|&row| row != stone) {
+            let mut wrong = rows;
+            wrong[stray] = "--b------";
+            assert_eq!(faults_of(draw(ruled, &wrong)), "Group on the board", "{stone} {stray}");
+        }
+    }
+}

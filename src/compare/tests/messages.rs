@@ -47,6 +47,15 @@ const ERRORS: &[&str] = &[
     "Empty point: (0, 4)",
     "No group size or liberties for an empty point",
     "Only b or w can be chosen",
+    "Error: -1 is not a piece",
+    "-1: not a valid piece",
+    "7 isn't a stone",
+    "Invalid piece: -",
+    "Please enter a valid position.",
+    "Found an open point",
+    "No stone there (TODO: ask again)",
+    "Todo está vacío",
+    "Casilla vacía...",
     "N/A",
     "Casilla vacía",
     "Здесь нет камня",
@@ -108,6 +117,13 @@ fn prompts_greetings_and_headings_are_no_message() {
             "\nPress any key to continue . . .",
             "Board:\n{board}",
             "\nHere is the board\n{board}b = black, - = empty\n",
+            "\nTODO\n",
+            "\nTODO: print an error for an empty point\n",
+            "\nNot implemented yet\n",
+            "\nCalculating group...\n",
+            "\nSearching the neighbours...\n",
+            "\nValid move! Stone found.\n",
+            "\n- Done -\n",
             "Group size: 0\nLiberties: 0\n",
             "{board}The group has 0 stones and no liberties\n",
         ] {
@@ -145,7 +161,39 @@ fn a_message_must_come_with_no_result() {
     let said_of = |rest: &str| said(&findings(&format!("Point: No tile\n{rest}"), "", None)[2]);
     let start = "expected an error message and no result, yours prints";
     assert_eq!(said_of(&plain(&MARKED)), format!("{start} a marked board"));
-    assert_eq!(said_of("Group size: 0\n"), format!("{start} \"Group size: 0\""));
+    assert_eq!(said_of("Group size: 1\n"), format!("{start} \"Group size: 1\""));
+    assert_eq!(said_of("Group size: 0\nLiberties: 2\n"), format!("{start} \"Liberties: 2\""));
+}
+
+/// The faults of a reply, from a program that otherwise prints `usual` before its result.
+fn faults_of_reply(reply: &str, usual: &str) -> String {
+    let usual = format!("Point: {usual}\n{}{NUMBERS}", plain(&MARKED));
+    faults(&findings(&format!("Point: {reply}\n"), "", Some(&usual)))
+}
+
+#[test]
+fn what_may_or_may_not_be_an_error_is_left_to_a_person() {
+    for reply in [
+        "No stone there.\nGroup size: 0\nLiberties: 0",
+        "Group size: 0\nLiberties: 0\nThat spot is empty",
+        "Casilla vacía\n0 stones, 0 liberties",
+        "Error: -1 is a bad piece",
+        "Checking whether the point is empty...",
+        "Calculando grupo...",
+        "Please enter a location that has a stone: ",
+        "Neighbours visited successfully",
+    ] {
+        assert_eq!(faults_of_reply(reply, ""), "Empty point?", "{reply}");
+    }
+}
+
+#[test]
+fn naming_the_cell_is_an_error_unless_the_program_always_does() {
+    for reply in ["You picked -", "You picked: -", "Position (0, 4) is '-'. Exiting."] {
+        assert_eq!(faults_of_reply(reply, ""), "", "{reply}");
+        assert_ne!(faults_of_reply(reply, &reply.replace('-', "b")), "", "{reply}");
+    }
+    assert_eq!(faults(&findings("Point: You picked -\n", "", None)), "Empty point?");
 }
 
 #[test]

@@ -186,6 +186,47 @@ fn decimals_are_read_as_money_is_written() {
     assert_eq!(verdict(check, "Total: 85%", "The total is 85 %"), "passed");
 }
 
+fn balance(expected: &str, form: &str, sign: &str) -> String {
+    let output = form.replace('±', sign).replace('#', "12.50");
+    verdict("number = { labels = ['balance'] }", &format!("Balance: {expected}"), output)
+}
+
+#[test]
+fn a_minus_sign_counts_after_any_punctuation_and_beside_a_currency() {
+    let forms = "|Balance|±#|;Balance....±#;Balance->±#;Balance=>±#;Balance: <±#>;Balance: [±#];\
+        Balance: *±#*;Balance: \"±#\";Balance: €±#;Balance: ±€#;Balance: ±$ #;Balance: $ ±#;\
+        Balance,±#;Balance:____±#;Balance: USD±#;Balance: ±USD #;Balance: ± #;\
+        Balance - ±#;Balance ±#;Balance:±#;Balance is ±#;±# is the balance";
+    for form in forms.split(';') {
+        assert_eq!(balance("12.50", form, ""), "passed", "{form}");
+        assert_eq!(balance("-12.50", form, ""), "expected -12.50, yours 12.50", "{form}");
+        for minus in ["-", "−", "–"] {
+            assert_eq!(balance("-12.50", form, minus), "passed", "{form} {minus}");
+            assert_eq!(balance("12.50", form, minus), "expected 12.50, yours -12.50", "{form}");
+        }
+    }
+    assert!(balance("12.50", "Balance: Ksh#", "").starts_with("unclear: you print 12.50"));
+}
+
+#[test]
+fn a_dash_that_may_be_a_separator_is_read_either_way() {
+    for form in ["Balance-#", "Balance----#", "Balance ($)-#", "Balance-$#"] {
+        assert_eq!([balance("12.50", form, ""), balance("-12.50", form, "")], ["passed"; 2]);
+        assert_eq!(balance("13.50", form, ""), "expected 13.50, yours 12.50");
+    }
+    assert_eq!(balance("-12.50", "Balance - #", ""), "expected -12.50, yours 12.50");
+    assert_eq!(balance("-12.50", "Balance is-#", ""), "passed");
+    assert_eq!(
+        balance("12.50", "Balance is-#", ""),
+        "unclear: expected 12.50, yours -12.50 if that dash is a minus sign"
+    );
+}
+
+#[test]
+fn a_currency_may_be_a_label() {
+    assert_eq!(verdict("number = { labels = ['eur'] }", "EUR: 9", "USD 10\nEUR 9"), "passed");
+}
+
 #[test]
 fn an_answer_that_gives_two_values_is_the_authors_mistake() {
     let answer = Answer { stdout: b"Sum: 1\nSum: 2\n".to_vec().into(), ..Answer::default() };

@@ -24,11 +24,6 @@ fn board() -> impl Strategy<Value = Vec<char>> {
     })
 }
 
-/// With a copy of an empty row between every two, a nearly empty board is two boards as well.
-fn plain_layouts() -> Vec<[&'static str; 4]> {
-    LAYOUTS.into_iter().filter(|[_, row, ..]| !row.contains("|-|-|")).collect()
-}
-
 fn rows(cells: &[char]) -> Vec<String> {
     cells.chunks(9).map(|row| row.iter().collect()).collect()
 }
@@ -78,7 +73,7 @@ proptest! {
     #[test]
     fn changing_any_one_cell_loses_points(
         cells in board(),
-        layout in select(plain_layouts()),
+        layout in select(&LAYOUTS[..]),
         at in 0..81usize,
         other in select(&['b', 'w', 'B', 'W', '*', '-', 'x'][..]),
     ) {

@@ -76,7 +76,11 @@ impl Finder<'_> {
         let ruled: Vec<_> = ruled.filter(|boards| !boards.is_empty()).collect();
         let fills_stack =
             |boards: &Vec<Board>| 3 * boards.len() * self.shape.rows > 2 * stack.len();
-        let plain = every(0, 1).filter(|boards| ruled.is_empty() || fills_stack(boards));
+        // The halves of one ruled board are not two views of the same position.
+        let are_alike =
+            |boards: &Vec<Board>| boards.windows(2).all(|pair| pair[0].overlaps(&pair[1]));
+        let plain = every(0, 1)
+            .filter(|boards| ruled.is_empty() || (fills_stack(boards) && are_alike(boards)));
         plain.into_iter().chain(ruled).collect()
     }
 
@@ -118,6 +122,11 @@ impl Finder<'_> {
 pub const BOARD: char = '\u{fffc}';
 
 impl Board {
+    /// Whether both have something in the same row.
+    fn overlaps(&self, other: &Self) -> bool {
+        self.rows.iter().zip(&other.rows).any(|(a, b)| !a.is_doubtful && !b.is_doubtful)
+    }
+
     /// Takes the board and its axis labels out of the lines.
     pub fn erase(&self, original: &[&str], lines: &mut [String]) {
         let (Some(top), Some(bottom)) = (self.rows.first(), self.rows.last()) else { return };

@@ -2,10 +2,13 @@
 
 mod bind;
 mod phrase;
+mod sign;
 mod token;
 mod words;
+mod written;
 
 use bind::Statement;
+use sign::Sign;
 use token::{Label, Numeral, Token};
 use words::Lexicon;
 
@@ -41,6 +44,15 @@ pub struct Statements {
     unlabelled: Vec<usize>,
 }
 
+/// A number that is given as a result.
+pub struct Figure<'a> {
+    pub line: &'a str,
+    /// The line up to the number's end.
+    pub start: &'a str,
+    pub rest: &'a str,
+    pub is_zero: bool,
+}
+
 /// The numbers of a short input, in order.
 pub fn given(input: &Input) -> Vec<String> {
     let text = screen(&input.stdin[..input.stdin.len().min(256)]);
@@ -70,6 +82,11 @@ impl Numbers {
         self.checks.is_empty()
     }
 
+    /// Whether a lower-case word names something that is counted.
+    pub fn is_subject(&self, word: &str) -> bool {
+        self.lexicon.is_subject(word)
+    }
+
     pub fn read(&self, text: &str, given: &[String]) -> Statements {
         if self.is_empty() {
             return Statements::default();
@@ -95,14 +112,14 @@ impl Numbers {
             values.push(match answer.values(check)[..] {
                 [first, second, ..] if is_stated => {
                     let message = format!(
-                        "the answer gives both {first} and {second} as {:?}",
-                        quantity.label
+                        "the answer gives both {} and {} as {:?}",
+                        first.value, second.value, quantity.label
                     );
                     return Err(BadCheck { index: quantity.index, message });
                 }
-                [value] if is_stated => {
+                [numeral] if is_stated => {
                     applying.push(quantity.index);
-                    Some(value.to_owned())
+                    Some(numeral.value.clone())
                 }
                 _ => None,
             });
@@ -125,21 +142,33 @@ impl Numbers {
 }
 
 impl Quantity {
-    fn accepts(&self, wanted: &str, got: &str) -> bool {
-        self.tolerance.accepts(wanted.as_bytes(), got.as_bytes())
+    fn accepts(&self, wanted: &str, got: &Numeral) -> bool {
+        let is_right = |got: &str| self.tolerance.accepts(wanted.as_bytes(), got.as_bytes());
+        is_right(&got.value) || (got.sign == Sign::Either && is_right(&format!("-{}", got.value)))
     }
 
-    fn judge(&self, wanted: &str, values: &[&str]) -> Finding {
+    /// Whether a number is right if the dash before it is no minus sign after all.
+    fn hangs_on_dash(&self, wanted: &str, got: &Numeral) -> bool {
+        let unsigned = got.value.trim_start_matches('-');
+        got.sign == Sign::LikelyMinus
+            && self.tolerance.accepts(wanted.as_bytes(), unsigned.as_bytes())
+    }
+
+    fn judge(&self, wanted: &str, values: &[&Numeral]) -> Finding {
         let right = values.iter().filter(|got| self.accepts(wanted, got)).count();
-        let yours = || values.iter().map(|value| short(value)).collect::<Vec<_>>().join(" and ");
+        let yours = || values.iter().map(|got| short(&got.value)).collect::<Vec<_>>().join(" and ");
         match values {
             _ if values.len() > MOST_READINGS => Finding::Failed(Mistake::new(
                 "several values",
                 format!("expected {wanted}, yours gives many different values"),
             )),
             _ if right == values.len() => Finding::Passed,
+            [got] if self.hangs_on_dash(wanted, got) => Finding::Unclear(Mistake::new(
+                "perhaps a minus sign",
+                format!("expected {wanted}, yours {} if that dash is a minus sign", yours()),
+            )),
             [got] => {
-                let is_high = value(got.as_bytes()) > value(wanted.as_bytes());
+                let is_high = value(got.value.as_bytes()) > value(wanted.as_bytes());
                 let sort = if is_high { "too high" } else { "too low" };
                 Finding::Failed(Mistake::new(sort, format!("expected {wanted}, yours {}", yours())))
             }
@@ -151,7 +180,7 @@ impl Quantity {
         }
     }
 
-    fn judge_missing(&self, wanted: &str, spare: &[&str]) -> Finding {
+    fn judge_missing(&self, wanted: &str, spare: &[&Numeral]) -> Finding {
         let label = crate::compare::quoted(&self.label);
         if spare.iter().any(|got| self.accepts(wanted, got)) {
             let summary = format!("you print {wanted}, but not with a label such as {label}");
@@ -171,52 +200,61 @@ impl Statements {
     }
 
     /// The different values given for a check, up to one more than can be meant.
-    fn values(&self, check: usize) -> Vec<&str> {
-        let all: Vec<_> =
-            self.surest(check).map(|s| self.numerals[s.numeral].value.as_str()).collect();
+    fn values(&self, check: usize) -> Vec<&Numeral> {
+        let all: Vec<_> = self.surest(check).map(|s| &self.numerals[s.numeral]).collect();
         if let [trace @ .., last] = &all[..]
-            && trace.last() == Some(last)
+            && trace.last().is_some_and(|end| end.value == last.value)
             && counts_up(trace)
         {
             return vec![last];
         }
-        let mut values: Vec<&str> = Vec::new();
-        for value in all {
-            let is_same =
-                |known: &&str| Tolerance::default().accepts(known.as_bytes(), value.as_bytes());
+        let mut values: Vec<&Numeral> = Vec::new();
+        for numeral in all {
+            let is_same = |known: &&Numeral| {
+                Tolerance::default().accepts(known.value.as_bytes(), numeral.value.as_bytes())
+            };
             if values.len() <= MOST_READINGS && !values.iter().any(is_same) {
-                values.push(value);
+                values.push(numeral);
             }
         }
         values
     }
 
     /// The numbers that no check took, if they are few enough to be meant as results.
-    fn spare(&self, checks: usize) -> Vec<&str> {
+    fn spare(&self, checks: usize) -> Vec<&Numeral> {
         if self.unlabelled.len() > 2 * checks + 1 {
             return Vec::new();
         }
         let is_taken = |numeral| (0..checks).any(|c| self.surest(c).any(|s| s.numeral == numeral));
         let spare = self.unlabelled.iter().filter(|&&numeral| !is_taken(numeral));
-        let spare: Vec<_> = spare.map(|&numeral| self.numerals[numeral].value.as_str()).collect();
+        let spare: Vec<_> = spare.map(|&numeral| &self.numerals[numeral]).collect();
         if spare.len() > checks { Vec::new() } else { spare }
     }
 
-    /// The line of each number that is plainly given as a result, and whether the number is 0.
-    pub fn results(&self) -> impl Iterator<Item = (usize, bool)> {
+    /// The numbers that are plainly given as results, in the text that was read.
+    pub fn results<'a>(&self, text: &'a str) -> impl Iterator<Item = Figure<'a>> {
         let plain = self.statements.iter().filter(|Statement { doubt, .. }| {
             !(doubt.is_unlinked || doubt.is_aside || doubt.is_early || doubt.is_spelled)
                 && !(doubt.is_listed || doubt.is_loose && doubt.is_bare)
         });
         let numerals = plain.map(|statement| &self.numerals[statement.numeral]);
-        numerals.map(|numeral| (numeral.line, value(numeral.value.as_bytes()) == Some(0.0)))
+        numerals.filter_map(|numeral| {
+            let line = text.lines().nth(numeral.line)?;
+            let (start, rest) = line.split_at_checked(line.len().checked_sub(numeral.rest)?)?;
+            Some(Figure {
+                line,
+                start,
+                rest,
+                is_zero: value(numeral.value.as_bytes()) == Some(0.0),
+            })
+        })
     }
 }
 
 /// A running count that was left in: 1, 2, 3…
-fn counts_up(values: &[&str]) -> bool {
-    let first = usize::from(values.first() != Some(&"0"));
-    values.iter().zip(first..).all(|(value, count)| value.parse() == Ok(count))
+fn counts_up(values: &[&Numeral]) -> bool {
+    let first = usize::from(values.first().map(|first| &*first.value) != Some("0"));
+    values.iter().zip(first..).all(|(numeral, count)| numeral.value.parse() == Ok(count))
 }
 
 fn short(number: &str) -> String {

@@ -167,6 +167,13 @@ pub fn after(tokens: &[Token]) -> Option<After> {
     let is_taken = match &rest[words + signs..] {
         [Number(_), Number(_), ..] | [Number(_), Comma, Number(_), ..] => false,
         [Number(_), next @ ..] => match label_after(next) {
+            // "5 liberties (0 liberties means capture)"
+            Some((_, length, false))
+                if rest[..words].ends_with(&[Open])
+                    && matches!(next[length..], [Means, ..] | [Colon | Is, Word, ..]) =>
+            {
+                false
+            }
             Some((other, length, false)) if other.check != label.check => {
                 matches!(
                     next[length..],
@@ -192,7 +199,7 @@ fn label_after(tokens: &[Token]) -> Option<(Label, usize, bool)> {
     at += tokens[at..]
         .iter()
         .take(4)
-        .take_while(|t| matches!(t, Word | Preposition | Of | Is))
+        .take_while(|t| matches!(t, Word | Means | Preposition | Of | Is))
         .count();
     let (start, mut label) = (at, tokens.get(at)?.label()?);
     // "5 total liberties", "5 is the count of liberties"

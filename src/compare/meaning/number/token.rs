@@ -1,8 +1,9 @@
 //! Turns text into labels, numbers and the words and signs between them.
 
+use super::sign::{self, DASHES, Sign};
 use super::words::{Lexicon, Sense, sense};
+use super::written::{range_length, written_number};
 use crate::compare::meaning::grid::BOARD;
-use crate::compare::tolerance::{digit_count, number_length};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token {
@@ -24,6 +25,8 @@ pub enum Token {
     Ask,
     /// It makes the sentence a rule, and no result.
     If,
+    /// It makes what stands before it a legend.
+    Means,
     /// "row", "column"
     Index,
     /// "assignment", "step"
@@ -56,6 +59,9 @@ pub struct Numeral {
     pub form: Form,
     /// From 0.
     pub line: usize,
+    /// How many bytes follow it on its line.
+    pub rest: usize,
+    pub sign: Sign,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,14 +144,50 @@ impl<'a> Lexer<'a> {
         let mut at = 0;
         while let Some(first) = line[at..].chars().next() {
             let (before, rest) = line.split_at(at);
-            at += if first.is_alphabetic() {
+            at += if let Some(length) = self.read_amount(before, rest) {
+                length
+            } else if first.is_alphabetic() {
                 self.read_word(rest)
             } else if starts_number(before, rest) {
-                self.read_number(before, rest)
+                self.read_number(before, rest, Sign::Plus)
             } else {
                 self.read_sign(first, before, rest)
             };
         }
+    }
+
+    /// Reads a number that dashes or a currency stand before: `-5`, `USD5`, `-$ 5`.
+    fn read_amount(&mut self, before: &str, text: &str) -> Option<usize> {
+        let unsigned = self.without_currency(text);
+        let after = unsigned.trim_start_matches(DASHES);
+        let dashes = &unsigned[..unsigned.len() - after.len()];
+        let digits = match dashes.is_empty() {
+            true => Some(after).filter(|after| after.len() < text.len())?,
+            false => self.without_currency(after.strip_prefix(' ').unwrap_or(after)),
+        };
+        if !sign::starts_digits(digits) {
+            return None;
+        }
+        let sign = match dashes {
+            "" => Sign::Plus,
+            _ if unsigned.len() < text.len() && dashes.chars().count() == 1 && after == digits => {
+                Sign::Minus
+            }
+            _ => sign::read(before, dashes, after, self.tokens.last().copied()),
+        };
+        let separates = !dashes.is_empty() && matches!(sign, Sign::Plus | Sign::Either);
+        if separates && self.tokens.last() != Some(&Token::Colon) {
+            self.push(Token::Colon);
+        }
+        Some(text.len() - digits.len() + self.read_number("", digits, sign))
+    }
+
+    /// A currency that is a label stays.
+    fn without_currency<'t>(&self, text: &'t str) -> &'t str {
+        let (currency, rest) = text.split_at(sign::currency_length(text));
+        let stays =
+            currency.is_empty() || self.lexicon.stem(&currency.to_lowercase(), false).is_some();
+        if stays { text } else { rest.trim_start_matches(' ') }
     }
 
     fn read_word(&mut self, text: &str) -> usize {
@@ -194,13 +236,18 @@ impl<'a> Lexer<'a> {
         (numeral.form == Form::Spelled).then_some((tens, numeral))
     }
 
-    fn read_number(&mut self, before: &str, text: &str) -> usize {
-        let (value, length) = written_number(text);
+    fn read_number(&mut self, before: &str, text: &str, sign: Sign) -> usize {
+        let (mut value, length) = written_number(text);
         let after = &text[length..];
+        if matches!(sign, Sign::Minus | Sign::LikelyMinus) {
+            value.insert(0, '-');
+        }
         if let Some(rest) = range_length(&value, after, self.word == "between") {
             return length + rest;
         }
+        // "E4" and "v1.0" are names, and "Ksh12.50" is not.
         let is_in_name = before.ends_with(char::is_alphabetic)
+            && (self.word.len() == 1 || !value.contains('.'))
             && self.tokens.last() == Some(&Token::Word)
             && self.stems.last() == Some(&None);
         if matches!(&after[..word_length(after)], "st" | "nd" | "rd" | "th") || is_in_name {
@@ -208,8 +255,9 @@ impl<'a> Lexer<'a> {
         }
         let unit = after.trim_start();
         let is_share = unit.starts_with('%') || unit.starts_with("percent");
-        let token = self.numeral(value, if is_share { Form::Percentage } else { Form::Digits });
-        self.push(token);
+        let form = if is_share { Form::Percentage } else { Form::Digits };
+        self.push(Token::Number(self.numerals.len()));
+        self.numerals.push(Numeral { value, form, line: self.line, rest: after.len(), sign });
         length
     }
 
@@ -238,7 +286,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn numeral(&mut self, value: String, form: Form) -> Token {
-        self.numerals.push(Numeral { value, form, line: self.line });
+        self.numerals.push(Numeral { value, form, line: self.line, rest: 0, sign: Sign::Plus });
         Token::Number(self.numerals.len() - 1)
     }
 
@@ -260,46 +308,8 @@ fn word_length(text: &str) -> usize {
     end.unwrap_or(text.len())
 }
 
+/// A dot after a word, a number or another dot is no decimal point.
 fn starts_number(before: &str, text: &str) -> bool {
-    let stands_free = || before.is_empty() || before.ends_with([' ', '\t', ':', '=', '(', '$']);
-    match text.as_bytes() {
-        [b'0'..=b'9', ..] => true,
-        [b'-' | b'.', b'0'..=b'9', ..] | [b'-', b'$' | b'.', b'0'..=b'9', ..] => stands_free(),
-        _ => false,
-    }
-}
-
-/// The value and the length of a number such as `-$1,200.50`.
-fn written_number(text: &str) -> (String, usize) {
-    let mut value = String::from(if text.starts_with('-') { "-" } else { "" });
-    let mut rest = text.trim_start_matches(['-', '$']);
-    while let (digits @ 1..=3, bytes) = (digit_count(rest.as_bytes()), rest.as_bytes())
-        && bytes.get(digits) == Some(&b',')
-        && digit_count(&bytes[digits + 1..]) == 3
-    {
-        value.push_str(&rest[..digits]);
-        rest = &rest[digits + 1..];
-    }
-    let last = rest[..number_length(rest.as_bytes())].trim_end_matches('.');
-    value.push_str(last);
-    (value, text.len() - rest.len() + last.len())
-}
-
-/// The length of what makes a number the start of a range or a size: `0-8`, `0 to 8`, `9x9`.
-fn range_length(first: &str, after: &str, follows_between: bool) -> Option<usize> {
-    let spaced = after.trim_start_matches(' ');
-    let joint = ["x", "X", "×", "by", "to", "through", "..", "-", "–", "and"]
-        .into_iter()
-        .find(|joint| spaced.starts_with(joint))?;
-    let second = spaced[joint.len()..].trim_start_matches(' ');
-    let digits = digit_count(second.as_bytes());
-    let is_range = match joint {
-        "and" => follows_between,
-        "-" | "–" if after.len() == joint.len() + second.len() => true,
-        "-" | "–" => {
-            first == "0" && !second[digits..].trim_start().starts_with(char::is_alphabetic)
-        }
-        _ => true,
-    };
-    (is_range && digits > 0).then(|| after.len() - second.len() + digits)
+    let ends_something = |c: char| c.is_alphanumeric() || ".)]}".contains(c);
+    sign::starts_digits(text) && !(text.starts_with('.') && before.ends_with(ends_something))
 }

@@ -64,6 +64,15 @@ impl Lexicon {
         })
     }
 
+    /// Whether a word is in a check's first label or a loose one. These name what is counted,
+    /// where another label, such as "open", may as well describe a fault.
+    pub fn is_subject(&self, word: &str) -> bool {
+        let Some(stem) = self.stem(word, false) else { return false };
+        self.phrases.iter().any(|(words, meaning)| {
+            words.contains(&stem) && meaning.label().is_some_and(|it| it.is_loose || it.place == 0)
+        })
+    }
+
     /// The longest phrase that these words begin with: its length and meaning.
     pub fn phrase(&self, stems: &[Option<usize>]) -> Option<(usize, Token)> {
         stems.first().copied()??;
@@ -116,7 +125,7 @@ const QUANTITIES: [&str; 6] = ["count", "total", "number", "num", "amount", "sum
 const FILLERS: &str = "the a an this that these those your its it their my our s exactly only just \
     now currently still also all out";
 
-const ROLES: [(Token, &str); 12] = [
+const ROLES: [(Token, &str); 13] = [
     (Token::Is, "is are was were be equals equal comes come es son est sont ist"),
     (Token::Has, "has have had contains contain consists includes holds got"),
     (Token::With, "with containing having including incl plus after before without excluding"),
@@ -127,6 +136,7 @@ const ROLES: [(Token, &str); 12] = [
     (Token::Or, "or maybe"),
     (Token::Ask, "enter input type choose pick select give provide"),
     (Token::If, "if when unless whenever"),
+    (Token::Means, "means indicates denotes represents signifies implies would"),
     (Token::Index, "row rows column columns col cols r c x y"),
     (
         Token::Serial,

@@ -23,6 +23,12 @@ impl Binder<'_> {
         }
         let Choice { label, mut doubt, taken, waiting } = self.choose(last, before);
         doubt.is_listed = list.len() > 1;
+        // A legend: "0 liberties means capture", "(0 liberties = captured)".
+        let rest = &self.tokens[last + taken + 1..];
+        let is_defined = taken > 0 && matches!(rest, [Colon | Is, Word, ..]);
+        doubt.is_aside |= [rest.first(), self.tokens.get(last + 1)].contains(&Some(&Means))
+            || (is_defined && self.words.last() == Some(&Open));
+        doubt.is_bare |= is_defined && rest[0] == Colon;
         for &at in list {
             let (index, numeral) = self.numeral(at);
             let is_result = numeral.form == Form::Digits

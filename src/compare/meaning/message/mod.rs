@@ -1,0 +1,156 @@
+//! The message check: tells an error message from prompts, greetings, legends and headings.
+
+mod sentence;
+
+use std::collections::BTreeSet;
+
+use super::number::Figure;
+use crate::compare::quoted;
+use crate::model::{Finding, Mistake};
+use sentence::{ALARMS, ASKING, COMPLAINTS, Sentence, Tone, is_among, sentences};
+
+/// No more numbers than this are looked at.
+const MOST_FIGURES: usize = 8;
+
+/// The sentences that a program prints when nothing is wrong.
+#[derive(Debug, Default)]
+pub struct Routine(BTreeSet<Vec<String>>);
+
+impl Routine {
+    pub fn new(stdout: &str, stderr: &str) -> Self {
+        Self(sentences(stdout).chain(sentences(stderr)).map(|sentence| sentence.words).collect())
+    }
+
+    /// What is new in a sentence. A message can run on from a prompt that nothing ends.
+    fn news<'a>(&self, mut sentence: Sentence<'a>) -> Option<Sentence<'a>> {
+        if self.0.contains(&sentence.words) {
+            return None;
+        }
+        let shared = |usual: &Vec<String>| {
+            usual.iter().zip(&sentence.words).take_while(|(a, b)| a == b).count()
+        };
+        let (before, after) =
+            (self.0.range(..sentence.words.clone()), self.0.range(sentence.words.clone()..));
+        let known = before.rev().take(1).chain(after.take(1)).map(shared).max().unwrap_or(0);
+        let is_whole = known == sentence.words.len() && sentence.text.ends_with(['.', '!']);
+        if known > 1
+            && !is_whole
+            && sentence.words[..known].iter().any(|word| is_among(ASKING, word))
+        {
+            sentence.words.drain(..known);
+        }
+        // "Vacío: 0 4" is no prompt and no heading.
+        if sentence
+            .rest
+            .trim_start_matches([' ', '(', '['])
+            .starts_with(|c: char| c.is_ascii_digit())
+        {
+            sentence.text = sentence.text.trim_end_matches(':');
+        }
+        (!sentence.words.is_empty()).then_some(sentence)
+    }
+
+    /// Whether the program also says these words, and more, when nothing is wrong.
+    fn goes_on_from(&self, words: &[String]) -> bool {
+        self.0.range(words.to_vec()..).next().is_some_and(|usual| usual.starts_with(words))
+    }
+}
+
+/// What an output gives as a result.
+pub struct Results<'a> {
+    has_marks: bool,
+    figures: Vec<Figure<'a>>,
+}
+
+impl<'a> Results<'a> {
+    pub fn new(has_marks: bool, figures: impl Iterator<Item = Figure<'a>>) -> Self {
+        // "That is empty, so the size is 0", "-1 is not a piece"
+        let is_in_error = |figure: &Figure| {
+            (figure.is_zero && sentences(figure.start).any(|sentence| sentence.complains()))
+                || sentences(figure.rest).next().is_some_and(|sentence| sentence.denies())
+        };
+        let figures = figures.take(MOST_FIGURES).filter(|figure| !is_in_error(figure)).collect();
+        Self { has_marks, figures }
+    }
+
+    pub fn first(&self) -> Option<String> {
+        self.sure().or_else(|| Some(quoted(self.figures.first()?.line.trim())))
+    }
+
+    /// A count of nothing, or a number on the line of an alarm, may be part of the error.
+    fn sure(&self) -> Option<String> {
+        if self.has_marks {
+            return Some("a marked board".into());
+        }
+        let is_calm = |line| !sentences(line).any(|sentence| sentence.has(ALARMS));
+        let figure = self.figures.iter().find(|figure| !figure.is_zero && is_calm(figure.line))?;
+        Some(quoted(figure.line.trim()))
+    }
+
+    /// "0 stones and no liberties" is a result in words, whatever its "no".
+    fn includes(&self, sentence: &Sentence) -> bool {
+        self.figures.iter().any(|figure| figure.line == sentence.line)
+            && !sentence.has(ALARMS)
+            && !sentence.has("empty blank vacant unoccupied nothing")
+    }
+}
+
+/// `is_subject` knows the words for what the problem counts.
+pub fn judge(
+    stdout: &str,
+    stderr: &str,
+    results: &Results,
+    routine: Option<&Routine>,
+    is_subject: &dyn Fn(&str) -> bool,
+) -> Finding {
+    let mut printed: Vec<_> = sentences(stdout).collect();
+    let prompt = printed.iter().position(Sentence::is_prompt);
+    let prompt = prompt.or_else(|| printed.iter().position(Sentence::awaits_typing));
+    if let (Some(prompt), None) = (prompt, routine) {
+        // Nothing before the first prompt can be about the input.
+        printed.drain(..prompt);
+    }
+    let news = printed.into_iter().chain(sentences(stderr)).filter_map(|sentence| match routine {
+        Some(routine) => routine.news(sentence),
+        None => Some(sentence),
+    });
+    let messages: Vec<_> = (news.filter(|sentence| !results.includes(sentence)))
+        .filter_map(|sentence| {
+            // A prompt that no other case gets may be asking for a better input.
+            let asks_again = routine.is_some() && sentence.is_prompt() && sentence.has(ASKING);
+            let tone = sentence.tone(is_subject).or(asks_again.then_some(Tone::Doubtful))?;
+            Some((tone, sentence))
+        })
+        .collect();
+    let is_reply = routine.is_some()
+        || prompt.is_some()
+        || sentences(stderr).any(|sentence| sentence.tone(is_subject).is_some());
+    let is_sure = |(tone, message): &(Tone, Sentence)| match tone {
+        Tone::Error => is_reply || message.has(COMPLAINTS),
+        Tone::Echo => routine.is_some_and(|routine| !routine.goes_on_from(&message.words)),
+        Tone::Doubtful => false,
+    };
+    let message = messages.first().map(|(_, message)| quoted(message.text.trim()));
+    verdict(message, messages.iter().any(is_sure), results)
+}
+
+fn verdict(message: Option<String>, is_sure: bool, results: &Results) -> Finding {
+    const WANTED: &str = "expected an error message and no result, yours prints";
+    match (message, results.first()) {
+        (Some(message), Some(result)) if results.sure().is_none() => Finding::Unclear(
+            Mistake::new("a message and a number", format!("{WANTED} {message} but also {result}")),
+        ),
+        (_, Some(result)) => {
+            Finding::Failed(Mistake::new("a result instead", format!("{WANTED} {result}")))
+        }
+        (None, None) => Finding::Failed(Mistake::new(
+            "no message",
+            "expected an error message, yours prints none",
+        )),
+        (Some(_), None) if is_sure => Finding::Passed,
+        (Some(message), None) => Finding::Unclear(Mistake::new(
+            "perhaps a message",
+            format!("{message} may or may not be an error message"),
+        )),
+    }
+}
