@@ -58,9 +58,9 @@ pub fn excerpt(bytes: &[u8], most_lines: usize) -> String {
     if bytes.is_empty() {
         return String::new();
     }
-    let mut lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|&byte| byte == b'\n');
+    let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
     let mut shown = Vec::new();
-    for line in lines.by_ref().take(most_lines) {
+    for line in bytes.split(|&byte| byte == b'\n').take(most_lines) {
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         let (kept, cut) = line.split_at(line.len().min(MOST_BYTES_A_LINE));
         let mut text = printable(kept);
@@ -69,7 +69,7 @@ pub fn excerpt(bytes: &[u8], most_lines: usize) -> String {
         }
         shown.push(text);
     }
-    match lines.count() {
+    match memchr::memchr_iter(b'\n', bytes).count() + 1 - shown.len() {
         0 => {}
         left => shown.push(format!("… ({})", count(left, "more line"))),
     }

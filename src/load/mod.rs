@@ -126,6 +126,17 @@ fn own_name(folder: &Path) -> String {
 
 impl Found {
     pub fn read(&self) -> Result<Problem> {
+        let (mut problem, digest) = self.read_contents()?;
+        problem.hash = hash(&problem, digest)?;
+        Ok(problem)
+    }
+
+    /// For results that are only shown: hashing large cases takes as long as comparing them.
+    pub fn read_unhashed(&self) -> Result<Problem> {
+        Ok(self.read_contents()?.0)
+    }
+
+    fn read_contents(&self) -> Result<(Problem, Digest)> {
         let mut problem = Problem {
             name: self.name.clone(),
             folder: self.folder.clone(),
@@ -138,8 +149,7 @@ impl Found {
             Layout::Kattis => kattis::read(&mut problem, &mut digest)?,
             Layout::Native | Layout::Plain => native::read(&mut problem, &mut digest)?,
         }
-        problem.hash = hash(&problem, digest)?;
-        Ok(problem)
+        Ok((problem, digest))
     }
 }
 

@@ -21,7 +21,10 @@ pub enum Sign {
 /// The length of the currency that a text begins with, such as `€` or `USD`, or 0.
 pub fn currency_length(text: &str) -> usize {
     let sign = text.chars().next().filter(|&first| CURRENCY_SIGNS.contains(first));
-    let code = || CURRENCY_CODES.split(' ').find(|code| text.starts_with(code)).map(str::len);
+    // This is asked at every character, and a board's cells begin no code.
+    let may_be_code = text.bytes().take(2).all(|byte| byte.is_ascii_alphabetic() || byte == b'$');
+    let find_code = || CURRENCY_CODES.split(' ').find(|code| text.starts_with(code)).map(str::len);
+    let code = || may_be_code.then(find_code).flatten();
     sign.map(char::len_utf8).or_else(code).unwrap_or(0)
 }
 
