@@ -36,10 +36,9 @@ pub struct Cache {
 }
 
 pub fn default_folder() -> Option<PathBuf> {
-    let variable =
-        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    variable("CASEGRADE_CACHE_DIR").or_else(|| {
-        let base = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+    disk::path_variable("CASEGRADE_CACHE_DIR").or_else(|| {
+        let base =
+            disk::path_variable("XDG_CACHE_HOME").or_else(|| disk::path_variable("LOCALAPPDATA"));
         Some(base.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("casegrade"))
     })
 }

@@ -39,8 +39,7 @@ pub fn replace_with(
     write: impl FnOnce(&mut BufWriter<&fs::File>) -> Result<()>,
 ) -> Result<()> {
     let attempt = || {
-        let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         fs::create_dir_all(folder)?;
         // `File::create_new` gives the usual permissions, where a temporary file is private.
         let unfinished = tempfile::Builder::new()
@@ -69,6 +68,16 @@ pub fn remove(path: &Path) -> Result<()> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
         other => other.with_context(|| format!("cannot remove {}", path.display())),
     }
+}
+
+/// `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// The path in an environment variable, unless that is unset or empty.
+pub fn path_variable(name: &str) -> Option<std::path::PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(Into::into)
 }
 
 pub fn is_unfinished(path: &Path) -> bool {

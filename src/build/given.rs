@@ -139,7 +139,7 @@ impl Gathered<'_> {
             let prefix =
                 name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
             self.files.push(File { name, bytes: bytes.clone() });
-            self.mentioned(&folder_of(path), &prefix, &bytes)?;
+            self.mentioned(disk::folder_of(path), &prefix, &bytes)?;
         }
         Ok(())
     }
@@ -169,16 +169,12 @@ fn is_package(folder: &Path) -> bool {
         && disk::children(folder).is_ok_and(|children| children.iter().any(is_module))
 }
 
-fn folder_of(path: &Path) -> PathBuf {
-    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).to_owned()
-}
-
 /// Adds the local headers and Python modules that a lone source file at `path` uses.
 pub fn add_neighbours(submission: &mut Submission, path: &Path) -> Result<()> {
     if submission.form != Form::Loose {
         return Ok(());
     }
-    let (folder, files) = (folder_of(path), &mut submission.files);
+    let (folder, files) = (disk::folder_of(path), &mut submission.files);
     let mut next = 0;
     while let Some(file) = files.get(next).filter(|_| next < MOST_NEIGHBOURS) {
         let names: Vec<String> = scan::quoted_includes(file)

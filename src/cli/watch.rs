@@ -26,8 +26,7 @@ pub fn repeat(paths: &[&Path], job: impl Fn() -> Result<ExitCode>) -> Result<Exi
         if now != seen {
             seen = now;
             if let Err(error) = job()
-                .map(drop)
-                .or_else(|error| if exec::interrupted() { Ok(()) } else { Err(error) })
+                && !exec::interrupted()
             {
                 console::error(&error);
             }

@@ -7,7 +7,7 @@ use super::{Hunter, fingerprint};
 use crate::digest::Digest;
 use crate::exec;
 use crate::judge::Judge;
-use crate::model::{Failure, Program, is_secret};
+use crate::model::{Failure, Program, is_withheld};
 
 impl<'a> Hunter<'a> {
     /// `None` unless the problem asks for it. Its finds are never cases that students may not see.
@@ -16,7 +16,7 @@ impl<'a> Hunter<'a> {
             return Ok(None);
         }
         let cases = judge.problem.cases.iter();
-        let hidden = cases.filter(|case| is_secret(&case.name) || !case.disclosure.is_everything());
+        let hidden = cases.filter(|case| is_withheld(&case.name, case.disclosure));
         let barred = hidden.map(|case| fingerprint(&case.input)).collect();
         Ok(Some(Self { barred, ..Self::new(judge)? }))
     }

@@ -6,6 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
 
+pub use crate::model::extension;
+
 /// An entry's name, taken apart.
 #[derive(Debug, PartialEq)]
 pub struct EntryPath {
@@ -77,11 +79,6 @@ pub fn base(path: &str) -> &str {
 /// The file's name up to its first dot.
 pub fn stem(path: &str) -> &str {
     base(path).split('.').next().unwrap_or_default()
-}
-
-/// In lower case, without the dot.
-pub fn extension(path: &str) -> String {
-    base(path).rsplit_once('.').map_or_else(String::new, |(_, ending)| ending.to_lowercase())
 }
 
 /// The rest of `path`, if it lies in `folder`.

@@ -29,12 +29,7 @@ impl Ruling {
             message if message.is_empty() => "the checker rejected it".to_owned(),
             message => message,
         };
-        let mistake = Mistake {
-            check: String::new(),
-            sort: "rejected by the checker".to_owned(),
-            summary,
-            evidence: None,
-        };
+        let mistake = Mistake::new("rejected by the checker", summary);
         Self { finding: Finding::Failed(mistake), share: None }
     }
 

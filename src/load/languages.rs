@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::source::Source;
+use crate::disk;
 use crate::model::Languages;
 
 #[derive(Deserialize)]
@@ -26,10 +27,9 @@ pub fn languages() -> Result<Languages> {
 }
 
 fn users_file() -> Option<PathBuf> {
-    let variable =
-        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    variable("CASEGRADE_LANGUAGES").or_else(|| {
-        let base = variable("XDG_CONFIG_HOME").or_else(|| variable("APPDATA"));
+    disk::path_variable("CASEGRADE_LANGUAGES").or_else(|| {
+        let base =
+            disk::path_variable("XDG_CONFIG_HOME").or_else(|| disk::path_variable("APPDATA"));
         let base = base.or_else(|| Some(std::env::home_dir()?.join(".config")))?;
         Some(base.join("casegrade/languages.toml")).filter(|path| path.exists())
     })

@@ -71,6 +71,11 @@ pub fn is_secret(case_name: &str) -> bool {
     case_name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case("secret"))
 }
 
+/// Whether students must not be given the case itself.
+pub fn is_withheld(case_name: &str, disclosure: Disclosure) -> bool {
+    is_secret(case_name) || !disclosure.is_everything()
+}
+
 /// How much of a failed case its student is shown. Each level includes those before it.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,

@@ -36,6 +36,12 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+/// In lower case, without the dot.
+pub fn extension(name: &str) -> String {
+    let base = name.rsplit('/').next().unwrap_or_default();
+    base.rsplit_once('.').map_or_else(String::new, |(_, ending)| ending.to_lowercase())
+}
+
 /// Of C or C++, in any letter case.
 pub fn is_header(name: &str) -> bool {
     let extension = name.rsplit_once('.').unwrap_or_default().1;
@@ -47,8 +53,7 @@ pub fn is_header(name: &str) -> bool {
 impl File {
     /// In lower case, without the dot.
     pub fn extension(&self) -> String {
-        let base = self.name.rsplit('/').next().unwrap_or_default();
-        base.rsplit_once('.').map_or_else(String::new, |(_, ending)| ending.to_lowercase())
+        extension(&self.name)
     }
 }
 

@@ -98,7 +98,7 @@ pub fn write_ungraded(out: impl Write) -> Result<()> {
 }
 
 fn is_secret(case: &CaseResult) -> bool {
-    model::is_secret(&case.name) || !case.disclosure.is_everything()
+    model::is_withheld(&case.name, case.disclosure)
 }
 
 fn overview(view: &StudentView) -> String {

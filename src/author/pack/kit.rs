@@ -7,7 +7,7 @@ use askama::Template;
 
 use super::{as_cases, copy_of, folder_name, kit_config, name_within, solutions};
 use crate::author::files::{self, file};
-use crate::model::{Case, File, Layout, Problem, is_secret};
+use crate::model::{Case, File, Layout, Problem, is_secret, is_withheld};
 use crate::{disk, load};
 
 /// What a Kattis package needs besides its samples and its validator.
@@ -101,7 +101,7 @@ fn public_part(problem: &Problem) -> Result<Vec<File>> {
 
 /// The cases in `sample/`, or where there are none, all that students are shown in full.
 fn samples(problem: &Problem) -> Result<Vec<&Case>> {
-    let is_public = |case: &&Case| !is_secret(&case.name) && case.disclosure.is_everything();
+    let is_public = |case: &&Case| !is_withheld(&case.name, case.disclosure);
     let is_sample = |case: &Case| case.name.starts_with("sample/");
     let mut samples = Vec::from_iter(problem.cases.iter().filter(is_public));
     if problem.cases.iter().any(is_sample) {
