@@ -114,11 +114,11 @@ impl Cache {
         Ok(())
     }
 
-    fn list(&self) -> Vec<Entry> {
+    fn list(&self) -> Vec<CacheFile> {
         let found = self.entries.iter().flat_map(fs::read_dir).flatten().flatten();
         let describe = |found: fs::DirEntry| {
             let metadata = found.metadata().ok()?;
-            Some(Entry {
+            Some(CacheFile {
                 path: found.path(),
                 size: metadata.len(),
                 used: metadata.modified().ok()?,
@@ -134,13 +134,13 @@ impl Drop for Cache {
     }
 }
 
-struct Entry {
+struct CacheFile {
     path: PathBuf,
     size: u64,
     used: SystemTime,
 }
 
-impl Entry {
+impl CacheFile {
     /// Left half-written by a run that was killed.
     fn is_abandoned(&self) -> bool {
         disk::is_unfinished(&self.path)

@@ -116,8 +116,8 @@ pub fn read_tree(path: &Path) -> Result<Vec<File>> {
     // Following links makes the walk open every folder above `path`, so it is done only at a link.
     let walk = |follow| WalkDir::new(path).follow_links(follow).sort_by_file_name().into_iter();
     let list = |follow| {
-        let entries = walk(follow)
-            .filter_entry(|entry| entry.depth() == 0 || !is_system_litter(entry.path()));
+        let entries =
+            walk(follow).filter_entry(|entry| entry.depth() == 0 || !is_junk_or_git(entry.path()));
         entries
             .collect::<Result<Vec<_>, _>>()
             .with_context(|| format!("cannot read {}", path.display()))
@@ -132,8 +132,8 @@ pub fn read_tree(path: &Path) -> Result<Vec<File>> {
     entries.iter().filter(|entry| !entry.file_type().is_dir()).map(read_file).collect()
 }
 
-/// Unlike other hidden files, these are never meant for the program.
-fn is_system_litter(path: &Path) -> bool {
+/// Other hidden files may be meant for the program.
+fn is_junk_or_git(path: &Path) -> bool {
     let name = file_name(path);
-    name.starts_with("._") || [".DS_Store", ".git", "__pycache__", "Thumbs.db"].contains(&&*name)
+    crate::file_kinds::is_junk(&name) || name == ".git"
 }

@@ -11,6 +11,7 @@ mod digest;
 mod disk;
 #[allow(unsafe_code)]
 mod exec;
+mod file_kinds;
 mod hunt;
 mod intake;
 mod judge;
@@ -20,6 +21,7 @@ mod model;
 mod parallel;
 mod report;
 mod rules;
+mod scan;
 mod score;
 mod sheets;
 mod solvers;

@@ -128,3 +128,8 @@ pub fn size(bytes: u64) -> String {
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, candidates).map_or_else(String::new, |near| format!("; did you mean `{near}`?"))
 }
+
+/// Whether `word` is in a list of words with spaces between them.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}

@@ -9,13 +9,11 @@ use crate::batch;
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
 use crate::hunt::{self, Find, Hunter};
 use crate::intake::Opened;
-use crate::judge::{Judge, Ready, Runner};
+use crate::judge::{Judge, PreparedCase, Runner};
 use crate::model::{Case, File, Limits, Program, Reference, Submission, Verdict};
 use crate::parallel::{self, Tick};
 use crate::rules::{self, Mutant};
 use crate::text;
-
-const C_FAMILY: [&str; 8] = ["c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp"];
 
 /// A model solution that passes every case, and the bugs to plant in it.
 pub struct Auditor<'a> {
@@ -140,8 +138,8 @@ impl<'a> Auditor<'a> {
         };
         let runner =
             Runner::new(judge.builder, &built.program, self.limits, judge.problem.written_files());
-        for ready in &judge.cases {
-            if try_case(judge, &runner, ready)?.0 != Verdict::Passed {
+        for prepared in &judge.cases {
+            if try_case(judge, &runner, prepared)?.0 != Verdict::Passed {
                 return Ok(Fate::Caught);
             }
         }
@@ -159,7 +157,7 @@ fn open(path: &Path, judge: &Judge) -> Result<Submission> {
 
 fn all_bugs(recipe: &Recipe) -> Result<Vec<Bug>> {
     let mut sources = recipe.own_files();
-    sources.retain(|file| C_FAMILY.contains(&&*file.extension()));
+    sources.retain(|file| crate::file_kinds::is_c_or_cpp(&file.name));
     ensure!(!sources.is_empty(), "bugs can be planted only in C or C++; name such a `model`");
     let mut bugs = Vec::new();
     for file in sources {
@@ -182,23 +180,27 @@ fn thin_out(bugs: &mut Vec<Bug>, most: usize) -> usize {
     all - kept
 }
 
-fn try_case(judge: &Judge, runner: &Runner, ready: &Ready) -> Result<(Verdict, Duration)> {
-    let examined = judge.examine(runner, ready, Runner::run_afresh)?;
+fn try_case(
+    judge: &Judge,
+    runner: &Runner,
+    prepared: &PreparedCase,
+) -> Result<(Verdict, Duration)> {
+    let examined = judge.examine(runner, prepared, Runner::run_afresh)?;
     let cpu = examined.run.cpu;
-    Ok((judge.outcome(ready, examined).result.verdict, cpu))
+    Ok((judge.outcome(prepared, examined).result.verdict, cpu))
 }
 
 /// Many bugs loop for ever. One that is this much slower than the model need not be waited for.
 fn limits_for_bugs(judge: &Judge, model: &Program, path: &Path) -> Result<Limits> {
     let runner = judge.runner(model);
-    let runs = parallel::map(&judge.cases, |ready| try_case(judge, &runner, ready))?;
+    let runs = parallel::map(&judge.cases, |prepared| try_case(judge, &runner, prepared))?;
     let mut slowest = Duration::ZERO;
-    for (ready, (verdict, cpu)) in judge.cases.iter().zip(runs) {
+    for (prepared, (verdict, cpu)) in judge.cases.iter().zip(runs) {
         ensure!(
             verdict == Verdict::Passed,
             "the model {} must pass every case before bugs are planted, but on {} it gets {}",
             path.display(),
-            text::printable(&*ready.case.name),
+            text::printable(&*prepared.case.name),
             verdict.name()
         );
         slowest = slowest.max(cpu);

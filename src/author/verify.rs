@@ -8,7 +8,7 @@ use crate::batch::Grader;
 use crate::build::{self, MissingTool, Purpose};
 use crate::intake;
 use crate::judge::Judge;
-use crate::model::{Expectation, Grade, Layout, Outcome, Sample, Score, Status, Verdict};
+use crate::model::{Expectation, Grade, Layout, RuleOutcome, Sample, Score, Status, Verdict};
 use crate::parallel::{self, Tick};
 
 pub struct Verified {
@@ -92,7 +92,7 @@ fn differences(expected: &Expectation, grade: &Grade) -> Vec<String> {
     let broken = grade
         .rules
         .iter()
-        .filter(|rule| rule.outcome == Outcome::Broken)
+        .filter(|rule| rule.outcome == RuleOutcome::Broken)
         .map(|rule| rule.name.as_str());
 
     compare(

@@ -4,14 +4,14 @@ use anyhow::Result;
 
 use super::failures::{keep_first_failures, summary};
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
-use crate::diagnose::{Patient, Sanitized, SanitizerCheck};
+use crate::diagnose::{JudgedProgram, Sanitized, SanitizerCheck};
 use crate::digest::Digest;
 use crate::hunt::Hunter;
 use crate::intake::Opened;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
-    CaseOutcome, Checked, Effort, Form, Grade, Outcome, Policy, Program, Provenance, Remark, Rule,
-    RuleKind, RuleResult, Score, Status, Submission, Verdict,
+    CaseOutcome, Checked, Effort, Form, Grade, Policy, Program, Provenance, Remark, Rule, RuleKind,
+    RuleOutcome, RuleResult, Score, Status, Submission, Verdict,
 };
 use crate::parallel::{self, Tick};
 use crate::{exec, rules, score, text};
@@ -78,7 +78,7 @@ impl<'a> Grader<'a> {
             .judge
             .cases
             .iter()
-            .map(|ready| judge::without_detail(ready, Verdict::Skipped, None))
+            .map(|prepared| judge::without_detail(prepared, Verdict::Skipped, None))
             .collect();
         let tally = score::tally(problem, &nothing);
         let mut grade = Grade {
@@ -181,14 +181,14 @@ impl<'a> Grader<'a> {
         }
         grade.provenance.compiler.clone_from(&program.toolchain);
         if let Some((recipe, built)) = source {
-            let patient = Patient {
+            let judged = JudgedProgram {
                 judge: self.judge,
                 recipe,
                 built,
                 runner: &runner,
                 results: &grade.cases,
             };
-            grade.diagnoses = patient.diagnose(self.diagnosis)?;
+            grade.diagnoses = judged.diagnose(self.diagnosis)?;
         }
         if let Some(hunter) = self.hunter {
             let passed_all = grade.passed_cases() == grade.cases.len();
@@ -205,7 +205,7 @@ impl<'a> Grader<'a> {
             let (outcome, remarks) = match self.judge.extra_input(runner) {
                 Err(error) if exec::interrupted() => return Err(error),
                 Err(error) => (
-                    Outcome::Undetermined,
+                    RuleOutcome::Undetermined,
                     vec![Remark { message: format!("{error:#}"), place: None }],
                 ),
                 Ok(decided) => decided,
@@ -232,9 +232,10 @@ impl<'a> Grader<'a> {
         runner: &Runner,
         sanitized: Option<&SanitizerCheck>,
     ) -> Result<Vec<CaseOutcome>> {
-        let judge_one = |ready: &judge::Ready| {
-            let amend = |examined: &mut _| sanitized.map_or(Ok(()), |it| it.amend(ready, examined));
-            self.judge.case(runner, ready, amend).inspect(|_| (self.case_done)())
+        let judge_one = |prepared: &judge::PreparedCase| {
+            let amend =
+                |examined: &mut _| sanitized.map_or(Ok(()), |it| it.amend(prepared, examined));
+            self.judge.case(runner, prepared, amend).inspect(|_| (self.case_done)())
         };
         let Some(patience) = self.judge.problem.stop_after_timeouts else {
             return parallel::map(&self.judge.cases, judge_one);
@@ -242,12 +243,12 @@ impl<'a> Grader<'a> {
         // One at a time, so that "in a row" means the same on every machine.
         let stopped = format!("skipped after {} in a row", text::count(patience, "time-out"));
         let (mut outcomes, mut in_a_row) = (Vec::new(), 0);
-        for ready in &self.judge.cases {
+        for prepared in &self.judge.cases {
             if in_a_row >= patience {
-                outcomes.push(judge::without_detail(ready, Verdict::Skipped, Some(&stopped)));
+                outcomes.push(judge::without_detail(prepared, Verdict::Skipped, Some(&stopped)));
                 continue;
             }
-            let outcome = judge_one(ready)?;
+            let outcome = judge_one(prepared)?;
             in_a_row = if outcome.result.verdict == Verdict::TimeLimit { in_a_row + 1 } else { 0 };
             outcomes.push(outcome);
         }

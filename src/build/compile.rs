@@ -6,10 +6,11 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::tools::Access;
-use super::{Builder, Command, Recipe, gcc};
+use super::{Builder, Command, Recipe};
 use crate::digest::Digest;
 use crate::disk;
 use crate::exec::{self, Request};
+use crate::file_kinds::is_c_or_cpp_source;
 use crate::model::{Content, Ending, Execution, File, Limits, Placed};
 use crate::text;
 
@@ -118,8 +119,9 @@ impl Builder {
         };
         let (named, mut words): (Vec<String>, Vec<String>) =
             command.words().iter().cloned().partition(|word| recipe.file(word).is_some());
-        let is_source =
-            |file: &File| gcc::is_source(file) || language.extensions.contains(&file.extension());
+        let is_source = |file: &File| {
+            is_c_or_cpp_source(&file.name) || language.extensions.contains(&file.extension())
+        };
         let names_only_sources = named.iter().filter_map(|word| recipe.file(word)).all(is_source);
         let is_compiler = recipe.gcc().is_some() || recipe.settings.command.is_none();
         if named.is_empty()

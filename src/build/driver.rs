@@ -5,8 +5,9 @@ use anyhow::{Result, ensure};
 use super::compile::{Compiled, Step};
 use super::gcc::Gcc;
 use super::tools::Access;
-use super::{Builder, Command, Recipe, command, scan};
+use super::{Builder, Command, Recipe, command};
 use crate::model::{Content, File};
+use crate::scan;
 
 const OBJECT: &str = "supplied.o";
 

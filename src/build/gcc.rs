@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Recipe;
+use crate::file_kinds::is_c_or_cpp_source;
 use crate::model::File;
 
 pub struct Gcc<'a> {
@@ -17,10 +18,6 @@ impl Gcc<'_> {
     pub fn compiler(&self) -> &str {
         &self.words[0]
     }
-}
-
-pub fn is_source(file: &File) -> bool {
-    ["c", "cpp", "cc", "cxx", "c++"].contains(&&*file.extension())
 }
 
 impl Recipe<'_> {
@@ -41,7 +38,8 @@ impl Recipe<'_> {
         while let Some(argument) = arguments.next() {
             let starts =
                 |prefixes: &[&str]| prefixes.iter().any(|prefix| argument.starts_with(prefix));
-            if let Some(source) = self.file(argument).filter(|file| is_source(file)) {
+            if let Some(source) = self.file(argument).filter(|file| is_c_or_cpp_source(&file.name))
+            {
                 sources.push(source);
             } else if argument == "-o" {
                 arguments.next();

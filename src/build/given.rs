@@ -5,10 +5,10 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Builder, Built, scan, tools};
-use crate::model::{
-    Content, File, Form, Languages, Placed, Problem, Program, Solver, Submission, is_header,
-};
+use super::{Builder, Built, tools};
+use crate::file_kinds::{self, is_header};
+use crate::model::{Content, File, Form, Languages, Placed, Problem, Program, Solver, Submission};
+use crate::scan;
 use crate::{disk, load};
 
 const MOST_NEIGHBOURS: usize = 500;
@@ -76,7 +76,7 @@ impl Builder {
             }
         }
         let tool = self.tool(first, languages)?;
-        let mut gathered = Gathered { files: Vec::new(), languages };
+        let mut gathered = CommandFiles { files: Vec::new(), languages };
         let mut command = vec![tool.path.to_string_lossy().into_owned()];
         for argument in arguments {
             command.push(gathered.named(argument)?.unwrap_or_else(|| argument.clone()));
@@ -101,12 +101,12 @@ impl Builder {
     }
 }
 
-struct Gathered<'a> {
+struct CommandFiles<'a> {
     files: Vec<File>,
     languages: &'a Languages,
 }
 
-impl Gathered<'_> {
+impl CommandFiles<'_> {
     /// Takes the file or the folder of code that `word` names, and gives its name in the run's folder.
     fn named(&mut self, word: &str) -> Result<Option<String>> {
         let path = Path::new(word);
@@ -149,7 +149,7 @@ impl Gathered<'_> {
         for neighbour in disk::children(folder).unwrap_or_default() {
             let name = disk::file_name(&neighbour);
             let is_module = !neighbour.is_dir() || is_package(&neighbour);
-            if is_module && scan::mentions(text, scan::stem(&name)) {
+            if is_module && scan::mentions(text, file_kinds::stem(&name)) {
                 self.take(&neighbour, format!("{prefix}{name}"), false)?;
             }
         }

@@ -12,8 +12,9 @@ use tempfile::TempDir;
 
 use super::compile::Step;
 use super::tools::Access;
-use super::{Builder, Command, Recipe, driver, scan};
+use super::{Builder, Command, Recipe, driver};
 use crate::model::{Ending, File};
+use crate::scan;
 
 const HEADER: &str = "casegrade-headers.h";
 const MOST_SETS: usize = 8;

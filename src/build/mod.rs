@@ -11,7 +11,6 @@ mod plan;
 mod program;
 #[cfg(test)]
 mod properties;
-mod scan;
 mod sources;
 mod tools;
 
@@ -40,7 +39,7 @@ pub struct Builder {
     pub cache: Cache,
     /// Whether to share precompiled headers and the instructor's compiled files between builds.
     shortcuts: bool,
-    tools: tools::Found,
+    tools: tools::FoundTools,
     headers: headers::Precompiled,
     /// Builds that many submissions need.
     shared: memo::Memo<Compiled>,

@@ -1,9 +1,10 @@
 //! Decides how a submission is built, without running anything.
 
 use super::command::{self, Command};
-use super::{scan, sources};
+use super::sources;
 use crate::intake::Wanted;
 use crate::model::{BuildSettings, File, Language, Rule, RuleKind, Submission};
+use crate::scan;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {

@@ -7,9 +7,11 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::tools::Access;
-use super::{Build, Builder, Command, Recipe, command, gcc, scan};
+use super::{Build, Builder, Command, Recipe, command};
 use crate::digest::Digest;
-use crate::model::{Content, File, Limits, MIB, Placed, Program, is_header};
+use crate::file_kinds::{self, is_c_or_cpp};
+use crate::model::{Content, File, Limits, MIB, Placed, Program};
+use crate::scan;
 
 /// Files are copied into each run's folder up to this total, and linked beyond it.
 const MOST_COPIED: usize = MIB as usize;
@@ -69,8 +71,7 @@ impl Builder {
         let command = access.argv(&Command::expand(&recipe.run, &placeholders, &recipe.files));
 
         let is_needed = |file: &&File| {
-            let is_compiled_in =
-                recipe.command.is_some() && (gcc::is_source(file) || is_header(&file.name));
+            let is_compiled_in = recipe.command.is_some() && is_c_or_cpp(&file.name);
             !is_compiled_in && !products.iter().any(|product| product.name == file.name)
         };
         let mut files: Vec<Placed> =
@@ -120,7 +121,8 @@ impl Builder {
 }
 
 fn pick_executable(executables: &[&Placed]) -> Option<String> {
-    let is_usual = |placed: &&&Placed| ["main", "program", "a"].contains(&scan::stem(&placed.name));
+    let is_usual =
+        |placed: &&&Placed| ["main", "program", "a"].contains(&file_kinds::stem(&placed.name));
     match executables {
         [only] => Some(only.name.clone()),
         several => several.iter().find(is_usual).map(|placed| placed.name.clone()),

@@ -3,9 +3,10 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Command, Purpose, plan, scan};
+use super::{Command, Purpose, plan};
 use crate::load;
 use crate::model::{BuildSettings, File, Submission};
+use crate::scan;
 
 const PIECES: &str = r#"(#include ?["<](a\.h|\.\./a|vector|)[">]?|#ifndef A_H|#define A_H|/\*|\*/|//|\\|\n|"|'|int main\(\) \{|\}|class A|void main\(|import a|package a;|#!python2|é| ){0,24}"#;
 const NAMES: &str =

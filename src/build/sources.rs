@@ -1,8 +1,9 @@
 //! Which language a submission is in, and which of its files make the program.
 
 use super::plan::{Recipe, Unbuildable};
-use super::scan;
+use crate::file_kinds;
 use crate::model::{BuildSettings, File, Language};
+use crate::scan;
 
 pub fn of_language<'a>(files: &'a [File], language: &Language) -> Vec<&'a File> {
     files.iter().filter(|file| language.extensions.contains(&file.extension())).collect()
@@ -70,7 +71,7 @@ pub fn doubt(
 }
 
 fn is_called_main(file: &File) -> bool {
-    ["main", "__main__", "index"].contains(&&*scan::stem(&file.name).to_lowercase())
+    ["main", "__main__", "index"].contains(&&*file_kinds::stem(&file.name).to_lowercase())
 }
 
 pub struct Chosen<'a> {
@@ -121,7 +122,7 @@ fn pick_main<'a>(
     recipe: &Recipe,
 ) -> Result<&'a File, Unbuildable> {
     let uses = |user: &File, used: &File| {
-        user.name != used.name && scan::mentions(&user.bytes, scan::stem(&used.name))
+        user.name != used.name && scan::mentions(&user.bytes, file_kinds::stem(&used.name))
     };
     let is_unused = |file: &File| !candidates.iter().any(|other| uses(other, file));
     let is_driver = |file: &File| {

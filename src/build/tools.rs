@@ -2,7 +2,6 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use anyhow::{Context, Result};
 
@@ -32,7 +31,7 @@ pub struct Tool {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct FoundTools {
     tools: Memo<Tool>,
     versions: Memo<String>,
 }
@@ -156,10 +155,8 @@ impl Builder {
     fn locate(&self, mut path: PathBuf, arguments: &[String]) -> Option<Tool> {
         let mut homes = Vec::new();
         if !arguments.is_empty() && !is_system(&path) {
-            let mut asking = std::process::Command::new(&path);
-            asking.args(arguments).current_dir(self.sandbox.scratch()).stdin(Stdio::null());
-            let output = asking.output().ok().filter(|output| output.status.success())?;
-            homes = text::decode(&output.stdout).lines().map(PathBuf::from).collect();
+            let output = self.sandbox.ask_installed_tool(&path, arguments)?;
+            homes = text::decode(&output).lines().map(PathBuf::from).collect();
             let first = homes.first()?;
             path = if first.is_dir() {
                 first.join("bin").join(path.file_name()?)

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::sync::OnceLock;
 use std::{env, fs};
 
-use super::common::Format;
-use super::console;
+use anyhow::{Context, Result};
+
+use super::format::Format;
 use crate::model::Grade;
 use crate::report::github::{self, Guard, Syntax};
 
@@ -31,21 +32,16 @@ pub fn guard_stderr<'a>(out: impl Write + 'a) -> Box<dyn Write + 'a> {
     if FORMAT.get().is_some() { Box::new(Guard::new(out, Syntax::Text)) } else { Box::new(out) }
 }
 
-/// Annotations and the step summary. They are extras, so trouble with them fails nothing.
-pub fn publish(grades: &[Grade]) {
+/// Writes the annotations and the step summary.
+pub fn publish(grades: &[Grade]) -> Result<()> {
     // The runner reads both streams, and JSON or XML must have standard output to itself.
     _ = match FORMAT.get() {
-        None => return,
+        None => return Ok(()),
         Some(Format::Text) => github::annotate(grades, io::stdout().lock()),
         Some(_) => github::annotate(grades, io::stderr().lock()),
     };
-    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
-        return;
-    };
-    let summary = fs::File::options().append(true).create(true).open(&path);
-    if let Err(error) =
-        summary.and_then(|mut file| file.write_all(github::summary(grades).as_bytes()))
-    {
-        console::warn(&format!("cannot write the step summary {}: {error}", path.display()));
-    }
+    let Some(path) = crate::disk::path_variable("GITHUB_STEP_SUMMARY") else { return Ok(()) };
+    let file = fs::File::options().append(true).create(true).open(&path);
+    file.and_then(|mut file| file.write_all(github::summary(grades).as_bytes()))
+        .with_context(|| format!("cannot write the step summary {}", path.display()))
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
-use super::common::Format;
+use super::format::Format;
 use super::hunt::{SearchArgs, find_as_json};
 use super::{Common, WRONG, console};
 use crate::author::audit::{Audit, Auditor, Bug, Survivor};

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::common::Format;
+use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console};
 use crate::author::bless::{self, Blessing};
 use crate::judge::Judge;
 use crate::load;
-use crate::report::checklist::{self, Item, Mark};
+use crate::report::checklist::{self, Item, ItemResult};
 use crate::report::terminal::{self, BAD, GOOD, NOTICE, Page, paint};
 use crate::text::{self, printable};
 
@@ -123,7 +123,7 @@ fn items(blessings: &[(&str, Blessing)], check: bool) -> Vec<Item> {
             .map(|drift| format!("{} has drifted", drift.path.display()));
         let failed = blessing.failures.iter().map(|(case, cause)| format!("{case}: {cause}"));
         let details: Vec<String> = drifted.chain(failed).collect();
-        let result = if details.is_empty() { Mark::Passed } else { Mark::Failed };
+        let result = if details.is_empty() { ItemResult::Passed } else { ItemResult::Failed };
         Item {
             problem: (*problem).to_owned(),
             name: "expected outputs".to_owned(),

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::common::Format;
+use super::format::Format;
 use super::{Common, console};
 use crate::cache::{self, Cache};
 use crate::report::terminal::Page;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 
 use super::console;
+use super::format::Format;
 use crate::build::Builder;
 use crate::cache::{self, Cache};
 use crate::exec::{self, Sandbox, Tier};
@@ -37,14 +38,6 @@ pub struct Common {
     #[arg(long, global = true, hide_short_help = true, value_name = "SIZE")]
     #[arg(env = "CASEGRADE_CACHE_LIMIT", default_value = "2GiB", value_parser = load::parse_size)]
     pub cache_limit: u64,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-    Junit,
 }
 
 impl Common {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::actions;
-use super::common::Format;
+use super::format::Format;
 use crate::model::{Grade, Problem};
 use crate::report::terminal::{BAD, NOTICE, Page, paint};
 use crate::{report, text};
@@ -41,7 +41,10 @@ pub fn print_grades(format: Format, grades: &[Grade], page: &Page) -> Result<()>
         Format::Json => print_with(|out| report::json::write(grades, out)),
         Format::Junit => print_with(|out| report::junit::write(grades, out)),
     }?;
-    actions::publish(grades);
+    // The annotations and the summary are extras, so trouble with them fails nothing.
+    if let Err(error) = actions::publish(grades) {
+        warn(&format!("{error:#}"));
+    }
     Ok(())
 }
 

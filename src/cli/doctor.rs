@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::common::Format;
+use super::format::Format;
 use super::{Common, console};
 use crate::exec::Guard;
 use crate::load;

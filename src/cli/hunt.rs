@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::common::Format;
+use super::format::Format;
 use super::{Common, WRONG, console};
 use crate::build::{self, Builder, Built};
 use crate::hunt::{self, DEFAULT_SEED, Find, Hunt, Hunter};

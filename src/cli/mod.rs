@@ -7,6 +7,7 @@ mod cache;
 mod common;
 mod console;
 mod doctor;
+mod format;
 mod grade;
 mod gradescope;
 mod hunt;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::common::Format;
+use super::format::Format;
 use super::{Common, TROUBLE, console};
 use crate::marks_folder::{self, Manifest, MarksFolder, Written};
 use crate::model::{Grade, Status, Verdict};

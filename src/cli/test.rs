@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::common::Format;
+use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console, watch};
 use crate::batch::Grader;
 use crate::build::{self, Builder, Purpose};
 use crate::judge::Judge;
-use crate::load::Found;
+use crate::load::FoundProblem;
 use crate::model::{Effort, Grade, Problem, Status};
 use crate::report::terminal::{self, Page};
 use crate::{disk, load, parallel};
@@ -96,7 +96,11 @@ fn run_once(args: &Args, common: &Common) -> Result<ExitCode> {
     let mut hidden: Vec<PathBuf> = found.iter().map(|problem| problem.folder.clone()).collect();
     hidden.push(cases.to_owned());
     // Reading the cases and starting the sandbox each take as long as a few runs.
-    let read_one = if common.format == Format::Json { Found::read } else { Found::read_unhashed };
+    let read_one = if common.format == Format::Json {
+        FoundProblem::read
+    } else {
+        FoundProblem::read_unhashed
+    };
     let read = || found.iter().map(read_one).collect::<Result<Vec<_>>>();
     let (builder, problems) = parallel::both(|| common.builder(&[], &hidden), read);
     let (mut problems, builder) = (problems?, builder?);

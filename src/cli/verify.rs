@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::json;
 
-use super::common::Format;
+use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console};
 use crate::author::verify::{self, Verification, Verified};
 use crate::judge::Judge;
 use crate::load;
 use crate::model::Status;
-use crate::report::checklist::{self, Item, Mark};
+use crate::report::checklist::{self, Item, ItemResult};
 use crate::report::terminal::{self, BAD, GOOD, NOTICE, Page, paint};
 use crate::text::printable;
 
@@ -55,7 +55,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
             show(&mut page, &item, &verified);
             let is_incomplete =
                 verified.grade.is_some_and(|grade| grade.status == Status::Incomplete);
-            if item.result == Mark::Failed {
+            if item.result == ItemResult::Failed {
                 status = status.max(if is_incomplete { TROUBLE } else { WRONG });
             }
             items.push(item);
@@ -71,9 +71,9 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
 
 fn item(problem: &str, verified: &Verified) -> Item {
     let (result, details) = match &verified.verdict {
-        Verification::Right => (Mark::Passed, Vec::new()),
-        Verification::Wrong(differences) => (Mark::Failed, differences.clone()),
-        Verification::Skipped(reason) => (Mark::Skipped, vec![reason.clone()]),
+        Verification::Right => (ItemResult::Passed, Vec::new()),
+        Verification::Wrong(differences) => (ItemResult::Failed, differences.clone()),
+        Verification::Skipped(reason) => (ItemResult::Skipped, vec![reason.clone()]),
     };
     Item { problem: problem.to_owned(), name: verified.name.clone(), result, details }
 }
@@ -81,14 +81,14 @@ fn item(problem: &str, verified: &Verified) -> Item {
 fn show(page: &mut Page, item: &Item, verified: &Verified) {
     let name = printable(&item.name);
     match (item.result, &verified.grade) {
-        (Mark::Passed, Some(grade)) => {
+        (ItemResult::Passed, Some(grade)) => {
             let score = grade.score.unwrap_or(grade.provisional_score);
             page.line(
                 2,
                 format!("{} {name}: {}, {score}", paint(GOOD, "ok  "), grade.status.name()),
             );
         }
-        (Mark::Failed, Some(grade)) => {
+        (ItemResult::Failed, Some(grade)) => {
             page.line(2, format!("{} {name}", paint(BAD, "FAIL")));
             item.details.iter().chain(&grade.build_log).for_each(|detail| page.text(7, detail));
             if let Some((case, failure)) =

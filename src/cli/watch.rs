@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::console;
 use crate::report::terminal::{FAINT, Page, paint};
-use crate::{disk, exec};
+use crate::{disk, exec, file_kinds};
 
 const PAUSE: Duration = Duration::from_millis(200);
 const MOST_FILES: usize = 20_000;
@@ -46,9 +46,8 @@ fn survey(paths: &[&Path]) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
         .filter(|path| path.is_file())
         .filter_map(|path| dunce::canonicalize(path).ok()?.parent().map(disk::children)?.ok());
     let neighbours = beside.flatten().filter(|path| {
-        path.extension().is_some_and(|extension| {
-            ["h", "hpp", "py", "js"].iter().any(|known| extension == *known)
-        })
+        let name = disk::file_name(path);
+        file_kinds::is_header(&name) || ["py", "js"].contains(&&*file_kinds::extension(&name))
     });
     let walk = |root: PathBuf| {
         let entries = WalkDir::new(root).sort_by_file_name().into_iter();

@@ -16,9 +16,9 @@ use crate::model::{
     Answer, Check, CheckKind, Comparison, Ending, Execution, Finding, Input, Mistake,
 };
 use crate::text::printable;
-pub use meaning::Routine;
-use meaning::{Meaning, Reader};
-use search::Search;
+pub use meaning::UsualOutput;
+use meaning::{Meaning, MeaningReader};
+use search::TextSearch;
 use whole::KattisFlags;
 
 /// A check that cannot work as it is written, or not with the answer of some case.
@@ -40,8 +40,8 @@ impl BadCheck {
 pub struct Comparer {
     checks: Vec<Check>,
     /// One for each check.
-    searches: Vec<Option<Search>>,
-    reader: Reader,
+    searches: Vec<Option<TextSearch>>,
+    reader: MeaningReader,
 }
 
 /// What the checks want from a run of one case.
@@ -77,15 +77,15 @@ impl Comparer {
         let compile = |kind: &CheckKind| match kind {
             CheckKind::Output(comparison) => whole::validate(comparison).map(|()| None),
             CheckKind::File(file) => whole::validate(&file.compare).map(|()| None),
-            CheckKind::Contains(text) => Search::for_text(text, true).map(Some),
-            CheckKind::Lacks(text) => Search::for_text(text, false).map(Some),
-            CheckKind::Regex(regex) => Search::for_pattern(regex).map(Some),
+            CheckKind::Contains(text) => TextSearch::for_text(text, true).map(Some),
+            CheckKind::Lacks(text) => TextSearch::for_text(text, false).map(Some),
+            CheckKind::Regex(regex) => TextSearch::for_pattern(regex).map(Some),
             _ => Ok(None),
         };
         let searches = (checks.iter().enumerate())
             .map(|(index, check)| compile(&check.kind).map_err(BadCheck::at(index)))
             .collect::<Result<_, _>>()?;
-        Ok(Self { checks: checks.to_vec(), searches, reader: Reader::new(checks)? })
+        Ok(Self { checks: checks.to_vec(), searches, reader: MeaningReader::new(checks)? })
     }
 
     /// Reads what each check wants from the answer of a case.
@@ -130,21 +130,21 @@ impl Comparer {
     }
 
     /// What a program prints when it has a result, if this run shows that.
-    pub fn routine(&self, expected: &Expected, run: &Execution) -> Option<Routine> {
-        self.reader.routine(&expected.meaning, run)
+    pub fn usual_output(&self, expected: &Expected, run: &Execution) -> Option<UsualOutput> {
+        self.reader.usual_output(&expected.meaning, run)
     }
 
-    /// One finding for each check, in order. The program's routine words are no error message.
+    /// One finding for each check, in order. The program's usual words are no error message.
     pub fn judge(
         &self,
         expected: &Expected,
         run: &Execution,
-        routine: Option<&Routine>,
+        usual_output: Option<&UsualOutput>,
     ) -> Vec<Finding> {
         let mut findings: Vec<_> = (expected.wants.iter().zip(&self.searches))
             .map(|(want, search)| want.judge(search.as_ref(), run))
             .collect();
-        for (index, finding) in self.reader.judge(&expected.meaning, run, routine) {
+        for (index, finding) in self.reader.judge(&expected.meaning, run, usual_output) {
             findings[index] = finding;
         }
         for (finding, check) in findings.iter_mut().zip(&self.checks) {
@@ -157,7 +157,7 @@ impl Comparer {
 }
 
 impl Want {
-    fn judge(&self, search: Option<&Search>, run: &Execution) -> Finding {
+    fn judge(&self, search: Option<&TextSearch>, run: &Execution) -> Finding {
         let mistake = match self {
             Self::Nothing | Self::DecidedElsewhere | Self::Meaning => {
                 return Finding::NotApplicable;

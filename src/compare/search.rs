@@ -8,7 +8,7 @@ use crate::model::{Execution, Mistake, RegexCheck, Stream, TextCheck};
 use crate::text::decode;
 
 #[derive(Debug)]
-pub struct Search {
+pub struct TextSearch {
     regex: Regex,
     /// What feedback calls the thing looked for.
     sought: String,
@@ -17,7 +17,7 @@ pub struct Search {
     always: bool,
 }
 
-impl Search {
+impl TextSearch {
     pub fn for_text(check: &TextCheck, wanted: bool) -> Result<Self, String> {
         let words: Vec<_> = check.text.split_whitespace().map(regex::escape).collect();
         let TextCheck { ignore_case, stream, always, .. } = *check;

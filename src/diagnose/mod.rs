@@ -13,14 +13,14 @@ use anyhow::Result;
 pub use scored::{Sanitized, SanitizerCheck};
 
 use crate::build::{Built, Recipe};
-use crate::judge::{Judge, Ready, Runner};
+use crate::judge::{Judge, PreparedCase, Runner};
 use crate::model::{CaseResult, Effort, Execution, Input, Remark, Verdict};
 use crate::{exec, rules};
 
 const MOST_DIAGNOSES: usize = 3;
 
 /// A program that was built from source and judged.
-pub struct Patient<'a> {
+pub struct JudgedProgram<'a> {
     pub judge: &'a Judge<'a>,
     pub recipe: &'a Recipe<'a>,
     pub built: &'a Built,
@@ -32,17 +32,17 @@ pub struct Patient<'a> {
 /// A failed case.
 #[derive(Clone, Copy)]
 struct Failed<'a> {
-    ready: &'a Ready<'a>,
+    prepared: &'a PreparedCase<'a>,
     verdict: Verdict,
 }
 
 impl Failed<'_> {
     fn is_open(self) -> bool {
-        self.ready.case.disclosure.is_everything()
+        self.prepared.case.disclosure.is_everything()
     }
 }
 
-impl<'a> Patient<'a> {
+impl<'a> JudgedProgram<'a> {
     /// `Err` only where we were interrupted: a diagnosis that fails is just not made.
     pub fn diagnose(&self, effort: Effort) -> Result<Vec<Remark>> {
         let failed = self.failed();
@@ -71,7 +71,7 @@ impl<'a> Patient<'a> {
             .filter(|(_, result)| {
                 !matches!(result.verdict, Passed | Skipped | Unclear | GraderError)
             })
-            .map(|(ready, result)| Failed { ready, verdict: result.verdict })
+            .map(|(prepared, result)| Failed { prepared, verdict: result.verdict })
             .collect();
         failed.sort_by_key(|case| (!case.is_open(), case.verdict != Verdict::Crashed));
         failed
@@ -113,7 +113,7 @@ impl<'a> Patient<'a> {
             || failed
                 .iter()
                 .take(3)
-                .any(|case| self.runner.run(&case.ready.case.input).is_ok_and(is_garbage))
+                .any(|case| self.runner.run(&case.prepared.case.input).is_ok_and(is_garbage))
     }
 
     fn passed(&self) -> usize {
@@ -125,8 +125,8 @@ impl<'a> Patient<'a> {
         if self.is_interactive() {
             return Ok(false);
         }
-        let examined = self.judge.examine(self.runner, case.ready, |_, input| run(input))?;
-        Ok(self.judge.outcome(case.ready, examined).result.verdict == Verdict::Passed)
+        let examined = self.judge.examine(self.runner, case.prepared, |_, input| run(input))?;
+        Ok(self.judge.outcome(case.prepared, examined).result.verdict == Verdict::Passed)
     }
 
     fn is_interactive(&self) -> bool {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Failed, Patient};
+use super::{Failed, JudgedProgram};
 use crate::model::{File, Place, Remark};
 use crate::text;
 
@@ -22,24 +22,24 @@ struct Mention {
     is_read: bool,
 }
 
-pub(super) fn wrong_file(patient: &Patient, case: Failed) -> Option<Remark> {
-    let mentions: Vec<_> = patient.recipe.own_files().into_iter().flat_map(mentions).collect();
-    let given = &case.ready.case.input.files;
+pub(super) fn wrong_file(judged: &JudgedProgram, case: Failed) -> Option<Remark> {
+    let mentions: Vec<_> = judged.recipe.own_files().into_iter().flat_map(mentions).collect();
+    let given = &case.prepared.case.input.files;
     let is_named =
         |file: &File| mentions.iter().any(|it| it.path.trim_start_matches("./") == file.name);
     if given.iter().any(is_named) {
         return None;
     }
-    let written = patient.judge.problem.written_files();
+    let written = judged.judge.problem.written_files();
     let mut strays = mentions.iter().filter(|mention| {
-        patient.recipe.file(&mention.path).is_none() && !written.contains(&mention.path)
+        judged.recipe.file(&mention.path).is_none() && !written.contains(&mention.path)
     });
     let resembled = |mention: &Mention| {
         let extension = mention.path.rsplit('.').next().map(str::to_lowercase);
         given.iter().find(|file| Some(file.extension()) == extension)
     };
     // With arguments, the program may take the name from them.
-    let has_arguments = !case.ready.case.input.args.is_empty();
+    let has_arguments = !case.prepared.case.input.args.is_empty();
     let stray = strays.find(|it| it.is_read || (resembled(it).is_some() && !has_arguments))?;
     let is_absolute = stray.path.starts_with(['/', '\\', '~']) || stray.path.contains(':');
     let fault = if is_absolute {

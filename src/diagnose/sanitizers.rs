@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::report::{self, Report};
-use super::{Failed, Patient, side_build};
+use super::{Failed, JudgedProgram, side_build};
 use crate::build::{Built, Recipe};
 use crate::judge::{Judge, Runner};
 use crate::model::{Ending, Execution, File, Limits, MIB, Remark, Verdict};
@@ -20,19 +20,19 @@ pub const STATUS: i32 = 86;
 const MOST_RERUNS: usize = 3;
 
 /// What the sanitizers see in a few of the failed cases.
-pub(super) fn find(patient: &Patient, failed: &[Failed]) -> Result<Vec<Remark>> {
-    if patient.is_interactive() {
+pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Remark>> {
+    if judged.is_interactive() {
         return Ok(Vec::new());
     }
-    let built = build(patient.judge, patient.recipe, false)?;
-    let (runner, own) = (runner(patient.judge, &built, 1), patient.recipe.own_files());
+    let built = build(judged.judge, judged.recipe, false)?;
+    let (runner, own) = (runner(judged.judge, &built, 1), judged.recipe.own_files());
     // One case of each verdict, then others.
     let is_first =
         |index: usize| failed[..index].iter().all(|it| it.verdict != failed[index].verdict);
     let (firsts, others): (Vec<_>, Vec<_>) = (0..failed.len()).partition(|&index| is_first(index));
     let mut found = Vec::new();
     for case in firsts.into_iter().chain(others).take(MOST_RERUNS).map(|index| failed[index]) {
-        let run = runner.run(&case.ready.case.input)?;
+        let run = runner.run(&case.prepared.case.input)?;
         // A run that came to its end had stack enough without the sanitizers.
         let is_ours =
             |it: &Report| it.meaning == report::ENDLESS && case.verdict == Verdict::WrongOutput;

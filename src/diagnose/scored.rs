@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::report::{self, Report};
 use super::sanitizers::{STATUS, build, reported, runner};
 use crate::build::{Built, Recipe};
-use crate::judge::{Examined, Judge, Ready, Runner};
+use crate::judge::{Examined, Judge, PreparedCase, Runner};
 use crate::model::{CheckKind, Ending, File, Finding, Mistake, Remark};
 use crate::text;
 
@@ -42,19 +42,20 @@ pub struct SanitizerCheck<'a> {
 
 impl SanitizerCheck<'_> {
     /// Fills in the findings of the `sanitizers` checks. `Err` where they could not be run.
-    pub fn amend(&self, ready: &Ready, examined: &mut Examined) -> Result<()> {
+    pub fn amend(&self, prepared: &PreparedCase, examined: &mut Examined) -> Result<()> {
         let checks = self.judge.problem.checks.iter().zip(&mut examined.findings).enumerate();
-        let is_covered = |index| ready.checks_by_part.iter().flatten().any(|&check| check == index);
+        let is_covered =
+            |index| prepared.checks_by_part.iter().flatten().any(|&check| check == index);
         for (index, (check, finding)) in checks {
             if matches!(check.kind, CheckKind::Sanitizers) && is_covered(index) {
                 *finding =
-                    self.finding(ready, &check.name).context("the sanitizers cannot be used")?;
+                    self.finding(prepared, &check.name).context("the sanitizers cannot be used")?;
             }
         }
         Ok(())
     }
 
-    fn finding(&self, ready: &Ready, check: &str) -> Result<Finding> {
+    fn finding(&self, prepared: &PreparedCase, check: &str) -> Result<Finding> {
         let runner = match &self.runner {
             Ok(runner) => runner,
             Err(error) => bail!("{error:#}"),
@@ -62,7 +63,7 @@ impl SanitizerCheck<'_> {
         if self.judge.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
             bail!("the problem is interactive");
         }
-        let run = runner.run(&ready.case.input)?;
+        let run = runner.run(&prepared.case.input)?;
         let mistake = |sort: &str, summary| Mistake {
             check: check.to_owned(),
             ..Mistake::new(sort, summary)

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use super::{Failed, Patient, paths};
+use super::{Failed, JudgedProgram, paths};
 use crate::model::{Ending, Execution, File, Input, Remark, Verdict};
 
 /// One case can pass by chance, so a change must mend each of this many that it applies to.
@@ -42,14 +42,14 @@ const PRINTS_TRANSPOSED: &str =
 const WANTS_MORE: &str = "the program waits for more input than the assignment gives. At the end \
     of the input every read fails at once, so a loop that asks again never stops.";
 
-pub(super) fn find(patient: &Patient, failed: &[Failed]) -> Result<Vec<Remark>> {
-    let Some(&first) = failed.first().filter(|_| !patient.is_interactive()) else {
+pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Remark>> {
+    let Some(&first) = failed.first().filter(|_| !judged.is_interactive()) else {
         return Ok(Vec::new());
     };
     let said = |message: &str| Ok(vec![Remark { message: message.to_owned(), place: None }]);
     // An error about a missing file can pass for the one that a few cases expect.
-    if failed.len() > patient.passed()
-        && let Some(remark) = paths::wrong_file(patient, first)
+    if failed.len() > judged.passed()
+        && let Some(remark) = paths::wrong_file(judged, first)
     {
         return Ok(vec![remark]);
     }
@@ -60,31 +60,31 @@ pub(super) fn find(patient: &Patient, failed: &[Failed]) -> Result<Vec<Remark>> 
     quick.truncate(MOST_CANDIDATES);
     for (change, message) in CHANGES {
         let trial =
-            |input: &Input| change(input).map(|changed| patient.runner.run(&changed)).transpose();
-        if mends(patient, &quick, trial)? {
+            |input: &Input| change(input).map(|changed| judged.runner.run(&changed)).transpose();
+        if mends(judged, &quick, trial)? {
             return said(message);
         }
     }
     let transposed_output = |input: &Input| {
-        let run = patient.runner.run(input)?;
+        let run = judged.runner.run(input)?;
         Ok(transposed(&run.stdout).map(|stdout| Execution { stdout, ..run }))
     };
-    if mends(patient, &quick, transposed_output)? {
+    if mends(judged, &quick, transposed_output)? {
         return said(PRINTS_TRANSPOSED);
     }
-    if wants_more(patient, first)? { said(WANTS_MORE) } else { Ok(Vec::new()) }
+    if wants_more(judged, first)? { said(WANTS_MORE) } else { Ok(Vec::new()) }
 }
 
 /// `trial` gives `None` for an input that it does not apply to.
 fn mends(
-    patient: &Patient,
+    judged: &JudgedProgram,
     failed: &[Failed],
     trial: impl Fn(&Input) -> Result<Option<Execution>>,
 ) -> Result<bool> {
     let mut mended = 0;
     for &case in failed {
-        let Some(run) = trial(&case.ready.case.input)? else { continue };
-        if !patient.passes(case, |_| Ok(run))? {
+        let Some(run) = trial(&case.prepared.case.input)? else { continue };
+        if !judged.passes(case, |_| Ok(run))? {
             return Ok(false);
         }
         mended += 1;
@@ -94,16 +94,16 @@ fn mends(
     }
     // Other input can avoid a crash for many reasons.
     let has_output = failed.iter().any(|case| case.verdict != Verdict::Crashed);
-    Ok(has_output && (mended > 1 || (mended == 1 && patient.passed() == 0)))
+    Ok(has_output && (mended > 1 || (mended == 1 && judged.passed() == 0)))
 }
 
-fn wants_more(patient: &Patient, case: Failed) -> Result<bool> {
+fn wants_more(judged: &JudgedProgram, case: Failed) -> Result<bool> {
     if !matches!(case.verdict, Verdict::TimeLimit | Verdict::OutputLimit | Verdict::BadExit) {
         return Ok(false);
     }
-    let input = &case.ready.case.input;
+    let input = &case.prepared.case.input;
     let more = Input { stdin: [&input.stdin, REPLIES].concat(), ..input.clone() };
-    Ok(patient.runner.run(&more)?.ending == Ending::Exited(0))
+    Ok(judged.runner.run(&more)?.ending == Ending::Exited(0))
 }
 
 fn with_first_two(input: &Input, change: fn(i64, i64) -> [i64; 2]) -> Option<Input> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::report::own_place;
-use super::{Failed, Patient, side_build};
+use super::{Failed, JudgedProgram, side_build};
 use crate::model::{File, Place, Remark};
 
 const WARNINGS: [&str; 6] = [
@@ -64,27 +64,27 @@ static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// `suspects` are variables that are declared without a value.
 pub(super) fn find(
-    patient: &Patient,
+    judged: &JudgedProgram,
     failed: &[Failed],
     suspects: &[(String, Place)],
 ) -> Result<Vec<Remark>> {
-    let (judge, own) = (patient.judge, patient.recipe.own_files());
+    let (judge, own) = (judged.judge, judged.recipe.own_files());
     let with = |flags: &[&'static str]| [&WARNINGS, flags].concat();
     let mut found = Vec::new();
     // GCC's analyzer knows only C, and sees more where nothing has been optimised away.
     if own.iter().any(|file| file.name.ends_with(".c"))
-        && let Ok(built) = side_build::build(judge, patient.recipe, &[with(&ANALYZER)])
+        && let Ok(built) = side_build::build(judge, judged.recipe, &[with(&ANALYZER)])
     {
         found = read(&built.log, &own);
     }
     if found.iter().any(is_about_unset) {
         return Ok(found);
     }
-    let built = side_build::build(judge, patient.recipe, &[with(&ZEROED), with(&["-O2"])])?;
+    let built = side_build::build(judge, judged.recipe, &[with(&ZEROED), with(&["-O2"])])?;
     found.extend(read(&built.log, &own));
     // Compilers miss unset arrays and references. The run shows those.
     if let (true, Some(&case), [(_, place), ..]) = (found.is_empty(), failed.first(), suspects)
-        && patient.passes(case, |input| judge.runner(&built.program).run(input))?
+        && judged.passes(case, |input| judge.runner(&built.program).run(input))?
     {
         let names: Vec<_> = suspects.iter().take(4).map(|(name, _)| format!("`{name}`")).collect();
         let message = format!(

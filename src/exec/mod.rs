@@ -94,6 +94,14 @@ impl Sandbox {
         &self.scratch.0
     }
 
+    /// What one of the user's own tools prints, if it succeeds. It runs unconfined, because this is
+    /// how we learn which folders it needs. No student's file is involved.
+    pub fn ask_installed_tool(&self, tool: &Path, arguments: &[String]) -> Option<Vec<u8>> {
+        let mut command = std::process::Command::new(tool);
+        command.args(arguments).current_dir(self.scratch()).stdin(std::process::Stdio::null());
+        command.output().ok().filter(|output| output.status.success()).map(|output| output.stdout)
+    }
+
     pub fn run(&self, request: &Request) -> Result<Execution> {
         let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
         unless_interrupted(|| self.backend.run(request))

@@ -85,7 +85,7 @@ fn fewer_lines(text: &[u8]) -> Vec<Vec<Splice>> {
         let cut = lines[run.start].start..lines[run.end - 1].end;
         let before = lines[..run.start].iter().rev().take(2).chain(lines.first());
         let counters = counters(&all_words, before.cloned(), cut.start);
-        // The lines are as many items, or make up one.
+        // Either each line is one counted item, or all of them together are one.
         edits.extend(with_counts_lowered(text, &counters, &cut, run.len()));
         if run.len() > 1 {
             edits.extend(with_counts_lowered(text, &counters, &cut, 1));

@@ -79,9 +79,9 @@ impl<'a> Hunter<'a> {
 
     /// Judges a generated case with the problem's own checks.
     pub fn trial(&self, runner: &Runner, case: &Case) -> Result<CaseResult> {
-        let (judge, ready) = (self.judge, self.judge.prepare(case)?);
-        let mut examined = judge.examine(runner, &ready, Runner::run_afresh)?;
-        if ready.checks_by_part.iter().all(Vec::is_empty) {
+        let (judge, prepared) = (self.judge, self.judge.prepare(case)?);
+        let mut examined = judge.examine(runner, &prepared, Runner::run_afresh)?;
+        if prepared.checks_by_part.iter().all(Vec::is_empty) {
             // Every part names its cases, so a check that ignores the answer holds only for those.
             for (check, finding) in judge.problem.checks.iter().zip(&mut examined.findings) {
                 use CheckKind::{Contains, Exit, Lacks, Regex};
@@ -90,7 +90,7 @@ impl<'a> Hunter<'a> {
                 }
             }
         }
-        Ok(judge.outcome(&ready, examined).result)
+        Ok(judge.outcome(&prepared, examined).result)
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
         while setbacks < MOST_SETBACKS && self.has_effort_left() {
             let weight = supply.weigh(&best.case.input)?;
             let sizes = supply.sizes_to_beat(weight, size);
-            // A built-in rival may hold many small games, so only shrinking it tells.
+            // A generated input may hold many small games, so it is shrunk before its size is compared.
             let is_promising = |input: &Input| {
                 supply.is_built_in() || supply.weigh(input).is_ok_and(|its| its < weight)
             };
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
     }
 
     fn shrunk(&mut self, first: Find) -> Result<Find> {
-        // Failures met in haste are only suspected. `sure` is the smallest that needs no second run.
+        // A failure under the shortened time limit is only suspected. `sure` is the smallest that needs no second run.
         let (mut sure, mut suspects) = (first, Vec::<Case>::new());
         self.is_hasty = sure.result.verdict == Verdict::TimeLimit;
         let mut start = 0;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::archive::{self, Maker};
+use super::archive;
 use super::limits::Budget;
 use super::lms::{self, Uploader, Uploads};
+use super::member::Maker;
 use super::tree::{Content, Node, Place, Tree};
 use super::{Attempt, Class, Entry, Fault, Ids, Origin, Wanted, clutter, names, plain};
 use crate::model::Student;
@@ -40,7 +41,8 @@ pub fn read_class(paths: &[PathBuf], wanted: &Wanted) -> Result<Class> {
         let is_nameless = paths.len() > 1 && is_prescribed(&given.name, wanted);
         shapes.push((if is_nameless { with_folder(path, given) } else { given }, shape));
     }
-    // The company decides: `class late` names two classes, and `class/*` names students.
+    // A path that could be either is read as most of the others are: `class late` names two
+    // classes, and `class/*` names students.
     let is_class = |shape: &Shape| {
         matches!(shape, Shape::Download(_) | Shape::Unsure { has_several: true, .. })
     };
@@ -133,7 +135,7 @@ fn unwrapped(mut nodes: Vec<Node>) -> (Vec<String>, Vec<Vec<Node>>) {
     const MOST_WRAPPERS: usize = 4;
     let (mut wrappers, mut levels) = (Vec::new(), Vec::new());
     while wrappers.len() < MOST_WRAPPERS {
-        nodes.retain(|node| !clutter::is_litter(&node.name));
+        nodes.retain(|node| !clutter::is_ignored(&node.name));
         let [only] = &nodes[..] else { break };
         // Listing a zip on disk costs little. Any other archive would have to be unpacked.
         let is_download = only.is_archive()
@@ -152,7 +154,7 @@ fn unwrapped(mut nodes: Vec<Node>) -> (Vec<String>, Vec<Vec<Node>>) {
 
 fn sort_out(mut nodes: Vec<Node>, wanted: &Wanted) -> Result<Download> {
     let is_no_upload = |node: &mut Node| {
-        clutter::is_litter(&node.name) || matches!(node.content, Content::Unsafe(_))
+        clutter::is_ignored(&node.name) || matches!(node.content, Content::Unsafe(_))
     };
     let strays: Vec<_> = nodes.extract_if(.., is_no_upload).collect();
     let mut uploads = lms::recognise(&mut nodes, wanted)?;

@@ -2,6 +2,8 @@
 
 use super::names;
 use super::tree::Node;
+use crate::file_kinds::is_hidden_or_junk;
+use crate::text::is_among;
 
 /// A folder that `grade` wrote, or had just begun to.
 pub fn is_our_output(folder: &Node) -> bool {
@@ -37,10 +39,10 @@ pub fn folder_kind(path: &str, folder: &Node) -> FolderKind {
 }
 
 pub fn is_tool_folder(name: &str) -> bool {
-    const NAMES: &str = "__macosx __pycache__ node_modules site-packages cmakefiles deriveddata \
+    const NAMES: &str = "node_modules site-packages cmakefiles deriveddata \
         ipch nbproject $recycle.bin";
     const ENDINGS: &str = "dsym xcodeproj xcworkspace tlog egg-info";
-    name.starts_with('.')
+    is_hidden_or_junk(name)
         || is_among(NAMES, &name.to_lowercase())
         || is_among(ENDINGS, &names::extension(name))
 }
@@ -87,16 +89,9 @@ pub fn is_old_word(word: &str) -> bool {
         || word.strip_suffix('s').is_some_and(|one| one != "v" && is_among(WORDS, one))
 }
 
-/// Written by the system or an editor, unasked.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.')
-        || name.starts_with("~$")
-        || name.starts_with("tempCodeRunnerFile.")
-        || name.ends_with('~')
-        || matches!(
-            name.to_lowercase().as_str(),
-            "__macosx" | "thumbs.db" | "desktop.ini" | "icon_"
-        )
+/// Hidden, junk, or an editor's scratch copy.
+pub fn is_ignored(name: &str) -> bool {
+    is_hidden_or_junk(name) || name.starts_with("tempCodeRunnerFile.") || name.ends_with('~')
 }
 
 /// Build products, documents, recordings and answers: nothing that a build or a run needs.
@@ -111,8 +106,4 @@ pub fn is_executable(bytes: &[u8]) -> bool {
     [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
         .iter()
         .any(|magic| bytes.starts_with(*magic))
-}
-
-pub fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }

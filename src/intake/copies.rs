@@ -3,22 +3,24 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::clutter::{self, FolderKind};
-use super::gather::Found;
+use super::gather::Candidate;
 use super::{Fault, Wanted, names, source};
 use crate::model::Submission;
+use crate::{file_kinds, scan};
 
 /// Of several files that could each be the program, the one that is. That is clear where they are
 /// all alike, or where one lies above the others, as the assignment's own build would find it.
 pub fn choose<'a>(
     name: &str,
-    mut rivals: Vec<&'a Found>,
-    code: &[&Found],
+    mut rivals: Vec<&'a Candidate>,
+    code: &[&Candidate],
     submission: &mut Submission,
-) -> Result<Option<&'a Found>, Fault> {
+) -> Result<Option<&'a Candidate>, Fault> {
     rivals.sort_by_key(|file| (names::parts(&file.path).count(), &file.path));
     let Some((&first, others)) = rivals.split_first() else { return Ok(None) };
     let by_path: HashMap<_, _> = code.iter().map(|file| (file.path.as_str(), *file)).collect();
-    let beside = |one: &Found, file: &Found| names::folder(&file.path) == names::folder(&one.path);
+    let beside =
+        |one: &Candidate, file: &Candidate| names::folder(&file.path) == names::folder(&one.path);
     let companions: Vec<_> =
         code.iter().filter(|file| beside(first, file) && file.path != first.path).collect();
     let (mut twins, mut differing) = (Vec::new(), Vec::new());
@@ -47,8 +49,8 @@ pub fn choose<'a>(
         let others = names::some_of(&differing);
         submission.doubts.push(format!("graded {}, not the different {others}", first.path));
     }
-    // A lone file beside the zipped project is a courtesy copy.
-    let is_whole = |twin: &&Found| {
+    // Students often upload a copy of the main file beside the zip. The one in the zip counts.
+    let is_whole = |twin: &&Candidate| {
         let folder = names::folder(&twin.path);
         let mut current = code.iter().filter(|file| file.remoteness() <= first.remoteness());
         current.all(|file| file.path == first.path || names::below(folder, &file.path).is_some())
@@ -56,17 +58,18 @@ pub fn choose<'a>(
     Ok(Some(twins.first().copied().filter(is_whole).unwrap_or(first)))
 }
 
-fn has_same_text(left: &Found, right: &Found) -> Result<bool, Fault> {
+fn has_same_text(left: &Candidate, right: &Candidate) -> Result<bool, Fault> {
     Ok(left.text()?.lines().eq(right.text()?.lines()))
 }
 
 /// The folders (with a final `/`) and files that are not part of the program around `anchor`.
 pub fn set_aside(
-    files: &[Found],
-    anchor: &Found,
+    files: &[Candidate],
+    anchor: &Candidate,
     wanted: &Wanted,
 ) -> Result<BTreeSet<String>, Fault> {
-    let is_current = |file: &Found| file.asides.iter().all(|aside| anchor.asides.contains(aside));
+    let is_current =
+        |file: &Candidate| file.asides.iter().all(|aside| anchor.asides.contains(aside));
     let current: HashSet<_> =
         files.iter().filter(|file| is_current(file)).map(|file| names::base(&file.path)).collect();
     let anchor_text = anchor.text()?;
@@ -100,7 +103,7 @@ pub fn set_aside(
                     && (source::is_called_main(&anchor.path)
                         || source::has_entry_point(&anchor_text))
                     && !wanted.names(names::base(&file.path))
-                    && !source::mentions(&anchor_text, file_stem(&file.path))
+                    && !scan::mentions(anchor_text.as_bytes(), file_kinds::stem(&file.path))
                 {
                     aside.insert(file.path.clone());
                 }
@@ -110,14 +113,9 @@ pub fn set_aside(
     Ok(aside)
 }
 
-fn file_stem(path: &str) -> &str {
-    let base = names::base(path);
-    base.rsplit_once('.').map_or(base, |(stem, _)| stem)
-}
-
 /// `main_old.cpp`, `main (2).cpp` and `Copy of main.cpp` are named like copies of `main.cpp`.
 pub fn is_copy_name(path: &str, original: &str) -> bool {
-    let (stem, original_stem) = (file_stem(path), file_stem(original));
+    let (stem, original_stem) = (file_kinds::stem(path), file_kinds::stem(original));
     let mut words = names::words(stem);
     words.retain(|word| !clutter::is_old_word(word) && word != "of");
     source::same_language(path, original)

@@ -1,9 +1,10 @@
 //! Walks a hand-in, opening archives as needed, and lists the files that could be part of the
 //! program. Their content is not read yet.
 
-use super::archive::{self, Maker, Refusal};
+use super::archive::{self, Refusal};
 use super::clutter::{self, FolderKind};
 use super::limits::{self, Budget};
+use super::member::Maker;
 use super::tree::{Blob, Content, Node};
 use super::{Fault, Origin, Wanted, names};
 use crate::model::MIB;
@@ -11,7 +12,7 @@ use crate::text;
 
 #[derive(Default)]
 pub struct Gathered {
-    pub files: Vec<Found>,
+    pub files: Vec<Candidate>,
     pub listing: Vec<String>,
     /// The archives that were opened, outermost first.
     pub archives: Vec<OpenArchive>,
@@ -28,14 +29,14 @@ pub struct OpenArchive {
 }
 
 #[derive(Clone)]
-pub struct Found {
+pub struct Candidate {
     pub path: String,
     pub blob: Blob,
     /// The folders above it that suggest that it is not the work to be marked, outermost first.
     pub asides: Vec<(String, FolderKind)>,
 }
 
-impl Found {
+impl Candidate {
     /// How strongly its folders say that it is not the work to be marked. `lab-v2` may well be it.
     pub fn remoteness(&self) -> usize {
         let weight = |(folder, kind): &(String, FolderKind)| {
@@ -58,7 +59,7 @@ impl Found {
         self.blob.read(&self.path)
     }
 
-    /// For a glance: what cannot be read says nothing.
+    /// For choosing between files. One that is too large or damaged counts as empty.
     pub fn text(&self) -> Result<String, Fault> {
         match self.read_source() {
             Err(Fault::Theirs(_)) => Ok(String::new()),
@@ -173,10 +174,10 @@ impl Walk<'_> {
     fn leaf(&mut self, position: &Position, path: String, node: Node) -> Result<(), Fault> {
         let is_clutter = node.name.len() > limits::NAME_BYTES
             || (!self.wanted.names(&node.name)
-                && (clutter::is_litter(&node.name) || clutter::is_of_no_use(&node.name)));
+                && (clutter::is_ignored(&node.name) || clutter::is_of_no_use(&node.name)));
         match &node.content {
             Content::Unsafe(cause) => return Err(Fault::Theirs(cause.clone())),
-            Content::Link(target, on_disk) if !clutter::is_litter(&node.name) => {
+            Content::Link(target, on_disk) if !clutter::is_ignored(&node.name) => {
                 // In one's own folder, a link to a tool or to the cases is no offence.
                 let is_own =
                     on_disk.is_some() && !self.wanted.strict && !self.wanted.is_code(&path);
@@ -199,7 +200,7 @@ impl Walk<'_> {
             }
             Content::File(blob) => {
                 let asides = position.asides.clone();
-                self.gathered.files.push(Found { path, blob: blob.clone(), asides });
+                self.gathered.files.push(Candidate { path, blob: blob.clone(), asides });
             }
             _ => self.gathered.left_out.push(path),
         }
@@ -228,7 +229,7 @@ impl Walk<'_> {
         if nodes.is_empty() {
             self.gathered.unreadable.push(format!("{path} is an empty archive"));
         }
-        let stem = archive::stem(&node.name).unwrap_or_default();
+        let stem = names::archive_stem(&node.name).unwrap_or_default();
         let is_old = !is_whole && clutter::suggests_old_version(stem);
         let kind = if is_old { FolderKind::History } else { FolderKind::Ordinary };
         let mut inner = position.enter(if is_whole { String::new() } else { path }, kind);
@@ -245,8 +246,8 @@ impl Walk<'_> {
     fn finish(mut self) -> Gathered {
         for (position, path, target) in self.links {
             match self.gathered.files.iter().find(|file| file.path == target) {
-                Some(Found { blob, .. }) => {
-                    let link = Found { path, blob: blob.clone(), asides: position.asides };
+                Some(Candidate { blob, .. }) => {
+                    let link = Candidate { path, blob: blob.clone(), asides: position.asides };
                     self.gathered.files.push(link);
                 }
                 None => self.gathered.left_out.push(path),

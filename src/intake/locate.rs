@@ -1,6 +1,6 @@
 //! Finds the files that a problem asks for, under their own names or near ones.
 
-use super::gather::Found;
+use super::gather::Candidate;
 use super::{Fault, Wanted, copies, names, source};
 use crate::model::Submission;
 
@@ -20,7 +20,7 @@ enum Fit {
     Language,
 }
 
-fn fit(name: &str, file: &Found, wanted: &Wanted) -> Result<Option<Fit>, Fault> {
+fn fit(name: &str, file: &Candidate, wanted: &Wanted) -> Result<Option<Fit>, Fault> {
     let (base, wanted_base) = (names::base(&file.path), names::base(name));
     let plain = wanted.undisguised(base).unwrap_or(base);
     let is_same_language = source::same_language(plain, name);
@@ -47,10 +47,10 @@ fn fit(name: &str, file: &Found, wanted: &Wanted) -> Result<Option<Fit>, Fault> 
 /// The file that stands for `name`. Several that fit equally well are a fault.
 pub fn named<'a>(
     name: &str,
-    files: &[&'a Found],
+    files: &[&'a Candidate],
     wanted: &Wanted,
     submission: &mut Submission,
-) -> Result<Option<&'a Found>, Fault> {
+) -> Result<Option<&'a Candidate>, Fault> {
     let mut ranked = Vec::new();
     for &file in files {
         if let Some(fit) = fit(name, file, wanted)? {
@@ -68,7 +68,7 @@ pub fn named<'a>(
     }
     let code: Vec<_> = files.iter().copied().filter(|file| wanted.is_code(&file.path)).collect();
     let chosen = copies::choose(name, rivals, &code, submission)?;
-    // The two signs, its name and its place, point at different files.
+    // One file has the better name and another the better folder, so a person should look.
     let is_passed_over = |((_, asides, fit), _): &&((bool, usize, Fit), _)| {
         (is_guess && *fit == Fit::Exact) || *asides < best.1
     };
@@ -80,11 +80,11 @@ pub fn named<'a>(
 
 /// A file of the program, where the problem names none: its `main`, if it has one.
 pub fn any_source<'a>(
-    files: &'a [Found],
+    files: &'a [Candidate],
     wanted: &Wanted,
     submission: &mut Submission,
-) -> Result<Option<&'a Found>, Fault> {
-    let rank = |file: &Found| {
+) -> Result<Option<&'a Candidate>, Fault> {
+    let rank = |file: &Candidate| {
         let is_disguised = wanted.undisguised(&file.path).is_some();
         let is_source = wanted.is_source(&file.path) && !source::is_header(&file.path);
         (

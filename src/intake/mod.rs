@@ -12,6 +12,7 @@ mod gather;
 mod limits;
 mod lms;
 mod locate;
+mod member;
 mod names;
 mod plain;
 #[cfg(test)]

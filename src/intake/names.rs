@@ -1,12 +1,14 @@
 //! Names of entries, files and submissions. Paths here have `/` between their parts.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
 
-pub use crate::model::extension;
+pub use crate::file_kinds::{base_name as base, extension};
 
 /// An entry's name, taken apart.
 #[derive(Debug, PartialEq)]
@@ -72,13 +74,18 @@ pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-pub fn base(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, base)| base)
-}
-
 /// The file's name up to its first dot.
 pub fn stem(path: &str) -> &str {
     base(path).split('.').next().unwrap_or_default()
+}
+
+/// The name without its extension, if that is an archive's. Canvas once wrote `lab.tar-1.gz`.
+pub fn archive_stem(name: &str) -> Option<&str> {
+    static ENDING: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?i)\.(zipx?|rar|7z|tar|tgz|tbz2?|txz|tar(-\d+)?\.(gz|bz2|xz|zst))$";
+        Regex::new(pattern).expect("the pattern is fixed")
+    });
+    ENDING.find(name).map(|ending| &name[..ending.start()])
 }
 
 /// The rest of `path`, if it lies in `folder`.

@@ -1,7 +1,7 @@
 //! Folders and archives that no LMS named: one entry for each student.
 
 use super::tree::{Content, Node};
-use super::{Wanted, archive, clutter, copies, limits, names, source};
+use super::{Wanted, clutter, copies, limits, names, source};
 
 /// Why an entry at the top of a download is nobody's hand-in.
 pub fn why_not_a_hand_in(node: &Node, is_beside_lms: bool, wanted: &Wanted) -> Option<String> {
@@ -9,7 +9,7 @@ pub fn why_not_a_hand_in(node: &Node, is_beside_lms: bool, wanted: &Wanted) -> O
     let is_work = node.is_folder() || node.is_archive() || wanted.is_source(&node.name);
     let reason = match &node.content {
         Content::Unsafe(cause) => return Some(format!("{cause}, so it was not opened")),
-        _ if clutter::is_litter(&node.name) => "a hidden or system file",
+        _ if clutter::is_ignored(&node.name) => "a hidden or system file",
         _ if is_work => return None,
         _ if is_beside_lms => "not named like a student's upload",
         _ if SHEETS.contains(&names::extension(&node.name).as_str()) => "a spreadsheet",
@@ -31,7 +31,7 @@ pub fn follow_link(node: Node) -> Node {
 
 /// The entry's name without an archive's extension.
 pub fn id(node: &Node) -> &str {
-    archive::stem(&node.name)
+    names::archive_stem(&node.name)
         .filter(|stem| !stem.is_empty() && !node.is_folder())
         .unwrap_or(&node.name)
 }
@@ -55,7 +55,7 @@ pub fn looks(nodes: &[Node], wanted: &Wanted) -> Looks {
     };
     let signs: Vec<_> = nodes.iter().filter(is_sign).collect();
     let mut programs = 0;
-    for node in nodes.iter().filter(|node| !clutter::is_litter(&node.name) && !is_sign(node)) {
+    for node in nodes.iter().filter(|node| !clutter::is_ignored(&node.name) && !is_sign(node)) {
         let is_program = if node.is_folder() || node.is_archive() {
             !is_usual_in_a_project(id(node))
         } else if !wanted.is_source(&node.name) || source::is_header(&node.name) {
@@ -74,7 +74,7 @@ pub fn looks(nodes: &[Node], wanted: &Wanted) -> Looks {
 
 fn is_usual_in_a_project(folder: &str) -> bool {
     const NAMES: &str = "include lib test tests data doc docs cases assets";
-    clutter::is_among(NAMES, &folder.to_lowercase())
+    crate::text::is_among(NAMES, &folder.to_lowercase())
         || clutter::is_build_folder(folder)
         || clutter::is_tool_folder(folder)
         || clutter::suggests_old_version(folder)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::gather::{Found, Gathered};
+use super::gather::{Candidate, Gathered};
 use super::{Fault, Wanted, clutter, copies, limits, locate, names, source};
 use crate::model::{File, Form, MIB, Submission};
 use crate::text;
@@ -33,7 +33,7 @@ pub fn select(
         if chosen.contains_key(name) {
             continue;
         }
-        let is_free = |file: &&Found| {
+        let is_free = |file: &&Candidate| {
             !wanted
                 .files
                 .iter()
@@ -67,7 +67,7 @@ fn anchor<'a>(
     gathered: &'a Gathered,
     wanted: &'a Wanted,
     submission: &mut Submission,
-) -> Result<(&'a Found, Option<&'a str>), Fault> {
+) -> Result<(&'a Candidate, Option<&'a str>), Fault> {
     let first =
         wanted.required().min_by_key(|name| !wanted.extensions.contains(&names::extension(name)));
     if let Some(name) = first {
@@ -83,9 +83,9 @@ fn anchor<'a>(
 }
 
 fn root<'a>(
-    anchor: &'a Found,
+    anchor: &'a Candidate,
     name: Option<&str>,
-    files: &[&'a Found],
+    files: &[&'a Candidate],
     wanted: &Wanted,
 ) -> &'a str {
     if let Some(name) = name {
@@ -112,12 +112,12 @@ fn describe_packing(gathered: &Gathered, root: &str, submission: &mut Submission
 
 /// The files by their names below `root`. Data and headers that lie above it come along.
 fn place<'a>(
-    files: &[&'a Found],
+    files: &[&'a Candidate],
     root: &str,
     wanted: &Wanted,
     left_out: &mut Vec<String>,
-) -> BTreeMap<String, &'a Found> {
-    let inside = |file: &&'a Found| Some((names::below(root, &file.path)?.to_owned(), *file));
+) -> BTreeMap<String, &'a Candidate> {
+    let inside = |file: &&'a Candidate| Some((names::below(root, &file.path)?.to_owned(), *file));
     let mut placed: BTreeMap<_, _> = files.iter().filter_map(inside).collect();
     for file in files.iter().filter(|file| names::below(root, &file.path).is_none()) {
         let name = names::base(&file.path);
@@ -134,8 +134,8 @@ fn place<'a>(
 }
 
 fn rename<'a>(
-    chosen: &mut BTreeMap<String, &'a Found>,
-    file: &'a Found,
+    chosen: &mut BTreeMap<String, &'a Candidate>,
+    file: &'a Candidate,
     name: &str,
     submission: &mut Submission,
 ) {
@@ -152,8 +152,8 @@ fn rename<'a>(
 
 /// Where the only sources are called `.txt`, they lose that ending.
 fn undisguise(
-    chosen: &mut BTreeMap<String, &Found>,
-    anchor: &Found,
+    chosen: &mut BTreeMap<String, &Candidate>,
+    anchor: &Candidate,
     wanted: &Wanted,
     submission: &mut Submission,
 ) {
@@ -169,7 +169,7 @@ fn undisguise(
 }
 
 fn read(
-    chosen: BTreeMap<String, &Found>,
+    chosen: BTreeMap<String, &Candidate>,
     wanted: &Wanted,
     left_out: &mut Vec<String>,
 ) -> Result<Vec<File>, Fault> {
@@ -209,7 +209,7 @@ fn missing(name: Option<&str>, gathered: &Gathered, wanted: &Wanted) -> Fault {
         .map_or_else(|| "there is no source file".to_owned(), |name| format!("{name} is missing"));
     let mut seen: Vec<_> = gathered.files.iter().map(|file| file.path.as_str()).collect();
     seen.extend(gathered.left_out.iter().map(String::as_str));
-    seen.retain(|path| !clutter::is_litter(names::base(path.trim_end_matches('/'))));
+    seen.retain(|path| !clutter::is_ignored(names::base(path.trim_end_matches('/'))));
     seen.sort_by_key(|path| (!wanted.is_code(path), *path));
     let others = seen.iter().map(|path| names::base(path)).filter(|base| !wanted.names(base));
     Fault::Theirs(match name.and_then(|name| text::nearest(names::base(name), others)) {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Wanted, names};
-pub use crate::model::is_header;
+use crate::file_kinds::is_cpp_source;
+pub use crate::file_kinds::is_header;
 
 impl Wanted {
     /// The files that only the student can provide.
@@ -57,11 +58,8 @@ pub fn is_called_main(path: &str) -> bool {
 }
 
 pub fn same_language(left: &str, right: &str) -> bool {
-    let language = |path| match names::extension(path).as_str() {
-        "cc" | "cxx" | "c++" | "cp" => "cpp".to_owned(),
-        other => other.to_owned(),
-    };
-    language(left) == language(right)
+    names::extension(left) == names::extension(right)
+        || (is_cpp_source(left) && is_cpp_source(right))
 }
 
 /// Whether a program starts here. A guess, used only to choose between files.
@@ -71,13 +69,4 @@ pub fn has_entry_point(text: &str) -> bool {
             .expect("the pattern is fixed")
     });
     MAIN.is_match(text)
-}
-
-/// Whether `word` stands in `text` as a whole name.
-pub fn mentions(text: &str, word: &str) -> bool {
-    let continues = |next: Option<char>| next.is_some_and(|c| c.is_alphanumeric() || c == '_');
-    text.match_indices(word).any(|(start, _)| {
-        !continues(text[..start].chars().next_back())
-            && !continues(text[start + word.len()..].chars().next())
-    })
 }

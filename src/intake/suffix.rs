@@ -72,7 +72,7 @@ fn is_referred_to(
         if text.contains(suffixed) {
             return Ok(false);
         }
-        is_used |= source::mentions(&text, word);
+        is_used |= crate::scan::mentions(text.as_bytes(), word);
     }
     Ok(is_used)
 }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Fault, archive, names};
+use super::member::Member;
+use super::{Fault, names};
 use crate::text;
 
 #[derive(Clone)]
@@ -41,7 +42,7 @@ pub struct Blob {
 #[derive(Clone)]
 pub enum Place {
     Disk(PathBuf),
-    Archive(archive::Member),
+    Archive(Member),
 }
 
 impl Blob {
@@ -99,7 +100,7 @@ impl Node {
     }
 
     pub fn is_archive(&self) -> bool {
-        self.blob().is_some() && archive::stem(&self.name).is_some()
+        self.blob().is_some() && names::archive_stem(&self.name).is_some()
     }
 
     /// Whether this is a folder with an entry of that name.

@@ -18,7 +18,7 @@ impl Judge<'_> {
         let prepared = self.prepare(&blessed);
         // A check may excuse the exit status of an error message, but then there must be a message.
         let fault = match &prepared {
-            Ok(ready) if !run.stdout.is_empty() => ready.fault(&run, runner),
+            Ok(prepared) if !run.stdout.is_empty() => prepared.fault(&run, runner),
             _ => Fault::of(&run, runner.limits(), case.any_exit),
         };
         Ok(match (fault, prepared) {

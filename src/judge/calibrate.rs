@@ -27,8 +27,8 @@ impl Judge<'_> {
                 self.limits.with_cpu(WHILE_MEASURING),
                 Vec::new(),
             );
-            for ready in self.every_case() {
-                slowest = slowest.max(Some(self.examine(&runner, ready, Runner::run)?.run.cpu));
+            for prepared in self.every_case() {
+                slowest = slowest.max(Some(self.examine(&runner, prepared, Runner::run)?.run.cpu));
             }
         }
         let Some(slowest) = slowest else { return Ok(self.limits) };

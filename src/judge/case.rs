@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Fault, Judge, Runner};
-use crate::compare::{Expected, Routine};
+use crate::compare::{Expected, UsualOutput};
 use crate::exec;
 use crate::model::{
     Case, CaseOutcome, CaseResult, CheckKind, Credit, Execution, Failure, Finding, Mistake, Points,
@@ -13,10 +13,10 @@ use crate::text;
 
 const LINES_OF_INPUT: usize = 25;
 const LINES_OF_OUTPUT: usize = 60;
-const MOST_ROUTINE_RUNS: usize = 3;
+const MOST_RUNS_FOR_USUAL_OUTPUT: usize = 3;
 
 /// A case with what its checks expect.
-pub struct Ready<'a> {
+pub struct PreparedCase<'a> {
     pub case: &'a Case,
     pub expected: Expected,
     /// For each part, those of its checks that apply to this case.
@@ -35,7 +35,7 @@ pub struct Examined {
     pub share: Option<Points>,
 }
 
-impl<'a> Ready<'a> {
+impl<'a> PreparedCase<'a> {
     pub(super) fn new(case: &'a Case, expected: Expected, problem: &Problem) -> Self {
         let applying = |checks: &[usize]| {
             checks.iter().copied().filter(|&check| expected.applies(check)).collect()
@@ -69,10 +69,14 @@ impl<'a> Ready<'a> {
 }
 
 /// An outcome that earns nothing and has no run to show.
-pub fn without_detail(ready: &Ready, verdict: Verdict, symptom: Option<&str>) -> CaseOutcome {
+pub fn without_detail(
+    prepared: &PreparedCase,
+    verdict: Verdict,
+    symptom: Option<&str>,
+) -> CaseOutcome {
     let credit =
         |checks: &Vec<usize>| if checks.is_empty() { Credit::NotCounted } else { Credit::Nothing };
-    let Case { name, disclosure, .. } = ready.case;
+    let Case { name, disclosure, .. } = prepared.case;
     CaseOutcome {
         result: CaseResult {
             name: name.clone(),
@@ -81,7 +85,7 @@ pub fn without_detail(ready: &Ready, verdict: Verdict, symptom: Option<&str>) ->
             symptom: symptom.map(Into::into),
             failure: None,
         },
-        credits: ready.checks_by_part.iter().map(credit).collect(),
+        credits: prepared.checks_by_part.iter().map(credit).collect(),
         output: None,
     }
 }
@@ -92,16 +96,16 @@ impl Judge<'_> {
     pub fn case(
         &self,
         runner: &Runner,
-        ready: &Ready,
+        prepared: &PreparedCase,
         amend: impl FnOnce(&mut Examined) -> Result<()>,
     ) -> Result<CaseOutcome> {
-        let examined = self.examine(runner, ready, Runner::run);
+        let examined = self.examine(runner, prepared, Runner::run);
         match examined.and_then(|mut examined| amend(&mut examined).map(|()| examined)) {
-            Ok(examined) => Ok(self.outcome(ready, examined)),
+            Ok(examined) => Ok(self.outcome(prepared, examined)),
             Err(error) if exec::interrupted() => Err(error),
             Err(error) => {
                 let mut outcome =
-                    without_detail(ready, Verdict::GraderError, Some("could not be judged"));
+                    without_detail(prepared, Verdict::GraderError, Some("could not be judged"));
                 let ending =
                     Some(text::excerpt(format!("could not be judged: {error:#}").as_bytes(), 10));
                 outcome.result.failure = Some(Box::new(Failure { ending, ..Failure::default() }));
@@ -114,62 +118,68 @@ impl Judge<'_> {
     pub fn examine<'r>(
         &self,
         runner: &Runner<'r>,
-        ready: &Ready,
+        prepared: &PreparedCase,
         run: impl FnOnce(&Runner<'r>, &crate::model::Input) -> Result<Execution>,
     ) -> Result<Examined> {
-        let (run, ruling) =
+        let (run, reply) =
             match self.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
-                true => self.converse(runner, ready)?,
-                false => (run(runner, &ready.case.input)?, None),
+                true => self.converse(runner, prepared)?,
+                false => (run(runner, &prepared.case.input)?, None),
             };
         // An interactor that has rejected the program is not kept waiting for it to end well.
-        let is_rejected = matches!(&ruling, Some(ruling) if ruling.finding != Finding::Passed);
-        if let Some(fault) = ready.fault(&run, runner).filter(|_| !is_rejected) {
+        let is_rejected = matches!(&reply, Some(reply) if reply.finding != Finding::Passed);
+        if let Some(fault) = prepared.fault(&run, runner).filter(|_| !is_rejected) {
             return Ok(Examined { run, fault: Some(fault), findings: Vec::new(), share: None });
         }
-        let mut findings = self.comparer.judge(&ready.expected, &run, self.routine(runner, ready)?);
-        let ruling = match ruling {
-            None if self.checker.is_some() => Some(self.consult_checker(ready.case, &run)?),
-            ruling => ruling,
+        let mut findings =
+            self.comparer.judge(&prepared.expected, &run, self.usual_output(runner, prepared)?);
+        let reply = match reply {
+            None if self.checker.is_some() => Some(self.consult_checker(prepared.case, &run)?),
+            reply => reply,
         };
         for (check, finding) in self.problem.checks.iter().zip(&mut findings) {
-            if let (CheckKind::Checker, Some(ruling)) = (&check.kind, &ruling) {
-                *finding = ruling.finding_for(&check.name);
+            if let (CheckKind::Checker, Some(reply)) = (&check.kind, &reply) {
+                *finding = reply.finding_for(&check.name);
             }
         }
-        Ok(Examined { run, fault: None, findings, share: ruling.and_then(|ruling| ruling.share) })
+        Ok(Examined { run, fault: None, findings, share: reply.and_then(|reply| reply.share) })
     }
 
     /// A title or farewell that every run prints is no error message, and only another run shows it.
-    fn routine<'r>(&self, runner: &'r Runner, ready: &Ready) -> Result<Option<&'r Routine>> {
-        if ready.wants_message && runner.routine.get().is_none() {
+    fn usual_output<'r>(
+        &self,
+        runner: &'r Runner,
+        prepared: &PreparedCase,
+    ) -> Result<Option<&'r UsualOutput>> {
+        if prepared.wants_message && runner.usual_output.get().is_none() {
             let mut found = None;
             for other in self
                 .every_case()
                 .into_iter()
                 .filter(|other| !other.wants_message)
-                .take(MOST_ROUTINE_RUNS)
+                .take(MOST_RUNS_FOR_USUAL_OUTPUT)
             {
-                found = self.comparer.routine(&other.expected, &runner.run(&other.case.input)?);
+                found =
+                    self.comparer.usual_output(&other.expected, &runner.run(&other.case.input)?);
                 if found.is_some() {
                     break;
                 }
             }
-            _ = runner.routine.set(found);
+            _ = runner.usual_output.set(found);
         }
-        Ok(runner.routine.get().and_then(Option::as_ref).filter(|_| ready.wants_message))
+        Ok(runner.usual_output.get().and_then(Option::as_ref).filter(|_| prepared.wants_message))
     }
 
-    pub fn outcome(&self, ready: &Ready, examined: Examined) -> CaseOutcome {
+    pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> CaseOutcome {
         let Examined { run, fault, findings, share } = examined;
         if let Some(Fault { verdict, description, hint }) = fault {
-            let mut outcome = without_detail(ready, verdict, Some(&description));
+            let mut outcome = without_detail(prepared, verdict, Some(&description));
             let hints =
-                hint.map(str::to_owned).into_iter().chain(ready.case.hints.clone()).collect();
+                hint.map(str::to_owned).into_iter().chain(prepared.case.hints.clone()).collect();
             outcome.result.failure = Some(Box::new(Failure {
                 ending: Some(description),
                 hints,
-                ..shown(ready.case, &run)
+                ..shown(prepared.case, &run)
             }));
             return outcome;
         }
@@ -178,14 +188,14 @@ impl Judge<'_> {
             .enumerate()
             .filter_map(|(index, finding)| match finding {
                 Finding::Failed(mistake) | Finding::Unclear(mistake)
-                    if self.counts(ready, index) =>
+                    if self.counts(prepared, index) =>
                 {
                     Some((index, mistake))
                 }
                 _ => None,
             })
             .collect();
-        let credits: Vec<Credit> = ready
+        let credits: Vec<Credit> = prepared
             .checks_by_part
             .iter()
             .map(|checks| self.credit(checks, &findings, &share))
@@ -205,25 +215,26 @@ impl Judge<'_> {
             .map(|(_, mistake)| format!("{}: {}", mistake.check, mistake.sort))
             .collect();
         let mut result = without_detail(
-            ready,
+            prepared,
             verdict,
             (!symptoms.is_empty()).then(|| symptoms.join("; ")).as_deref(),
         )
         .result;
         if !mistakes.is_empty() {
-            let hints = self.hints(ready.case, mistakes.iter().map(|(index, _)| *index));
+            let hints = self.hints(prepared.case, mistakes.iter().map(|(index, _)| *index));
             let mistakes = mistakes.into_iter().map(|(_, mistake)| mistake.clone()).collect();
-            result.failure = Some(Box::new(Failure { mistakes, hints, ..shown(ready.case, &run) }));
+            result.failure =
+                Some(Box::new(Failure { mistakes, hints, ..shown(prepared.case, &run) }));
         }
-        let is_first = self.cases.first().is_some_and(|first| std::ptr::eq(first, ready));
+        let is_first = self.cases.first().is_some_and(|first| std::ptr::eq(first, prepared));
         let output = (is_first && verdict == Verdict::Passed)
             .then(|| text::excerpt(&run.stdout, LINES_OF_OUTPUT));
         CaseOutcome { result, credits, output }
     }
 
     /// A case that no part covers is still judged, by every check.
-    fn counts(&self, ready: &Ready, check: usize) -> bool {
-        let mut counted = ready.checks_by_part.iter().flatten().peekable();
+    fn counts(&self, prepared: &PreparedCase, check: usize) -> bool {
+        let mut counted = prepared.checks_by_part.iter().flatten().peekable();
         counted.peek().is_none() || counted.any(|&counted| counted == check)
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Judge, Ready, Runner};
+use super::{Judge, PreparedCase, Runner};
 use crate::exec::Request;
 use crate::model::{
     Case, Content, Ending, Execution, Finding, Layout, Limits, Mistake, Placed, Points, Protocol,
@@ -16,12 +16,12 @@ const FEEDBACK: &str = "casegrade/feedback/";
 const FEEDBACK_FILES: [&str; 4] =
     ["teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt"];
 
-pub struct Ruling {
+pub struct CheckerReply {
     pub finding: Finding,
     pub share: Option<Points>,
 }
 
-impl Ruling {
+impl CheckerReply {
     const ACCEPTED: Self = Self { finding: Finding::Passed, share: None };
 
     fn rejected(message: &[u8]) -> Self {
@@ -44,7 +44,7 @@ impl Ruling {
 }
 
 impl Judge<'_> {
-    pub(super) fn consult_checker(&self, case: &Case, run: &Execution) -> Result<Ruling> {
+    pub(super) fn consult_checker(&self, case: &Case, run: &Execution) -> Result<CheckerReply> {
         let check = |output: &[u8]| {
             self.with_checker_request(case, output, |request| self.builder.sandbox.run(request))
         };
@@ -63,19 +63,19 @@ impl Judge<'_> {
                 text::excerpt(&control.stderr, 5)
             );
         }
-        self.ruling(case, &checked)
+        self.reply(case, &checked)
     }
 
-    /// Gives no ruling where the program's own ending decides the verdict.
+    /// Gives no reply where the program's own ending decides the verdict.
     pub(super) fn converse(
         &self,
         runner: &Runner,
-        ready: &Ready,
-    ) -> Result<(Execution, Option<Ruling>)> {
-        let input = crate::model::Input { stdin: Vec::new(), ..ready.case.input.clone() };
+        prepared: &PreparedCase,
+    ) -> Result<(Execution, Option<CheckerReply>)> {
+        let input = crate::model::Input { stdin: Vec::new(), ..prepared.case.input.clone() };
         let converse = |alone| {
             runner.with_request(&input, |program| {
-                self.with_checker_request(ready.case, b"", |interactor| {
+                self.with_checker_request(prepared.case, b"", |interactor| {
                     self.builder.sandbox.converse(program, interactor, alone)
                 })
             })
@@ -91,7 +91,7 @@ impl Judge<'_> {
         let failed_first = talk.interactor_ended_first
             && !matches!(talk.interactor.ending, Ending::Exited(42 | 43))
             && !matches!(run.ending, Ending::Exceeded(_));
-        if ready.fault(&run, runner).is_some() && !rejected_first && !failed_first {
+        if prepared.fault(&run, runner).is_some() && !rejected_first && !failed_first {
             return Ok((run, None));
         }
         // The interactor wrote to a program that had already left.
@@ -99,10 +99,10 @@ impl Judge<'_> {
         if talk.interactor.ending == Ending::Signalled(BROKEN_PIPE) {
             return Ok((
                 run,
-                Some(Ruling::rejected(b"the program ended before the conversation did")),
+                Some(CheckerReply::rejected(b"the program ended before the conversation did")),
             ));
         }
-        Ok((run, Some(self.ruling(ready.case, &talk.interactor)?)))
+        Ok((run, Some(self.reply(prepared.case, &talk.interactor)?)))
     }
 
     fn protocol(&self) -> Protocol {
@@ -146,12 +146,12 @@ impl Judge<'_> {
         })
     }
 
-    fn ruling(&self, case: &Case, checked: &Execution) -> Result<Ruling> {
-        let ruling = match self.protocol() {
+    fn reply(&self, case: &Case, checked: &Execution) -> Result<CheckerReply> {
+        let reply = match self.protocol() {
             Protocol::Kattis => kattis_ruling(case, checked)?,
             Protocol::Testlib => testlib_ruling(checked)?,
         };
-        let Some(ruling) = ruling else {
+        let Some(reply) = reply else {
             let how = match super::Fault::of(checked, &Limits::TOOL, false) {
                 Some(fault) => fault.description.replace(", not 0", ""),
                 None => "ended with exit status 0, where 42 accepts and 43 rejects".to_owned(),
@@ -159,16 +159,16 @@ impl Judge<'_> {
             bail!("the checker {how}\n{}", text::excerpt(&checked.stderr, 5));
         };
         // In a Kattis package the group's total is what is bounded.
-        let is_in_range = ruling.share.as_ref().is_none_or(|share| *share <= Points::from(1));
+        let is_in_range = reply.share.as_ref().is_none_or(|share| *share <= Points::from(1));
         ensure!(
             is_in_range || self.problem.layout == Layout::Kattis,
             "the checker's score is above 1"
         );
-        Ok(ruling)
+        Ok(reply)
     }
 }
 
-fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<Ruling>> {
+fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<CheckerReply>> {
     let [for_student, for_staff, score, multiplier] =
         FEEDBACK_FILES.map(|name| checked.files.get(&format!("{FEEDBACK}{name}")));
     Ok(match checked.ending {
@@ -182,17 +182,17 @@ fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<Ruling>> {
                     multiplier.map(|multiplier| number(multiplier)).transpose()?
                 }
             };
-            Some(Ruling { share, ..Ruling::ACCEPTED })
+            Some(CheckerReply { share, ..CheckerReply::ACCEPTED })
         }
         Ending::Exited(43) => {
-            Some(Ruling::rejected(for_student.or(for_staff).map_or(&[], Vec::as_slice)))
+            Some(CheckerReply::rejected(for_student.or(for_staff).map_or(&[], Vec::as_slice)))
         }
         _ => None,
     })
 }
 
 /// The prefix decides before the exit status, which is ambiguous for a partly right answer.
-fn testlib_ruling(checked: &Execution) -> Result<Option<Ruling>> {
+fn testlib_ruling(checked: &Execution) -> Result<Option<CheckerReply>> {
     let said = checked.stderr.trim_ascii();
     let first_word =
         |rest: &[u8]| number(rest.split(|byte| b") \n".contains(byte)).next().unwrap_or_default());
@@ -203,16 +203,16 @@ fn testlib_ruling(checked: &Execution) -> Result<Option<Ruling>> {
     };
     Ok(match (share, checked.ending) {
         (Some(share), Ending::Exited(_)) => Some(if share == Points::from(1) {
-            Ruling::ACCEPTED
+            CheckerReply::ACCEPTED
         } else {
-            Ruling { share: Some(share), ..Ruling::rejected(said) }
+            CheckerReply { share: Some(share), ..CheckerReply::rejected(said) }
         }),
-        (None, Ending::Exited(0)) => Some(Ruling::ACCEPTED),
+        (None, Ending::Exited(0)) => Some(CheckerReply::ACCEPTED),
         // An interpreter that fails also exits with 1, but says so with a traceback.
         (None, Ending::Exited(1 | 2 | 4 | 8))
             if !said.starts_with(b"Traceback") && !said.starts_with(b"Exception in") =>
         {
-            Some(Ruling::rejected(said))
+            Some(CheckerReply::rejected(said))
         }
         _ => None,
     })

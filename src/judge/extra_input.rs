@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Judge, Ready, Runner};
-use crate::model::{Ending, Execution, Input, Outcome, Remark, Resource};
+use super::{Judge, PreparedCase, Runner};
+use crate::model::{Ending, Execution, Input, Remark, Resource, RuleOutcome};
 
 /// What a program that asks "again?" might be waiting for. A number also feeds one that reads on.
 const REPLIES: [&str; 4] = ["1", "y", "Y", "yes"];
@@ -11,13 +11,13 @@ const MOST_PROBED_CASES: usize = 3;
 
 impl Judge<'_> {
     /// A last pause reads more too, but prints the same either way, so it is no fault.
-    pub fn extra_input(&self, runner: &Runner) -> Result<(Outcome, Vec<Remark>)> {
+    pub fn extra_input(&self, runner: &Runner) -> Result<(RuleOutcome, Vec<Remark>)> {
         let Some(first) = self.cases.first() else {
-            return Ok((Outcome::Undetermined, Vec::new()));
+            return Ok((RuleOutcome::Undetermined, Vec::new()));
         };
         let remark = |message: &str| vec![Remark { message: message.to_owned(), place: None }];
-        for (index, ready) in self.cases_of_each_kind().into_iter().enumerate() {
-            let input = &ready.case.input;
+        for (index, prepared) in self.cases_of_each_kind().into_iter().enumerate() {
+            let input = &prepared.case.input;
             let plain = runner.run(input)?;
             let is_slow = matches!(plain.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall));
             for reply in &REPLIES[..if index == 0 && !is_slow { REPLIES.len() } else { 1 }] {
@@ -42,11 +42,11 @@ impl Judge<'_> {
                 };
                 return Ok(match !is_slow && went_on(&plain, &runner.run(&padded)?) {
                     true => (
-                        Outcome::Undetermined,
+                        RuleOutcome::Undetermined,
                         remark("it prints something else each time it runs"),
                     ),
                     false => (
-                        Outcome::Broken,
+                        RuleOutcome::Broken,
                         remark(
                             "it goes on when more input follows, so it asks for more than the assignment gives",
                         ),
@@ -54,17 +54,17 @@ impl Judge<'_> {
                 });
             }
         }
-        Ok((Outcome::Met, Vec::new()))
+        Ok((RuleOutcome::Met, Vec::new()))
     }
 
     /// A program may ask again only after an error, so one case is taken for each set of checks that apply.
-    fn cases_of_each_kind(&self) -> Vec<&Ready<'_>> {
-        let mut kinds: Vec<&Ready> = Vec::new();
-        for ready in &self.cases {
+    fn cases_of_each_kind(&self) -> Vec<&PreparedCase<'_>> {
+        let mut kinds: Vec<&PreparedCase> = Vec::new();
+        for prepared in &self.cases {
             if kinds.len() < MOST_PROBED_CASES
-                && !kinds.iter().any(|kind| kind.checks_by_part == ready.checks_by_part)
+                && !kinds.iter().any(|kind| kind.checks_by_part == prepared.checks_by_part)
             {
-                kinds.push(ready);
+                kinds.push(prepared);
             }
         }
         kinds

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-pub use case::{Examined, Ready, without_detail};
+pub use case::{Examined, PreparedCase, without_detail};
 pub use ending::Fault;
 pub use runner::Runner;
 
@@ -28,11 +28,11 @@ pub struct Judge<'a> {
     /// The problem's limits, with the time limit worked out where it gives none.
     pub limits: Limits,
     /// The problem's cases that have an answer.
-    pub cases: Vec<Ready<'a>>,
+    pub cases: Vec<PreparedCase<'a>>,
     comparer: Comparer,
     checker: Option<Built>,
     /// The cases that a filter left out.
-    unselected: Vec<Ready<'a>>,
+    unselected: Vec<PreparedCase<'a>>,
     model_fault: OnceLock<Option<String>>,
 }
 
@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Reads what the checks expect from a case's answer. The case need not be one of the problem's.
-    pub fn prepare<'c>(&self, case: &'c Case) -> Result<Ready<'c>> {
+    pub fn prepare<'c>(&self, case: &'c Case) -> Result<PreparedCase<'c>> {
         let about = || match case.answer_path.as_os_str().is_empty() {
             true => format!("the reference's output for {}", case.name),
             false => case.answer_path.display().to_string(),
@@ -92,14 +92,14 @@ impl<'a> Judge<'a> {
             "{}: no check finds anything to compare in it",
             about()
         );
-        Ok(Ready::new(case, expected, self.problem))
+        Ok(PreparedCase::new(case, expected, self.problem))
     }
 
     /// A mark out of the full total needs a case for every part.
     pub fn ensure_every_part_counts(&self) -> Result<()> {
         for (index, part) in self.problem.parts.iter().enumerate() {
-            let counts = |ready: &Ready| {
-                !ready.checks_by_part[index].is_empty() && !ready.case.weight.is_zero()
+            let counts = |prepared: &PreparedCase| {
+                !prepared.checks_by_part[index].is_empty() && !prepared.case.weight.is_zero()
             };
             ensure!(
                 self.cases.iter().any(counts),
@@ -131,7 +131,7 @@ impl<'a> Judge<'a> {
     }
 
     /// For what is learnt from other cases, so that a filter changes no verdict.
-    fn every_case(&self) -> Vec<&Ready<'a>> {
+    fn every_case(&self) -> Vec<&PreparedCase<'a>> {
         let mut all: Vec<_> = self.cases.iter().chain(&self.unselected).collect();
         if !self.unselected.is_empty() {
             all.sort_by(|left, right| text::natural_order(&left.case.name, &right.case.name));

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use anyhow::Result;
 
 use crate::build::{self, Builder};
-use crate::compare::Routine;
+use crate::compare::UsualOutput;
 use crate::digest::Digest;
 use crate::exec::Request;
 use crate::model::{Content, Ending, Execution, Input, Limits, Placed, Program, Resource};
@@ -31,7 +31,7 @@ pub struct Runner<'a> {
     key: Option<String>,
     memory: Mutex<Memory>,
     /// What the program prints on every run, once that has been looked for.
-    pub(super) routine: OnceLock<Option<Routine>>,
+    pub(super) usual_output: OnceLock<Option<UsualOutput>>,
 }
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl<'a> Runner<'a> {
             collect,
             key,
             memory: Mutex::new(Memory { by_input, grew: false }),
-            routine: OnceLock::new(),
+            usual_output: OnceLock::new(),
         }
     }
 

@@ -77,7 +77,7 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
     let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     while let Some(entry) = walk.next() {
         // An editor's lock on a file is a hidden link to nowhere.
-        if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_clutter)) {
+        if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_ignored)) {
             continue;
         }
         let entry =
@@ -85,7 +85,7 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
         let full_name = disk::name_below(folder, path);
         let ignored =
-            is_clutter(path) || (layout == Layout::Native && RESERVED.contains(&&*full_name));
+            is_ignored(path) || (layout == Layout::Native && RESERVED.contains(&&*full_name));
         let (name, extension) = full_name.rsplit_once('.').unwrap_or_default();
         let slot: Option<fn(&mut Paths) -> &mut Option<PathBuf>> =
             match (&*extension.to_lowercase(), is_folder) {
@@ -112,9 +112,8 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
     Ok(found)
 }
 
-pub fn is_clutter(path: &Path) -> bool {
-    let name = disk::file_name(path);
-    name.starts_with('.') || ["__MACOSX", "__pycache__", "Thumbs.db"].contains(&&*name)
+pub fn is_ignored(path: &Path) -> bool {
+    crate::file_kinds::is_hidden_or_junk(&disk::file_name(path))
 }
 
 fn read_case(name: &str, input_path: &Path, paths: &Paths, exact: bool) -> Result<Case> {

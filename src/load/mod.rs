@@ -31,14 +31,14 @@ pub const PROBLEM_FILE: &str = "problem.toml";
 const KATTIS_FILE: &str = "problem.yaml";
 
 /// A problem that has been found but not read.
-pub struct Found {
+pub struct FoundProblem {
     pub name: String,
     pub folder: PathBuf,
     layout: Layout,
 }
 
 /// The problems in or below `folder`, in natural order. There is always at least one.
-fn find(folder: &Path) -> Result<Vec<Found>> {
+fn find(folder: &Path) -> Result<Vec<FoundProblem>> {
     ensure!(folder.exists(), "there is no folder {}", folder.display());
     ensure!(
         folder.is_dir(),
@@ -53,7 +53,7 @@ fn find(folder: &Path) -> Result<Vec<Found>> {
         if !entry.file_type().is_dir() {
             continue;
         }
-        if entry.depth() > 0 && cases::is_clutter(entry.path()) {
+        if entry.depth() > 0 && cases::is_ignored(entry.path()) {
             walk.skip_current_dir();
         } else if let Some(layout) = layout_of(entry.path()) {
             walk.skip_current_dir();
@@ -61,11 +61,11 @@ fn find(folder: &Path) -> Result<Vec<Found>> {
                 0 => own_name(folder),
                 _ => disk::name_below(folder, entry.path()),
             };
-            found.push(Found { name, folder: entry.into_path(), layout });
+            found.push(FoundProblem { name, folder: entry.into_path(), layout });
         }
     }
     if found.is_empty() {
-        found.push(Found {
+        found.push(FoundProblem {
             name: own_name(folder),
             folder: folder.to_owned(),
             layout: Layout::Plain,
@@ -77,7 +77,7 @@ fn find(folder: &Path) -> Result<Vec<Found>> {
 
 /// The problems in or below `folder`, or just the one called `name`.
 pub fn all(folder: &Path, name: Option<&str>) -> Result<Vec<Problem>> {
-    named(folder, name)?.iter().map(Found::read).collect()
+    named(folder, name)?.iter().map(FoundProblem::read).collect()
 }
 
 /// The problem called `name`, or the only one there is.
@@ -86,7 +86,7 @@ pub fn one(folder: &Path, name: Option<&str>) -> Result<Problem> {
 }
 
 /// One program is for one problem.
-pub fn only<'a>(folder: &Path, found: &'a [Found]) -> Result<&'a Found> {
+pub fn only<'a>(folder: &Path, found: &'a [FoundProblem]) -> Result<&'a FoundProblem> {
     match found {
         [only] => Ok(only),
         several => bail!(
@@ -98,7 +98,7 @@ pub fn only<'a>(folder: &Path, found: &'a [Found]) -> Result<&'a Found> {
 }
 
 /// The problems that `all` would read.
-pub fn named(folder: &Path, name: Option<&str>) -> Result<Vec<Found>> {
+pub fn named(folder: &Path, name: Option<&str>) -> Result<Vec<FoundProblem>> {
     let mut found = find(folder)?;
     if let Some(name) = name {
         let known = names(&found);
@@ -108,7 +108,7 @@ pub fn named(folder: &Path, name: Option<&str>) -> Result<Vec<Found>> {
     Ok(found)
 }
 
-fn names(found: &[Found]) -> String {
+fn names(found: &[FoundProblem]) -> String {
     found.iter().map(|problem| problem.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
@@ -124,7 +124,7 @@ fn own_name(folder: &Path) -> String {
     }
 }
 
-impl Found {
+impl FoundProblem {
     pub fn read(&self) -> Result<Problem> {
         let (mut problem, digest) = self.read_contents()?;
         problem.hash = hash(&problem, digest)?;

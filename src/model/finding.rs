@@ -22,7 +22,7 @@ pub struct Mistake {
     /// In the student's terms, such as "expected 5, yours 7". It is shown after the check's name.
     pub summary: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<Difference>,
 }
 
 impl Mistake {
@@ -31,14 +31,14 @@ impl Mistake {
         Self { check: String::new(), sort: sort.into(), summary: summary.into(), evidence: None }
     }
 
-    pub fn showing(self, evidence: Evidence) -> Self {
+    pub fn showing(self, evidence: Difference) -> Self {
         Self { evidence: Some(evidence), ..self }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Evidence {
+pub enum Difference {
     /// A bounded window around the first differences.
     Diff(Vec<DiffLine>),
     Grids(Grids),

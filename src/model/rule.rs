@@ -49,7 +49,7 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleResult {
     pub name: String,
-    pub outcome: Outcome,
+    pub outcome: RuleOutcome,
     pub action: Action,
     /// The instructor set the rule aside, so it has no effect.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -61,19 +61,19 @@ pub struct RuleResult {
 
 impl RuleResult {
     pub fn needs_attention(&self) -> bool {
-        self.outcome != Outcome::Met && !self.waived
+        self.outcome != RuleOutcome::Met && !self.waived
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum RuleOutcome {
     Met,
     Broken,
     Undetermined,
 }
 
-impl Outcome {
+impl RuleOutcome {
     pub fn name(self) -> &'static str {
         match self {
             Self::Met => "met",

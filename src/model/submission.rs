@@ -36,24 +36,10 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
-/// In lower case, without the dot.
-pub fn extension(name: &str) -> String {
-    let base = name.rsplit('/').next().unwrap_or_default();
-    base.rsplit_once('.').map_or_else(String::new, |(_, ending)| ending.to_lowercase())
-}
-
-/// Of C or C++, in any letter case.
-pub fn is_header(name: &str) -> bool {
-    let extension = name.rsplit_once('.').unwrap_or_default().1;
-    ["h", "hh", "hpp", "hxx", "tpp", "inl"]
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
-}
-
 impl File {
     /// In lower case, without the dot.
     pub fn extension(&self) -> String {
-        extension(&self.name)
+        crate::file_kinds::extension(&self.name)
     }
 }
 

@@ -12,13 +12,13 @@ use crate::text::printable;
 pub struct Item {
     pub problem: String,
     pub name: String,
-    pub result: Mark,
+    pub result: ItemResult,
     pub details: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Mark {
+pub enum ItemResult {
     Passed,
     Failed,
     Skipped,
@@ -30,9 +30,9 @@ pub fn write_junit(items: &[Item], out: impl Write) -> Result<()> {
         let mut suite = TestSuite::new(printable(&of_one_problem[0].problem));
         for item in of_one_problem {
             let mut status = match item.result {
-                Mark::Passed => TestCaseStatus::success(),
-                Mark::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-                Mark::Skipped => TestCaseStatus::skipped(),
+                ItemResult::Passed => TestCaseStatus::success(),
+                ItemResult::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+                ItemResult::Skipped => TestCaseStatus::skipped(),
             };
             status.set_message(printable(item.details.join("; ")));
             suite.add_test_case(TestCase::new(printable(&item.name), status));

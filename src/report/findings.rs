@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::words;
 use crate::model::{
-    CaseResult, Disclosure, Evidence, Failure, Grade, Grids, RuleResult, Side, Verdict,
+    CaseResult, Difference, Disclosure, Failure, Grade, Grids, RuleResult, Side, Verdict,
 };
 use crate::text::{count, printable};
 

@@ -5,7 +5,9 @@ use std::hash::Hash;
 
 use askama::filters::{Html, escape};
 
-use crate::model::{Action, CaseResult, Grade, Outcome, PartScore, RuleResult, Status, Verdict};
+use crate::model::{
+    Action, CaseResult, Grade, PartScore, RuleOutcome, RuleResult, Status, Verdict,
+};
 use crate::text::printable;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
@@ -80,21 +82,21 @@ pub fn meaning(status: Status) -> Option<&'static str> {
 
 pub fn rule(rule: &RuleResult) -> &'static str {
     match (rule.outcome, &rule.action) {
-        (Outcome::Met, _) => "met",
+        (RuleOutcome::Met, _) => "met",
         _ if rule.waived => "set aside by the instructor",
-        (Outcome::Undetermined, _) => "could not be decided automatically",
-        (Outcome::Broken, Action::Flag) => "not met; pointed out to the instructor",
-        (Outcome::Broken, _) => "not met",
+        (RuleOutcome::Undetermined, _) => "could not be decided automatically",
+        (RuleOutcome::Broken, Action::Flag) => "not met; pointed out to the instructor",
+        (RuleOutcome::Broken, _) => "not met",
     }
 }
 
 /// The verdict whose sign and colour suit a rule's outcome.
 pub fn rule_verdict(rule: &RuleResult) -> Verdict {
     match rule.outcome {
-        Outcome::Met => Verdict::Passed,
+        RuleOutcome::Met => Verdict::Passed,
         _ if rule.waived => Verdict::Skipped,
-        Outcome::Undetermined => Verdict::Unclear,
-        Outcome::Broken => Verdict::WrongOutput,
+        RuleOutcome::Undetermined => Verdict::Unclear,
+        RuleOutcome::Broken => Verdict::WrongOutput,
     }
 }
 

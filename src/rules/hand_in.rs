@@ -2,22 +2,22 @@
 
 use wildmatch::WildMatch;
 
-use super::{Ruling, remark};
+use super::{RuleFindings, remark};
 use crate::model::{Form, Submission};
 
 /// Only a name that the student gave can be wrong.
-pub(super) fn archive_name(wanted: &str, submission: &Submission) -> Ruling {
+pub(super) fn archive_name(wanted: &str, submission: &Submission) -> RuleFindings {
     match &submission.form {
         Form::Archive(Some(name)) if !WildMatch::new(wanted).matches(name) => {
-            Ruling::broken(format!("the archive is named {name}, but must be named {wanted}"))
+            RuleFindings::broken(format!("the archive is named {name}, but must be named {wanted}"))
         }
-        _ => Ruling::default(),
+        _ => RuleFindings::default(),
     }
 }
 
-pub(super) fn file_names(wanted: &[String], submission: &Submission) -> Ruling {
+pub(super) fn file_names(wanted: &[String], submission: &Submission) -> RuleFindings {
     let faults = wanted.iter().filter_map(|name| file_name_fault(name, submission));
-    Ruling { faults: faults.map(|fault| remark(fault, None)).collect(), doubts: Vec::new() }
+    RuleFindings { faults: faults.map(|fault| remark(fault, None)).collect(), doubts: Vec::new() }
 }
 
 fn file_name_fault(wanted: &str, submission: &Submission) -> Option<String> {
@@ -37,7 +37,7 @@ fn file_name_fault(wanted: &str, submission: &Submission) -> Option<String> {
     })
 }
 
-pub(super) fn work_history(patterns: &[String], submission: &Submission) -> Ruling {
+pub(super) fn work_history(patterns: &[String], submission: &Submission) -> RuleFindings {
     let matchers: Vec<_> = patterns
         .iter()
         .map(|text| WildMatch::new_case_insensitive(text.trim_matches('/')))
@@ -54,14 +54,14 @@ pub(super) fn work_history(patterns: &[String], submission: &Submission) -> Ruli
         patterns.iter().zip(&matchers).any(fits)
     };
     let (mut empty, mut wrapper) = (None, None);
-    for entry in submission.listing.iter().filter(|entry| !is_clutter(entry)) {
+    for entry in submission.listing.iter().filter(|entry| !is_in_junk(entry)) {
         for path in heads(entry).filter(|path| is_named(path)) {
             if is_wrapper(path, submission) {
                 wrapper = Some(path);
                 continue;
             }
             if shows_work(entry, path, submission) {
-                return Ruling::default();
+                return RuleFindings::default();
             }
             empty.get_or_insert(path);
         }
@@ -72,7 +72,7 @@ pub(super) fn work_history(patterns: &[String], submission: &Submission) -> Ruli
         (None, Some(path)) => format!("{path} is the folder around the whole hand-in"),
         (None, None) => format!("nothing is named {}", patterns.join(" or ")),
     };
-    Ruling::broken(format!("there is no work history: {cause}"))
+    RuleFindings::broken(format!("there is no work history: {cause}"))
 }
 
 /// Whether `entry`, which is `history` or lies in it, is some evidence of work.
@@ -107,13 +107,12 @@ fn is_git(path: &str) -> bool {
 
 fn listed_files(submission: &Submission) -> impl Iterator<Item = &str> {
     let entries = submission.listing.iter().map(String::as_str);
-    entries.filter(|entry| !entry.ends_with('/') && !is_clutter(entry))
+    entries.filter(|entry| !entry.ends_with('/') && !is_in_junk(entry))
 }
 
-/// What a system or a tool leaves in a folder by itself.
-fn is_clutter(path: &str) -> bool {
-    const NAMES: [&str; 5] = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"];
-    path.split('/').any(|name| NAMES.contains(&name) || name.starts_with("._"))
+/// `.gitkeep` only keeps an empty folder in git, so it is no sign of work either.
+fn is_in_junk(path: &str) -> bool {
+    path.split('/').any(|name| crate::file_kinds::is_junk(name) || name == ".gitkeep")
 }
 
 /// `a`, `a/b`, `a/b/c`.

@@ -8,7 +8,7 @@ mod source;
 mod tests;
 
 use crate::model::{
-    Features, File, Outcome, Place, Remark, Rule, RuleKind, RuleResult, Submission,
+    Features, File, Place, Remark, Rule, RuleKind, RuleOutcome, RuleResult, Submission,
 };
 use construct::Construct;
 pub use source::{mutants, possibly_unset};
@@ -33,14 +33,14 @@ pub fn check(
     let is_about_source =
         |kind: &&RuleKind| !is_about_hand_in(kind) && !matches!(kind, RuleKind::ExtraInput);
     let kinds: Vec<_> = rules.iter().map(|rule| &rule.kind).filter(is_about_source).collect();
-    let rulings = if kinds.is_empty() { Vec::new() } else { source::decide(&kinds, own_files) };
-    let mut rulings = rulings.into_iter();
+    let findings = if kinds.is_empty() { Vec::new() } else { source::decide(&kinds, own_files) };
+    let mut findings = findings.into_iter();
     let mut decide = |kind: &RuleKind| match kind {
         RuleKind::ExtraInput => None,
         RuleKind::ArchiveName(name) => Some(hand_in::archive_name(name, submission)),
         RuleKind::FileNames(names) => Some(hand_in::file_names(names, submission)),
         RuleKind::WorkHistory(patterns) => Some(hand_in::work_history(patterns, submission)),
-        _ => rulings.next(),
+        _ => findings.next(),
     };
     rules.iter().map(|rule| Some(decide(&rule.kind)?.into_result(rule))).collect()
 }
@@ -86,12 +86,12 @@ fn none_blank(texts: &[String], what: &str) -> Result<(), String> {
 
 /// What was found about one rule.
 #[derive(Debug, Default)]
-struct Ruling {
+struct RuleFindings {
     faults: Vec<Remark>,
     doubts: Vec<Remark>,
 }
 
-impl Ruling {
+impl RuleFindings {
     fn broken(message: impl AsRef<str>) -> Self {
         Self { faults: vec![remark(message, None)], doubts: Vec::new() }
     }
@@ -104,9 +104,9 @@ impl Ruling {
     fn into_result(self, rule: &Rule) -> RuleResult {
         const MOST_REMARKS: usize = 20;
         let (outcome, mut remarks) = match (self.faults.is_empty(), self.doubts.is_empty()) {
-            (false, _) => (Outcome::Broken, self.faults),
-            (true, false) => (Outcome::Undetermined, self.doubts),
-            (true, true) => (Outcome::Met, Vec::new()),
+            (false, _) => (RuleOutcome::Broken, self.faults),
+            (true, false) => (RuleOutcome::Undetermined, self.doubts),
+            (true, true) => (RuleOutcome::Met, Vec::new()),
         };
         remarks.dedup();
         if remarks.len() > MOST_REMARKS {

@@ -1,13 +1,13 @@
 //! What stands in for `source` in a build without the `parser` feature.
 
-use super::{Mutant, Ruling};
+use super::{Mutant, RuleFindings};
 use crate::model::{File, Place, RuleKind};
 
 const REASON: &str =
     "this casegrade was built without the `parser` feature, so it cannot read C or C++";
 
-pub(super) fn decide(kinds: &[&RuleKind], _: &[&File]) -> Vec<Ruling> {
-    kinds.iter().map(|_| Ruling::undetermined(REASON)).collect()
+pub(super) fn decide(kinds: &[&RuleKind], _: &[&File]) -> Vec<RuleFindings> {
+    kinds.iter().map(|_| RuleFindings::undetermined(REASON)).collect()
 }
 
 pub fn possibly_unset(_: &[&File]) -> Option<Vec<(String, Place)>> {

@@ -2,7 +2,7 @@
 
 use super::lateness::{Lateness, lateness};
 use crate::model::{
-    Action, Decision, Grade, Judgement, Outcome, Points, Policy, RuleResult, Score, Status,
+    Action, Decision, Grade, Judgement, Points, Policy, RuleOutcome, RuleResult, Score, Status,
 };
 use crate::text;
 
@@ -86,7 +86,7 @@ impl Mark {
         match (&rule.action, rule.outcome) {
             (Action::Flag, _) => self.flag(reason),
             // Nobody loses points on a guess.
-            (Action::Hold, _) | (_, Outcome::Undetermined) => self.hold(reason),
+            (Action::Hold, _) | (_, RuleOutcome::Undetermined) => self.hold(reason),
             (Action::Deduct(points), _) => {
                 self.deduct(points, &reason);
                 self.review.push(reason);

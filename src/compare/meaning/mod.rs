@@ -6,7 +6,7 @@ mod message;
 mod number;
 mod screen;
 
-pub use message::Routine;
+pub use message::UsualOutput;
 pub use screen::screen;
 
 use super::BadCheck;
@@ -19,7 +19,7 @@ use number::{Numbers, Statements};
 const MOST_BYTES_READ: usize = 1 << 20;
 
 #[derive(Debug)]
-pub struct Reader {
+pub struct MeaningReader {
     grids: Grids,
     numbers: Numbers,
     /// The index of each message check, and the text that its answers hold.
@@ -55,7 +55,7 @@ struct Reading {
     statements: Statements,
 }
 
-impl Reader {
+impl MeaningReader {
     pub fn new(checks: &[Check]) -> Result<Self, BadCheck> {
         let (mut grids, mut numbers, mut messages) = Default::default();
         for (index, check) in checks.iter().enumerate() {
@@ -98,7 +98,7 @@ impl Reader {
         &self,
         meaning: &Meaning,
         run: &Execution,
-        routine: Option<&Routine>,
+        usual_output: Option<&UsualOutput>,
     ) -> Vec<(usize, Finding)> {
         let for_all = |finding: Finding| {
             meaning.applying.iter().map(|&index| (index, finding.clone())).collect()
@@ -118,7 +118,7 @@ impl Reader {
                 &reading.prose,
                 &stderr,
                 &results,
-                routine,
+                usual_output,
                 &is_subject,
             ));
         }
@@ -127,14 +127,14 @@ impl Reader {
         findings
     }
 
-    pub fn routine(&self, meaning: &Meaning, run: &Execution) -> Option<Routine> {
+    pub fn usual_output(&self, meaning: &Meaning, run: &Execution) -> Option<UsualOutput> {
         if meaning.wants_message || run.stdout.len() > meaning.most_bytes {
             return None;
         }
         let reading = self.read(meaning, &run.stdout);
         self.results_in(&reading)
             .first()
-            .map(|_| Routine::new(&reading.prose, &screen(&run.stderr)))
+            .map(|_| UsualOutput::new(&reading.prose, &screen(&run.stderr)))
     }
 
     fn read(&self, meaning: &Meaning, output: &[u8]) -> Reading {

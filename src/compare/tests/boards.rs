@@ -238,7 +238,9 @@ fn feedback_names_the_first_wrong_cell_and_marks_them_all() {
         sample_findings(plain(&changed(MARKED, |row| row.replace("**", "--"))) + NUMBERS);
     let Finding::Failed(mistake) = &findings[3] else { panic!("{findings:?}") };
     assert_eq!(mistake.summary, "row 3, column 5 should be `*`, not `-` (and 1 more wrong cell)");
-    let Some(crate::model::Evidence::Grids(grids)) = &mistake.evidence else { panic!("no boards") };
+    let Some(crate::model::Difference::Grids(grids)) = &mistake.evidence else {
+        panic!("no boards")
+    };
     assert_eq!((&*grids.expected[3], &*grids.actual[3]), ("--wwB**wb", "--wwB--wb"));
     assert_eq!(grids.wrong, [(3, 5), (3, 6)]);
 }

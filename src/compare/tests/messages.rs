@@ -52,7 +52,7 @@ const ERRORS: &[&str] = &[
     "7 isn't a stone",
     "Invalid piece: -",
     "Please enter a valid position.",
-    "Found an open point",
+    "FoundBoards an open point",
     "No stone there (TODO: ask again)",
     "Todo está vacío",
     "Casilla vacía...",
@@ -63,7 +63,8 @@ const ERRORS: &[&str] = &[
 ];
 
 fn findings(stdout: &str, stderr: &str, usual: Option<&str>) -> Vec<Finding> {
-    let usual = usual.map(|usual| GO.routine(&go_case("3 4", &MARKED, 6, 5), &run(usual)).unwrap());
+    let usual =
+        usual.map(|usual| GO.usual_output(&go_case("3 4", &MARKED, 6, 5), &run(usual)).unwrap());
     let expected = expect(&GO, "0 4\n", "Enter row & col: No tile at 0 4\n");
     GO.judge(&expected, &Execution { stderr: stderr.into(), ..run(stdout) }, usual.as_ref())
 }

@@ -124,8 +124,8 @@ proptest! {
         let [answer, actual] = [answer, actual].map(|end| [&start[..], &end].concat());
         let actual = Execution { stderr: start, ..run(actual) };
         for case in [go_case("3 4", &MARKED, 6, 5), expect(&GO, "0 4", "No tile")] {
-            let routine = GO.routine(&case, &actual);
-            prop_assert!(is_safe(&GO.judge(&case, &actual, routine.as_ref())));
+            let usual_output = GO.usual_output(&case, &actual);
+            prop_assert!(is_safe(&GO.judge(&case, &actual, usual_output.as_ref())));
         }
         let answer = Answer { stdout: answer.into(), ..Answer::default() };
         for comparer in [&*GO, &*EVERY_KIND] {

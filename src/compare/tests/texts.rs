@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::model::{Evidence, Mode, Side};
+use crate::model::{Difference, Mode, Side};
 
 const EXACT: &str = "output = { mode = 'exact' }";
 const LINES: &str = "output = {}";
@@ -96,7 +96,7 @@ fn case_counts_unless_it_is_ignored() {
 fn drawn(mode: Mode, expected: &str, actual: impl AsRef<[u8]>) -> Vec<String> {
     let comparison = Comparison { mode, ..Comparison::default() };
     let mistake = compare_text(&comparison, expected.as_bytes(), actual.as_ref()).unwrap();
-    let Some(Evidence::Diff(lines)) = mistake.evidence else { panic!("no diff") };
+    let Some(Difference::Diff(lines)) = mistake.evidence else { panic!("no diff") };
     let lines = lines.iter().map(|line| {
         let spans = line.spans.iter().map(|span| match span.changed {
             true => format!("[{}]", span.text),

@@ -12,7 +12,7 @@ pub use kattis::KattisFlags;
 use memchr::{memchr, memrchr};
 
 use super::tolerance::{Tolerance, number_length};
-use crate::model::{Comparison, Evidence, Mistake, Mode};
+use crate::model::{Comparison, Difference, Mistake, Mode};
 use crate::text::without_bom;
 
 /// One thing for the expected text and one for the actual text.
@@ -81,7 +81,7 @@ pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Optio
 fn explain(mode: Mode, texts: Texts, rest: Texts, alike: Alike) -> Mistake {
     let at = texts.zip(rest).map(|(text, rest)| text.len() - rest.len());
     describe::difference(mode, texts, at)
-        .showing(Evidence::Diff(diff::window(mode, texts, at, alike)))
+        .showing(Difference::Diff(diff::window(mode, texts, at, alike)))
 }
 
 fn first_different_line<'a>(texts: Texts<'a>, alike: Alike) -> Option<Texts<'a>> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use rustix::fs::{MemfdFlags, Mode, SealFlags};
 use rustix::pipe::PipeFlags;
 
-use super::link::Link;
+use super::helper::Helper;
 use super::sys::readable;
 use super::wire::Report;
 use crate::exec::capture::Capture;
@@ -23,7 +23,7 @@ const NAP: Duration = Duration::from_micros(500);
 const SMALL_READ: usize = 4096;
 const READS_BEFORE_NAPS: u64 = 64;
 
-pub fn run(link: &mut Link, request: &Request) -> Result<Execution> {
+pub fn run(link: &mut Helper, request: &Request) -> Result<Execution> {
     let stdin = sealed(request.stdin).context("cannot prepare the program's input")?;
     // While we hold the writing end, its closing by the program does not wake us for nothing.
     let (output, stdout) = pipe()?;
@@ -36,7 +36,7 @@ pub fn run(link: &mut Link, request: &Request) -> Result<Execution> {
 
 /// Also returns how long the interactor waited for a CPU.
 pub fn converse(
-    [first, second]: [&mut Link; 2],
+    [first, second]: [&mut Helper; 2],
     program: &Request,
     interactor: &Request,
 ) -> Result<(Conversation, Duration)> {
@@ -108,7 +108,7 @@ impl Stream {
 
 /// One run in progress.
 struct Side<'a> {
-    link: &'a mut Link,
+    link: &'a mut Helper,
     /// Standard output, then standard error.
     streams: [Stream; 2],
     _stderr: OwnedFd,
@@ -118,7 +118,7 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn begin(
-        link: &'a mut Link,
+        link: &'a mut Helper,
         request: &Request,
         stdin: &OwnedFd,
         stdout: &OwnedFd,

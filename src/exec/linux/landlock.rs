@@ -79,7 +79,7 @@ impl Rules {
         if inside.contains(&path) {
             return;
         }
-        // Python lists a folder to import from it. That also shows the names in the hole.
+        // Python lists a folder to import from it. That also shows the names of the hidden folders in it.
         if access.rule_at(path) == Rule::Granted || inside.iter().all(|hole| hole.is_file()) {
             self.grants.push((path.to_owned(), AccessFs::ReadDir.into()));
         }

@@ -1,19 +1,18 @@
 //! Linux: a pool of small long-lived helper processes, each confining one run at a time.
 //!
-//! In casegrade itself, `link` starts a helper and `exchange` gives it a run and reads the output.
+//! In casegrade itself, `helper` starts a helper and `exchange` gives it a run and reads the output.
 //! In the helper, `keeper` cleans up after `server`, which confines itself once and then, for each
-//! run, prepares a `room`, lets `spawn` start the program and `watch` follow it.
+//! run, prepares a `workspace`, lets `spawn` start the program and `watch` follow it.
 
 mod access;
 mod account;
 mod exchange;
+mod helper;
 mod keeper;
 mod landlock;
 mod layers;
-mod link;
 mod policy;
 mod referee;
-mod room;
 mod seccomp;
 mod server;
 mod spawn;
@@ -22,6 +21,7 @@ mod tree;
 mod view;
 mod watch;
 mod wire;
+mod workspace;
 
 use std::io::{PipeReader, PipeWriter};
 use std::path::{Path, PathBuf};
@@ -31,9 +31,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Conversation, Guard, Request, Tier};
 use crate::model::{Ending, Execution, Isolation, Resource};
+use helper::{Helper, State};
 pub use keeper::serve_if_helper;
 use layers::Layers;
-use link::{Link, State};
 pub use sys::{forbids_programs, unlock};
 use wire::Setup;
 
@@ -42,9 +42,9 @@ pub struct Backend {
     layers: Layers,
     /// Helpers learn that casegrade is gone when this pipe closes. Dropped before they are awaited.
     lifeline: (PipeReader, PipeWriter),
-    idle: Mutex<Vec<Link>>,
+    idle: Mutex<Vec<Helper>>,
     /// Helpers that failed. They stay until the end, as they wait on the lifeline.
-    retired: Mutex<Vec<Link>>,
+    retired: Mutex<Vec<Helper>>,
 }
 
 impl Backend {
@@ -54,12 +54,12 @@ impl Backend {
         let (layers, lifeline) = (Layers::default(), std::io::pipe()?);
         let (idle, retired) = Default::default();
         let mut backend = Self { setup, layers, lifeline, idle, retired };
-        let links = backend.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
-        // A second is nearly always wanted, and starts in the shadow of the first.
+        let helpers = backend.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // A second helper is nearly always needed, so it starts while the first does.
         for _ in 0..2 {
-            links.insert(0, Link::start(&backend.setup, &backend.lifeline.0)?);
+            helpers.insert(0, Helper::start(&backend.setup, &backend.lifeline.0)?);
         }
-        backend.layers = links[1].greet()?;
+        backend.layers = helpers[1].greet()?;
         Ok(backend)
     }
 
@@ -76,15 +76,17 @@ impl Backend {
     }
 
     pub fn run(&self, request: &Request) -> Result<Execution> {
-        self.with_link(|link| exchange::run(link, request))
+        self.with_helper(|helper| exchange::run(helper, request))
     }
 
     pub fn converse(&self, program: &Request, interactor: &Request) -> Result<Conversation> {
         let (mut program, mut interactor) = (program.clone(), interactor.clone());
         // A program that waits for an interactor that waits for a CPU is not at fault either.
         for _ in 0..4 {
-            let (conversation, interactor_starved) = self.with_link(|first| {
-                self.with_link(|second| exchange::converse([first, second], &program, &interactor))
+            let (conversation, interactor_starved) = self.with_helper(|first| {
+                self.with_helper(|second| {
+                    exchange::converse([first, second], &program, &interactor)
+                })
             })?;
             let timed_out = conversation.program.ending == Ending::Exceeded(Resource::Wall);
             if !timed_out || interactor_starved < program.limits.wall / 4 {
@@ -97,25 +99,25 @@ impl Backend {
         bail!("the machine is too busy: the interactor kept waiting for a processor")
     }
 
-    fn with_link<T>(&self, work: impl FnOnce(&mut Link) -> Result<T>) -> Result<T> {
+    fn with_helper<T>(&self, work: impl FnOnce(&mut Helper) -> Result<T>) -> Result<T> {
         let idle = locked(&self.idle).pop();
-        let mut link = idle.map_or_else(|| Link::start(&self.setup, &self.lifeline.0), Ok)?;
-        let checked = self.check(&mut link);
+        let mut helper = idle.map_or_else(|| Helper::start(&self.setup, &self.lifeline.0), Ok)?;
+        let checked = self.check(&mut helper);
         let sound = checked.is_ok();
-        let result = checked.and_then(|()| work(&mut link));
-        if sound && link.state() == State::Idle {
-            locked(&self.idle).push(link);
+        let result = checked.and_then(|()| work(&mut helper));
+        if sound && helper.state() == State::Idle {
+            locked(&self.idle).push(helper);
         } else {
-            link.hang_up();
-            locked(&self.retired).push(link);
+            helper.hang_up();
+            locked(&self.retired).push(helper);
         }
         result
     }
 
     /// Isolation must not weaken on the way, as when the system runs out of namespaces.
-    fn check(&self, link: &mut Link) -> Result<()> {
-        if link.state() == State::Starting {
-            let (layers, first) = (link.greet()?.to_string(), self.layers.to_string());
+    fn check(&self, helper: &mut Helper) -> Result<()> {
+        if helper.state() == State::Starting {
+            let (layers, first) = (helper.greet()?.to_string(), self.layers.to_string());
             ensure!(layers == first, "a sandbox helper has {layers}, where the first has {first}");
         }
         Ok(())
@@ -125,10 +127,10 @@ impl Backend {
 impl Drop for Backend {
     fn drop(&mut self) {
         // All at once, so that they wind down side by side.
-        locked(&self.idle).iter().for_each(Link::hang_up);
+        locked(&self.idle).iter().for_each(Helper::hang_up);
     }
 }
 
-fn locked(links: &Mutex<Vec<Link>>) -> MutexGuard<'_, Vec<Link>> {
-    links.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked(helpers: &Mutex<Vec<Helper>>) -> MutexGuard<'_, Vec<Helper>> {
+    helpers.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -11,10 +11,10 @@ use super::access::Access;
 use super::account::Account;
 use super::layers::Layers;
 use super::referee::Referee;
-use super::room::{self, Room};
 use super::spawn::{self, Launch};
 use super::watch::Watch;
 use super::wire::{self, Job, Order, Reply, Report, Setup};
+use super::workspace::{self, Workspace};
 use super::{landlock, seccomp, sys, tree, view};
 use crate::exec::Tier;
 use crate::exec::folder::Harvest;
@@ -31,7 +31,7 @@ pub struct Server {
     referee: Option<Referee>,
     child_signals: OwnedFd,
     /// The most recently used last.
-    rooms: Vec<Room>,
+    workspaces: Vec<Workspace>,
 }
 
 impl Server {
@@ -58,7 +58,7 @@ impl Server {
         }
         let (system, child_signals) = (Access::new(&setup.hidden), sys::child_signals()?);
         let stage = stage.to_owned();
-        Ok(Self { layers, account, system, stage, referee, child_signals, rooms: Vec::new() })
+        Ok(Self { layers, account, system, stage, referee, child_signals, workspaces: Vec::new() })
     }
 
     /// Returns when casegrade hangs up or dies.
@@ -73,7 +73,7 @@ impl Server {
             }
         }
         // The keeper removes the folders, and the mounts go with the namespace.
-        std::mem::forget(self.rooms);
+        std::mem::forget(self.workspaces);
     }
 
     fn run(
@@ -84,20 +84,21 @@ impl Server {
         streams: Vec<OwnedFd>,
     ) -> Result<Report> {
         let streams = streams.try_into().map_err(|_| anyhow!("too many open files"))?;
-        let mut room = self.room_for(job).context("cannot prepare the sandbox")?;
-        room.fill(&files, &job.limits, &self.account)?;
-        let allowance = job.limits.disk.saturating_add(room::placed_size(&files));
+        let mut workspace = self.workspace_for(job).context("cannot prepare the sandbox")?;
+        workspace.fill(&files, &job.limits, &self.account)?;
+        let allowance = job.limits.disk.saturating_add(workspace::placed_size(&files));
         drop(files);
 
-        let launch = Launch { job, room: &room, account: &self.account, streams, allowance };
+        let launch =
+            Launch { job, workspace: &workspace, account: &self.account, streams, allowance };
         let first = launch.start()?;
-        let watch = Watch::new(first, job.limits, &room);
+        let watch = Watch::new(first, job.limits, &workspace);
         let mut report = watch.follow(socket, &self.child_signals, self.referee.as_ref())?;
         // Only now may the other side of a conversation learn of the end.
         drop(launch);
 
         if !matches!(report.ending, Ending::Exceeded(Resource::Disk)) {
-            room.check_host_disk(report.ending != Ending::Exited(0), &job.limits)?;
+            workspace.check_host_disk(report.ending != Ending::Exited(0), &job.limits)?;
         }
         let harvest = Harvest {
             collect: &job.collect,
@@ -105,21 +106,23 @@ impl Server {
             longest: job.limits.output,
             allowance,
         };
-        report.files = harvest.take(room.folders()[0], &mut report.ending)?;
-        if room.clear().is_ok() {
-            self.rooms.push(room);
+        report.files = harvest.take(workspace.folders()[0], &mut report.ending)?;
+        if workspace.clear().is_ok() {
+            self.workspaces.push(workspace);
         }
         Ok(report)
     }
 
-    fn room_for(&mut self, job: &Job) -> Result<Room> {
-        if let Some(index) = self.rooms.iter().rposition(|room| room.suits(&job.readable)) {
-            return Ok(self.rooms.remove(index));
+    fn workspace_for(&mut self, job: &Job) -> Result<Workspace> {
+        if let Some(index) =
+            self.workspaces.iter().rposition(|workspace| workspace.suits(&job.readable))
+        {
+            return Ok(self.workspaces.remove(index));
         }
-        if self.rooms.len() >= ROOMS {
-            self.rooms.remove(0);
+        if self.workspaces.len() >= ROOMS {
+            self.workspaces.remove(0);
         }
-        Room::new(&self.stage, &self.system, &job.readable, &self.layers, &self.account)
+        Workspace::new(&self.stage, &self.system, &job.readable, &self.layers, &self.account)
     }
 }
 

@@ -12,8 +12,8 @@ use anyhow::{Context, Result};
 use rustix::process::{self, Resource, Rlimit, Signal};
 
 use super::account::Account;
-use super::room::Room;
 use super::wire::Job;
+use super::workspace::Workspace;
 use super::{landlock, sys};
 use crate::exec::{environment, meter};
 
@@ -22,7 +22,7 @@ const SHARED_PROCESS_MARGIN: u64 = 4096;
 
 pub struct Launch<'a> {
     pub job: &'a Job,
-    pub room: &'a Room,
+    pub workspace: &'a Workspace,
     pub account: &'a Account,
     pub streams: [OwnedFd; 3],
     /// The size that no file may pass.
@@ -62,7 +62,7 @@ impl Launch<'_> {
     }
 
     fn prepare(&self, name: &str) -> io::Result<Child<'_>> {
-        let [work, temporary] = self.room.folders_inside();
+        let [work, temporary] = self.workspace.folders_inside();
         let variables = environment::variables(temporary, &self.job.env);
         let candidates: Vec<PathBuf> = match variables.get("PATH") {
             Some(path) if !name.contains('/') => {
@@ -75,7 +75,7 @@ impl Launch<'_> {
             .map(|(name, value)| [name.as_bytes(), b"=", OsStr::as_encoded_bytes(value)].concat());
         Ok(Child {
             launch: self,
-            root: self.room.root().map(sys::c_path).transpose()?,
+            root: self.workspace.root().map(sys::c_path).transpose()?,
             folder: sys::c_path(work)?,
             candidates: candidates
                 .iter()
@@ -126,7 +126,7 @@ impl Child<'_> {
     }
 
     fn become_program(&self) -> io::Result<Infallible> {
-        let Launch { room, account, streams, .. } = self.launch;
+        let Launch { workspace, account, streams, .. } = self.launch;
         process::setsid()?;
         for (target, stream) in (0..).zip(streams) {
             // SAFETY: replaces only the child's own standard streams.
@@ -136,7 +136,7 @@ impl Child<'_> {
             process::chroot(root.as_c_str())?;
         }
         process::chdir(self.folder.as_c_str())?;
-        if let Some(ruleset) = &room.ruleset {
+        if let Some(ruleset) = &workspace.ruleset {
             if self.root.is_none() {
                 landlock::allow_own_process(ruleset)?;
             }

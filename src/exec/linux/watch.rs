@@ -10,10 +10,10 @@ use rustix::fs::OFlags;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::referee::Referee;
-use super::room::Room;
 use super::sys;
 use super::tree;
 use super::wire::Report;
+use super::workspace::Workspace;
 use crate::exec::meter::{Meter, Sample};
 use crate::exec::status::Reaped;
 use crate::model::{Ending, Limits, Resource};
@@ -25,7 +25,7 @@ const LONGEST_TICK: Duration = Duration::from_millis(50);
 pub struct Watch<'a> {
     first: i32,
     limits: Limits,
-    room: &'a Room,
+    workspace: &'a Workspace,
     meter: Meter,
     /// Each process's own CPU time as last seen: nobody is told that of a child not waited for.
     seen_cpu: HashMap<(i32, u64), Duration>,
@@ -36,12 +36,12 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(first: i32, limits: Limits, room: &'a Room) -> Self {
+    pub fn new(first: i32, limits: Limits, workspace: &'a Workspace) -> Self {
         let (meter, seen_cpu) = (Meter::new(limits), HashMap::new());
         Self {
             first,
             limits,
-            room,
+            workspace,
             meter,
             seen_cpu,
             reaped_cpu: Duration::ZERO,
@@ -57,7 +57,7 @@ impl<'a> Watch<'a> {
         referee: Option<&Referee>,
     ) -> Result<Report> {
         // Landlock's rule for the program's own folder in /proc lasts only while that is held.
-        let _pinned = (self.room.root().is_none())
+        let _pinned = (self.workspace.root().is_none())
             .then(|| sys::handle(format!("/proc/{}", self.first).as_ref(), OFlags::empty()));
         let ending = self.wait(socket, child_signals, referee);
         let ended_at = Duration::try_from(clock_gettime(ClockId::Monotonic)).unwrap_or_default();
@@ -69,7 +69,7 @@ impl<'a> Watch<'a> {
 
         let mut last = last?;
         last.cpu = last.cpu.max(self.reaped_cpu);
-        last.disk = last.disk.max(self.room.growth()?);
+        last.disk = last.disk.max(self.workspace.growth()?);
         if self.peak_memory > self.limits.memory && self.peak_memory > tree::own_peak_memory() {
             last.memory = self.peak_memory;
         }
@@ -99,7 +99,7 @@ impl<'a> Watch<'a> {
                 return Ok(Ending::Exceeded(Resource::Output));
             }
             if let Some(referee) = referee.filter(|_| ready[2])
-                && !referee.answer(self.room.folders(), || self.admit_thread())
+                && !referee.answer(self.workspace.folders(), || self.admit_thread())
             {
                 return Ok(Ending::Exceeded(Resource::Processes));
             }
@@ -146,14 +146,14 @@ impl<'a> Watch<'a> {
         self.seen_cpu.extend(processes.iter().map(|it| ((it.pid, it.started), it.cpu)));
         let live: Duration = processes.iter().map(|it| it.cpu + it.children_cpu).sum();
         self.tasks = processes.iter().map(|process| process.threads.max(1)).sum();
-        let nameless = match self.room.root() {
+        let nameless = match self.workspace.root() {
             Some(_) => 0,
             None => tree::nameless_files(&processes),
         };
         Ok(Sample {
             cpu: (live + self.reaped_cpu).max(self.seen_cpu.values().sum()),
             memory: tree::memory(&processes, self.limits.memory),
-            disk: self.room.growth()?.saturating_add(nameless),
+            disk: self.workspace.growth()?.saturating_add(nameless),
             tasks: self.tasks,
             runnable: processes.iter().any(|process| process.runnable),
         })

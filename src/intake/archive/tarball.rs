@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
-use super::{Lister, Location, Maker, Member, Refusal};
+use super::{Lister, Refusal};
 use crate::intake::limits::{self, Budget};
+use crate::intake::member::{Location, Maker, Member};
 use crate::intake::tree::{Blob, Content, Place, Tree};
 use crate::intake::{clutter, names};
 use crate::model::MIB;

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use zip::ZipArchive;
 
-use super::{Lister, Location, Member, Refusal, Storage};
+use super::{Lister, Refusal};
+use crate::intake::member::{Location, Member, Storage};
 use crate::intake::tree::{Blob, Content, Place};
 use crate::text;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Uploads, as_uploaded, extract, student};
 use crate::intake::tree::Node;
-use crate::intake::{Wanted, archive, suffix};
+use crate::intake::{Wanted, names, suffix};
 use crate::model::{Lms, Receipt};
 
 #[derive(Debug, PartialEq)]
@@ -100,11 +100,11 @@ fn replaces(later: &Name, earlier: &Name, wanted: &Wanted) -> bool {
         || match (plain(later), plain(earlier)) {
             (Some(later), Some(earlier)) => {
                 later.name == earlier.name
-                    && (later.is_certain || archive::stem(&later.name).is_some())
+                    && (later.is_certain || names::archive_stem(&later.name).is_some())
             }
             (Some(later), None) => {
                 later.name == earlier.file
-                    && (wanted.is_code(&later.name) || archive::stem(&later.name).is_some())
+                    && (wanted.is_code(&later.name) || names::archive_stem(&later.name).is_some())
             }
             _ => false,
         }

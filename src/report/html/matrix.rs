@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::overview::{Overview, band};
 use super::{anchor, needs_review};
-use crate::model::{Grade, Outcome};
+use crate::model::{Grade, RuleOutcome};
 use crate::report::words;
 use crate::text::printable;
 
@@ -36,7 +36,8 @@ fn row(grade: &Grade, parts: &[&str], cases: &[&str]) -> Value {
     let part = |name| {
         words::part_named(grade, name).filter(|_| words::was_checked(grade)).map(|part| part.score)
     };
-    let broken = grade.rules.iter().filter(|rule| rule.outcome == Outcome::Broken && !rule.waived);
+    let broken =
+        grade.rules.iter().filter(|rule| rule.outcome == RuleOutcome::Broken && !rule.waived);
     json!({
         "anchor": anchor(grade),
         "name": words::who(grade),

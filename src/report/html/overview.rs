@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use crate::model::{Grade, Outcome, Points, Score, Status, Verdict};
+use crate::model::{Grade, Points, RuleOutcome, Score, Status, Verdict};
 use crate::report::words::{distinct, failed};
 
 /// Ten steps of a tenth, and full marks by themselves.
@@ -42,7 +42,8 @@ impl<'a> Overview<'a> {
             (&*case.name, (failed(case) || case.verdict == Verdict::Passed).then(|| failed(case)))
         }));
         let rules = grades.iter().flat_map(|grade| &grade.rules).filter(|rule| !rule.waived);
-        let rules = tally(rules.map(|rule| (&*rule.name, Some(rule.outcome == Outcome::Broken))));
+        let rules =
+            tally(rules.map(|rule| (&*rule.name, Some(rule.outcome == RuleOutcome::Broken))));
         Self { statuses, marks, bands, cases, rules: worst_first(&rules) }
     }
 

@@ -27,7 +27,7 @@ pub fn budget(needs_review: bool, class_size: usize) -> usize {
 
 impl Listing {
     pub fn of(grade: &Grade, mut files: Vec<File>, mut budget: usize) -> Self {
-        files.sort_by_cached_key(|file| (remarks_on(grade, &file.name).is_empty(), !is_code(file)));
+        files.sort_by_cached_key(|file| remarks_on(grade, &file.name).is_empty());
         let mut listing = Self::default();
         for file in files {
             let text = if budget == 0 { None } else { Some(decode(&file.bytes)) };
@@ -47,11 +47,6 @@ impl Listing {
         }
         listing
     }
-}
-
-fn is_code(file: &File) -> bool {
-    let endings = ["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "java", "js", "py", "rs"];
-    endings.contains(&file.extension().as_str())
 }
 
 fn remarks_on(grade: &Grade, file: &str) -> Vec<(usize, String)> {

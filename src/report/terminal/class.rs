@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 
 use super::{BAD, GOOD, NOTICE, Page, STRONG, paint};
-use crate::model::{Action, Grade, Outcome, Points, Status};
+use crate::model::{Action, Grade, Points, RuleOutcome, Status};
 use crate::text::{self, printable};
 
 const WIDEST_NOTE: usize = 90;
@@ -105,7 +105,7 @@ fn widely_held(page: &mut Page, grades: &[Grade]) {
         grades.iter().filter(|grade| grade.status == Status::Held).flat_map(|grade| &grade.rules)
     {
         let holds = rule.action == Action::Hold
-            || (rule.outcome == Outcome::Undetermined && rule.action != Action::Flag);
+            || (rule.outcome == RuleOutcome::Undetermined && rule.action != Action::Flag);
         *held.entry(&rule.name).or_default() += usize::from(holds && rule.needs_attention());
     }
     let built = grades.iter().filter(|grade| grade.checked.status == Status::Graded).count();

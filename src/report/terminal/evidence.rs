@@ -3,12 +3,12 @@
 use anstyle::Style;
 
 use super::{BAD, FAINT, GOOD, Page, paint};
-use crate::model::{DiffLine, Evidence, Grids, Side};
+use crate::model::{DiffLine, Difference, Grids, Side};
 
-pub fn evidence(page: &mut Page, indent: usize, evidence: &Evidence) {
+pub fn evidence(page: &mut Page, indent: usize, evidence: &Difference) {
     match evidence {
-        Evidence::Diff(lines) => diff(page, indent, lines),
-        Evidence::Grids(grids) => boards(page, indent, grids),
+        Difference::Diff(lines) => diff(page, indent, lines),
+        Difference::Grids(grids) => boards(page, indent, grids),
     }
 }
 

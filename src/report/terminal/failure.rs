@@ -1,7 +1,7 @@
 //! One failed run: what it was given, what is wrong, and what to try.
 
 use super::{FAINT, NOTICE, Page, STRONG, evidence, paint};
-use crate::model::{Evidence, Failure, Mistake};
+use crate::model::{Difference, Failure, Mistake};
 use crate::text;
 
 pub fn failure(page: &mut Page, failure: &Failure) {
@@ -16,7 +16,8 @@ pub fn failure(page: &mut Page, failure: &Failure) {
         page.text(2, &format!("The program {ending}."));
     }
     // A diff shows the output already.
-    if !failure.mistakes.iter().any(|mistake| matches!(mistake.evidence, Some(Evidence::Diff(_)))) {
+    if !failure.mistakes.iter().any(|mistake| matches!(mistake.evidence, Some(Difference::Diff(_))))
+    {
         block(page, "output", &failure.stdout);
     }
     failure.mistakes.iter().for_each(|one| mistake(page, one));

@@ -1,7 +1,7 @@
 //! The result of `test` for one program.
 
 use super::{BAD, FAINT, GOOD, NOTICE, Page, STRONG, failure, paint};
-use crate::model::{CaseResult, Grade, Outcome, Status, Verdict};
+use crate::model::{CaseResult, Grade, RuleOutcome, Status, Verdict};
 use crate::text::{self, printable};
 
 const MOST_NAMES: usize = 10;
@@ -80,7 +80,7 @@ fn rules(page: &mut Page, grade: &Grade) {
     }
     page.gap();
     let (met, others): (Vec<_>, Vec<_>) =
-        grade.rules.iter().partition(|rule| rule.outcome == Outcome::Met);
+        grade.rules.iter().partition(|rule| rule.outcome == RuleOutcome::Met);
     if !met.is_empty() {
         let names: Vec<&str> = met.iter().map(|rule| rule.name.as_str()).collect();
         page.line(0, format!("{} {}", paint(GOOD, "Rules met:"), printable(names.join(", "))));

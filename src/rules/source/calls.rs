@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::dead::dead_code;
 use super::declarator::Name;
 use super::outline::{Home, Outline};
-use super::resolve::{Link, Targets};
+use super::resolve::{CallCertainty, Targets};
 use super::syntax::{Forest, Node};
 use super::types::Fit;
 
@@ -14,7 +14,7 @@ pub struct Call<'a> {
     /// `None` in the initialiser of a global.
     pub from: Option<usize>,
     pub to: usize,
-    pub link: Link,
+    pub link: CallCertainty,
     pub arguments: Vec<Node<'a>>,
 }
 
@@ -57,12 +57,16 @@ impl<'a> Calls<'a> {
     }
 
     /// For each function, whether the program reaches it by links at least as sure as `least`.
-    pub fn in_use(&self, least: Link) -> Vec<bool> {
+    pub fn in_use(&self, least: CallCertainty) -> Vec<bool> {
         self.reached(self.roots.iter().filter(|root| root.1 >= least).map(|root| root.0), least)
     }
 
     /// The same, from the functions in `start`, which count as reached.
-    pub fn reached(&self, start: impl IntoIterator<Item = usize>, least: Link) -> Vec<bool> {
+    pub fn reached(
+        &self,
+        start: impl IntoIterator<Item = usize>,
+        least: CallCertainty,
+    ) -> Vec<bool> {
         let mut is_reached = vec![false; self.onward.len()];
         let mut pending: Vec<_> = start.into_iter().collect();
         while let Some(function) = pending.pop() {
@@ -73,12 +77,12 @@ impl<'a> Calls<'a> {
         is_reached
     }
 
-    fn callees(&self, function: usize, least: Link) -> impl Iterator<Item = usize> {
+    fn callees(&self, function: usize, least: CallCertainty) -> impl Iterator<Item = usize> {
         self.onward[function].iter().filter(move |call| call.1 >= least).map(|call| call.0)
     }
 
     /// The functions that can lead back to themselves.
-    pub fn recursive(&self, least: Link) -> Vec<usize> {
+    pub fn recursive(&self, least: CallCertainty) -> Vec<usize> {
         let returns =
             |&function: &usize| self.reached(self.callees(function, least), least)[function];
         (0..self.onward.len()).filter(returns).collect()
@@ -100,14 +104,18 @@ fn roots(forest: &Forest, outline: &Outline) -> Targets {
         if function.is_special() {
             let is_named =
                 outline.class_of(function).is_none_or(|class| in_functions.contains(class));
-            return Some(if is_named || !has_main { Link::Indirect } else { Link::Possible });
+            return Some(if is_named || !has_main {
+                CallCertainty::Indirect
+            } else {
+                CallCertainty::Possible
+            });
         }
         let is_root = if has_main {
             function.name == "main" && is_main(&index)
         } else {
             !function.name.is_empty()
         };
-        is_root.then_some(Link::Sure)
+        is_root.then_some(CallCertainty::Sure)
     };
     (0..outline.functions.len()).filter_map(|index| Some((index, link(index)?))).collect()
 }
@@ -134,9 +142,9 @@ impl<'a> Finder<'_, 'a> {
         }
         // A lambda written in place is part of the function around it.
         let link = match functions.len() {
-            _ if node.is("lambda_expression") => Link::Sure,
-            1 => Link::Indirect,
-            _ => Link::Possible,
+            _ if node.is("lambda_expression") => CallCertainty::Sure,
+            1 => CallCertainty::Indirect,
+            _ => CallCertainty::Possible,
         };
         functions.into_iter().map(|function| (function, link)).collect()
     }
@@ -178,15 +186,20 @@ impl<'a> Finder<'_, 'a> {
             // `int size(count(board));` is parsed as a prototype.
             "parameter_declaration" => node.field("type").and_then(Name::read).map(|name| {
                 let functions = outline.free_functions(&name, node);
-                let link = if functions.len() == 1 { Link::Sure } else { Link::Possible };
+                let link = if functions.len() == 1 {
+                    CallCertainty::Sure
+                } else {
+                    CallCertainty::Possible
+                };
                 functions.into_iter().map(|function| (function, link)).collect()
             }),
             _ => {
                 let variable = value_name(node).and_then(|name| outline.variable(&name, node));
                 let functions =
                     variable.filter(|_| node.role() != "left").and_then(|it| self.bound.get(&it));
-                functions
-                    .map(|all| all.iter().map(|&function| (function, Link::Indirect)).collect())
+                functions.map(|all| {
+                    all.iter().map(|&function| (function, CallCertainty::Indirect)).collect()
+                })
             }
         };
         found.unwrap_or_default()
@@ -238,10 +251,17 @@ impl<'a> Finder<'_, 'a> {
             && let Some(owner) = outline.owner(lambda)
         {
             let passes_itself = arguments.iter().any(|argument| argument.text() == callee.text());
-            return vec![(owner, if passes_itself { Link::Sure } else { Link::Possible })];
+            return vec![(
+                owner,
+                if passes_itself { CallCertainty::Sure } else { CallCertainty::Possible },
+            )];
         }
         let fits = |it: &&usize| outline.accepts(&outline.functions[**it], arguments.len());
-        self.passed.iter().filter(fits).map(|&function| (function, Link::Possible)).collect()
+        self.passed
+            .iter()
+            .filter(fits)
+            .map(|&function| (function, CallCertainty::Possible))
+            .collect()
     }
 
     fn construct(&self, class: &'a str, arguments: &[Node<'a>]) -> Targets {
@@ -269,7 +289,7 @@ impl<'a> Finder<'_, 'a> {
                 })
         };
         let named = outline.functions_named(&format!("operator{}", node.field("operator")?.text()));
-        Some(named.iter().filter(applies).map(|&index| (index, Link::Sure)).collect())
+        Some(named.iter().filter(applies).map(|&index| (index, CallCertainty::Sure)).collect())
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::Analysis;
 use super::outline::{Class, Function, Home};
-use super::resolve::Link;
+use super::resolve::CallCertainty;
 use super::syntax::Node;
-use crate::rules::Ruling;
+use crate::rules::RuleFindings;
 
 /// How far a member function goes beyond looking after its own data.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,9 +14,9 @@ enum Role {
     Work,
 }
 
-pub(super) fn decide(program: &Analysis) -> Ruling {
-    let mut ruling = Ruling::default();
-    let recursive = program.calls.recursive(Link::Sure);
+pub(super) fn decide(program: &Analysis) -> RuleFindings {
+    let mut findings = RuleFindings::default();
+    let recursive = program.calls.recursive(CallCertainty::Sure);
     for class in &program.outline.classes {
         let functions = program.outline.functions.iter().enumerate();
         let methods: Vec<_> = functions
@@ -32,7 +32,7 @@ pub(super) fn decide(program: &Analysis) -> Ruling {
         let title = format!("{keyword} `{}`", class.name);
         match methods.iter().map(|(role, _)| *role).max() {
             Some(Role::Work) => {
-                ruling
+                findings
                     .faults
                     .push(program.at(class.node, format!("{title} holds functions: {names}")));
             }
@@ -40,7 +40,7 @@ pub(super) fn decide(program: &Analysis) -> Ruling {
                 let message = format!(
                     "{title} is data with small helpers, which may or may not count: {names}"
                 );
-                ruling.doubts.push(program.at(class.node, message));
+                findings.doubts.push(program.at(class.node, message));
             }
             None => {}
         }
@@ -50,9 +50,9 @@ pub(super) fn decide(program: &Analysis) -> Ruling {
     let has_class =
         program.forest.nodes().any(|it| matches!(it.text(), "class" | "struct" | "union"));
     if has_class || !program.is_whole() {
-        ruling.doubts.extend(program.gaps(says_class));
+        findings.doubts.extend(program.gaps(says_class));
     }
-    ruling
+    findings
 }
 
 fn role(program: &Analysis, class: &Class, method: &Function) -> Role {

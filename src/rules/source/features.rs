@@ -3,18 +3,18 @@
 use super::calls::value_name;
 use super::declarator::{self, Name};
 use super::outline::Function;
-use super::resolve::Link;
+use super::resolve::CallCertainty;
 use super::syntax::Node;
 use super::{Analysis, recursion};
 use crate::model::{Features, Place, Remark};
-use crate::rules::{Construct, Ruling, remark};
+use crate::rules::{Construct, RuleFindings, remark};
 
 const EVERY_HEADER: &str = "bits/stdc++.h";
 const C_HEADERS: &str = "assert ctype errno float inttypes limits locale math setjmp signal stdarg \
     stdbool stddef stdint stdio stdlib string time wchar wctype";
 
 /// What was found of one feature.
-struct Search {
+struct FeatureUses {
     /// Such as "call `sort`".
     action: String,
     uses: Vec<Place>,
@@ -29,24 +29,24 @@ pub enum Demand {
     Ban,
 }
 
-pub(super) fn decide(program: &Analysis, features: &Features, demand: Demand) -> Ruling {
-    let finder = Finder { program, demand, in_use: program.calls.in_use(Link::Possible) };
+pub(super) fn decide(program: &Analysis, features: &Features, demand: Demand) -> RuleFindings {
+    let finder = Finder { program, demand, in_use: program.calls.in_use(CallCertainty::Possible) };
     let searches = (features.calls.iter().map(|name| finder.call(name)))
         .chain(features.headers.iter().map(|name| finder.header(name)))
         .chain(features.constructs.iter().map(|name| finder.construct(name)));
-    let mut ruling = Ruling::default();
-    for Search { action, uses, doubts } in searches {
+    let mut findings = RuleFindings::default();
+    for FeatureUses { action, uses, doubts } in searches {
         if uses.is_empty() && !doubts.is_empty() {
-            ruling.doubts.extend(doubts);
+            findings.doubts.extend(doubts);
         } else if demand == Demand::Ban {
             let fault = |place| remark(format!("the program must not {action}"), Some(place));
-            ruling.faults.extend(uses.into_iter().map(fault));
+            findings.faults.extend(uses.into_iter().map(fault));
         } else if uses.is_empty() {
             let message = format!("the program must {action}, but never does");
-            ruling.faults.push(remark(message, program.start()));
+            findings.faults.push(remark(message, program.start()));
         }
     }
-    ruling
+    findings
 }
 
 struct Finder<'p, 'a> {
@@ -66,7 +66,7 @@ impl<'a> Finder<'_, 'a> {
         counted.map(|node| program.place(node)).collect()
     }
 
-    fn call(&self, written: &str) -> Search {
+    fn call(&self, written: &str) -> FeatureUses {
         let (qualifier, wanted) = written.rsplit_once("::").unwrap_or(("", written));
         let (outline, mut doubts) = (&self.program.outline, Vec::new());
         let calls = self.program.forest.nodes().filter(|&node| {
@@ -87,7 +87,7 @@ impl<'a> Finder<'_, 'a> {
                 return true;
             }
             let own = self.own_link(node, callee, &name);
-            if own == Some(Link::Possible) {
+            if own == Some(CallCertainty::Possible) {
                 let message =
                     format!("this `{wanted}` could be the program's own or the library's");
                 doubts.push(self.program.at(node, message));
@@ -101,20 +101,25 @@ impl<'a> Finder<'_, 'a> {
                 self.program.gaps(|function| function.subtree().any(|it| it.text() == wanted)),
             );
         }
-        Search { action: format!("call `{written}`"), uses, doubts }
+        FeatureUses { action: format!("call `{written}`"), uses, doubts }
     }
 
     /// How sure it is that the name means a function that the student wrote.
-    fn own_link(&self, node: Node<'a>, callee: Option<Node<'a>>, name: &Name<'a>) -> Option<Link> {
+    fn own_link(
+        &self,
+        node: Node<'a>,
+        callee: Option<Node<'a>>,
+        name: &Name<'a>,
+    ) -> Option<CallCertainty> {
         let outline = &self.program.outline;
         let Some(callee) = callee else {
-            return outline.free_functions(name, node).first().map(|_| Link::Sure);
+            return outline.free_functions(name, node).first().map(|_| CallCertainty::Sure);
         };
         let arguments: Vec<_> = node.fields("arguments").flat_map(Node::children).collect();
         outline.resolve(callee, &arguments).into_iter().map(|(_, link)| link).max()
     }
 
-    fn header(&self, written: &str) -> Search {
+    fn header(&self, written: &str) -> FeatureUses {
         let name = written.trim_matches(['<', '>', '"', ' ']);
         let wanted = cpp_name(name);
         let is_standard = !wanted.contains(['.', '/']);
@@ -128,14 +133,14 @@ impl<'a> Finder<'_, 'a> {
         } else {
             String::new()
         };
-        Search {
+        FeatureUses {
             action: format!("include <{name}>{note}"),
             uses: uses.map(|(_, origin)| files.place(*origin)).collect(),
             doubts: self.program.unread(),
         }
     }
 
-    fn construct(&self, name: &str) -> Search {
+    fn construct(&self, name: &str) -> FeatureUses {
         let (program, functions) = (self.program, &self.program.outline.functions);
         let mut doubts = program.gaps(|_| true);
         let uses = match Construct::named(name) {
@@ -147,7 +152,11 @@ impl<'a> Finder<'_, 'a> {
                     self.demand == Demand::Ban || self.in_use[it]
                 }));
                 self.places(
-                    program.calls.recursive(Link::Sure).into_iter().map(|it| functions[it].node),
+                    program
+                        .calls
+                        .recursive(CallCertainty::Sure)
+                        .into_iter()
+                        .map(|it| functions[it].node),
                 )
             }
             Ok(construct) => {
@@ -160,7 +169,7 @@ impl<'a> Finder<'_, 'a> {
                 Vec::new()
             }
         };
-        Search { action: format!("use the construct `{name}`"), uses, doubts }
+        FeatureUses { action: format!("use the construct `{name}`"), uses, doubts }
     }
 }
 

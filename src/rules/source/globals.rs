@@ -4,24 +4,24 @@ use super::Analysis;
 use super::declarator::{self, Declarator, Name};
 use super::outline::{Function, Home, Variable};
 use super::syntax::Node;
-use crate::rules::Ruling;
+use crate::rules::RuleFindings;
 
-pub(super) fn decide(program: &Analysis) -> Ruling {
-    let mut ruling = Ruling::default();
+pub(super) fn decide(program: &Analysis) -> RuleFindings {
+    let mut findings = RuleFindings::default();
     for (index, variable) in program.outline.variables.iter().enumerate() {
         let Some(kind) = lasting_kind(program, variable) else { continue };
         if !is_constant(program, index) && !program.is_garbled(variable.declaration) {
             let message = format!("`{}` is {kind}", variable.declarator.name.last);
-            ruling.faults.push(program.at(variable.declaration, message));
+            findings.faults.push(program.at(variable.declaration, message));
         }
     }
     for prototype in program.outline.prototypes.iter().filter(|it| may_be_variable(program, it)) {
         let message = format!("`{}` could be a function or a global variable", prototype.name);
-        ruling.doubts.push(program.at(prototype.node, message));
+        findings.doubts.push(program.at(prototype.node, message));
     }
     let says_static = |function: Node| function.subtree().any(|word| word.text() == "static");
-    ruling.doubts.extend(program.gaps(says_static));
-    ruling
+    findings.doubts.extend(program.gaps(says_static));
+    findings
 }
 
 /// What to call a variable that lives as long as the program.

@@ -20,7 +20,7 @@ mod tokens;
 mod types;
 mod unset;
 
-use super::{Ruling, remark};
+use super::{RuleFindings, remark};
 use crate::model::{File, Place, Remark, RuleKind};
 use calls::Calls;
 use features::Demand;
@@ -32,10 +32,10 @@ use syntax::{Forest, Node};
 /// Looking names up takes longer than in proportion to these.
 const MOST_DECLARATIONS: usize = 5_000;
 
-/// One ruling for each of `kinds`, which are all about the source.
-pub(super) fn decide(kinds: &[&RuleKind], own_files: &[&File]) -> Vec<Ruling> {
+/// The findings for each of `kinds`, which are all about the source.
+pub(super) fn decide(kinds: &[&RuleKind], own_files: &[&File]) -> Vec<RuleFindings> {
     analyse(own_files, |program| kinds.iter().map(|kind| program.decide(kind)).collect())
-        .unwrap_or_else(|reason| kinds.iter().map(|_| Ruling::undetermined(reason)).collect())
+        .unwrap_or_else(|reason| kinds.iter().map(|_| RuleFindings::undetermined(reason)).collect())
 }
 
 /// Variables that are declared without a value and not plainly given one before they are used.
@@ -81,14 +81,14 @@ struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    fn decide(&self, kind: &RuleKind) -> Ruling {
+    fn decide(&self, kind: &RuleKind) -> RuleFindings {
         match kind {
             RuleKind::Recursion { touching } => recursion::decide(self, touching.as_deref()),
             RuleKind::NoGlobals => globals::decide(self),
             RuleKind::NoClass => classes::decide(self),
             RuleKind::Require(features) => features::decide(self, features, Demand::Require),
             RuleKind::Ban(features) => features::decide(self, features, Demand::Ban),
-            _ => Ruling::undetermined("the source does not tell"),
+            _ => RuleFindings::undetermined("the source does not tell"),
         }
     }
 

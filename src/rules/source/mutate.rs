@@ -50,7 +50,7 @@ struct Edit {
 pub fn mutants(file: &File) -> Result<Vec<Mutant>> {
     let name = &file.name;
     ensure!(
-        preprocess::is_source(file) || preprocess::is_header(file),
+        crate::file_kinds::is_c_or_cpp(&file.name),
         "cannot plant bugs in {name}: it is not C or C++"
     );
     let source = text::without_bom(&file.bytes);

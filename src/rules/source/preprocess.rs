@@ -6,7 +6,9 @@ use std::collections::HashSet;
 use super::macros::Macros;
 use super::tokens::{self, Token};
 use super::{condition, respell};
+use crate::file_kinds::{is_c_or_cpp_source, is_header};
 use crate::model::{File, Place};
+use crate::scan;
 
 /// Characters that one submission may be or expand to.
 const BUDGET: usize = 1_000_000;
@@ -46,20 +48,12 @@ impl Preprocessed {
     }
 }
 
-pub fn is_source(file: &File) -> bool {
-    ["c", "cc", "cpp", "cxx", "c++", "cp"].contains(&file.extension().as_str())
-}
-
-pub fn is_header(file: &File) -> bool {
-    ["h", "hh", "hpp", "hxx", "h++"].contains(&file.extension().as_str())
-}
-
 pub fn run(files: &[&File]) -> Preprocessed {
-    let mut reader = Reader { files, budget: BUDGET, ..Reader::default() };
-    reader.result.names = files.iter().map(|file| file.name.clone()).collect();
+    let mut preprocessor = Preprocessor { files, budget: BUDGET, ..Preprocessor::default() };
+    preprocessor.result.names = files.iter().map(|file| file.name.clone()).collect();
     let (sources, mut others): (Vec<_>, Vec<_>) =
-        (0..files.len()).partition(|&index| is_source(files[index]));
-    others.retain(|&index| is_header(files[index]));
+        (0..files.len()).partition(|&index| is_c_or_cpp_source(&files[index].name));
+    others.retain(|&index| is_header(&files[index].name));
     // A source that another includes is read in its place there, so the includers go first.
     let (includers, sources): (Vec<_>, Vec<_>) = sources.into_iter().partition(|&index| {
         let bytes = &files[index].bytes;
@@ -68,15 +62,15 @@ pub fn run(files: &[&File]) -> Preprocessed {
             .any(|end| memchr::memmem::find(bytes, end.as_bytes()).is_some())
     });
     for index in [includers, sources, others].concat() {
-        if !reader.done.contains(&index) {
-            reader.read_unit(index);
+        if !preprocessor.done.contains(&index) {
+            preprocessor.read_unit(index);
         }
     }
-    reader.result
+    preprocessor.result
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct Preprocessor<'a> {
     files: &'a [&'a File],
     result: Preprocessed,
     budget: usize,
@@ -95,7 +89,7 @@ enum Branch {
     Past,
 }
 
-impl Reader<'_> {
+impl Preprocessor<'_> {
     fn read_unit(&mut self, file: usize) {
         self.unit.is_c = self.files[file].name.ends_with(".c");
         self.macros = Macros::default();
@@ -190,24 +184,13 @@ impl Reader<'_> {
         }
         let text: String = tokens.iter().map(|token| &*token.text).collect();
         let name = text.split(['<', '>', '"']).nth(1).unwrap_or_default().replace('\\', "/");
-        let own = self.find(&name, origin.file).filter(|file| !self.once.contains(file));
+        let paths = self.files.iter().map(|file| file.name.as_str());
+        let own = scan::find_include(&self.files[origin.file].name, &name, paths)
+            .filter(|file| !self.once.contains(file));
         self.result.includes.push((name, origin));
         if let Some(file) = own {
             self.read_file(file, depth + 1);
         }
-    }
-
-    /// Beside the including file, or else wherever a `-I` flag could lead.
-    fn find(&self, name: &str, from: usize) -> Option<usize> {
-        let mut path: Vec<_> = self.files[from].name.split('/').collect();
-        path.pop();
-        for part in name.split('/').filter(|part| *part != ".") {
-            if part == ".." { _ = path.pop() } else { path.push(part) }
-        }
-        let (beside, ending) = (path.join("/"), format!("/{name}"));
-        let anywhere = |file: &&File| file.name == name || file.name.ends_with(&ending);
-        let found = self.files.iter().position(|file| file.name == beside);
-        found.or_else(|| self.files.iter().position(anywhere).filter(|_| name.contains('.')))
     }
 
     fn write(&mut self, file: usize, code: Vec<Token>) {

@@ -2,15 +2,18 @@
 
 use super::Analysis;
 use super::literal::Trail;
-use super::resolve::Link;
+use super::resolve::CallCertainty;
 use super::syntax::Node;
 use crate::model::Remark;
-use crate::rules::{Ruling, remark};
+use crate::rules::{RuleFindings, remark};
 
-pub(super) fn decide(program: &Analysis, touching: Option<&str>) -> Ruling {
-    let in_use = program.calls.in_use(Link::Indirect);
-    let (used, unused): (Vec<_>, Vec<_>) =
-        program.calls.recursive(Link::Sure).into_iter().partition(|&function| in_use[function]);
+pub(super) fn decide(program: &Analysis, touching: Option<&str>) -> RuleFindings {
+    let in_use = program.calls.in_use(CallCertainty::Indirect);
+    let (used, unused): (Vec<_>, Vec<_>) = program
+        .calls
+        .recursive(CallCertainty::Sure)
+        .into_iter()
+        .partition(|&function| in_use[function]);
     match touching {
         _ if used.is_empty() => without_recursion(program, &unused),
         Some(literal) if !touches(program, &used, literal) => {
@@ -19,18 +22,18 @@ pub(super) fn decide(program: &Analysis, touching: Option<&str>) -> Ruling {
                  no recursive function, nor anything it calls, writes it"
             );
             let doubt = program.at(program.outline.functions[used[0]].node, message);
-            Ruling { faults: Vec::new(), doubts: vec![doubt] }
+            RuleFindings { faults: Vec::new(), doubts: vec![doubt] }
         }
-        _ => Ruling::default(),
+        _ => RuleFindings::default(),
     }
 }
 
-fn without_recursion(program: &Analysis, unused: &[usize]) -> Ruling {
-    let in_use = program.calls.in_use(Link::Possible);
+fn without_recursion(program: &Analysis, unused: &[usize]) -> RuleFindings {
+    let in_use = program.calls.in_use(CallCertainty::Possible);
     let mut doubts = suspects(program, |function| in_use[function]);
     doubts.extend(program.gaps(|function| calls_own_code(program, function)));
     if !doubts.is_empty() {
-        return Ruling { faults: Vec::new(), doubts };
+        return RuleFindings { faults: Vec::new(), doubts };
     }
     let functions = &program.outline.functions;
     let never_called = |&index: &usize| {
@@ -43,7 +46,7 @@ fn without_recursion(program: &Analysis, unused: &[usize]) -> Ruling {
         let place = program.start();
         faults.push(remark("no function calls itself, directly or through others", place));
     }
-    Ruling { faults, doubts }
+    RuleFindings { faults, doubts }
 }
 
 /// Functions that are recursive on some reading of their calls.
@@ -56,7 +59,7 @@ pub(super) fn suspects(program: &Analysis, matters: impl Fn(usize) -> bool) -> V
         );
         program.at(function.node, message)
     };
-    let suspects = program.calls.recursive(Link::Possible).into_iter();
+    let suspects = program.calls.recursive(CallCertainty::Possible).into_iter();
     suspects.filter(|&function| matters(function)).map(doubt).collect()
 }
 
@@ -70,7 +73,7 @@ pub(super) fn calls_own_code(program: &Analysis, function: Node) -> bool {
 
 fn touches(program: &Analysis, recursive: &[usize], literal: &str) -> bool {
     let trail = Trail::follow(program, literal);
-    let is_reached = program.calls.reached(recursive.iter().copied(), Link::Indirect);
+    let is_reached = program.calls.reached(recursive.iter().copied(), CallCertainty::Indirect);
     let is_used_there = |node: Node| program.outline.owner(node).is_some_and(|it| is_reached[it]);
     let is_signature = |node: Node| {
         node.role() == "declarator" || node.ancestors().any(|outer| outer.is("parameter_list"))

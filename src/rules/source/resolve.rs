@@ -4,6 +4,7 @@ use super::declarator::{Declarator, Name};
 use super::outline::{Function, Outline};
 use super::syntax::Node;
 use super::types::Fit;
+use crate::text::is_among;
 
 /// Names that beginners give their own functions, and that the standard library also has.
 const LIBRARY_FUNCTIONS: &str = "abs copy count equal fill find getline max min move pow remove \
@@ -13,10 +14,10 @@ const LIBRARY_METHODS: &str = "append at back begin clear close compare contains
     push_front read remove reset resize reverse size sort str substr swap top write";
 
 /// The functions that a call may run, each with how sure that is.
-pub type Targets = Vec<(usize, Link)>;
+pub type Targets = Vec<(usize, CallCertainty)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Link {
+pub enum CallCertainty {
     /// One of several readings.
     Possible,
     /// Handed to other code or overriding: surely in use, but perhaps not called from here.
@@ -41,7 +42,7 @@ impl<'a> Outline<'a> {
             return self.resolve_method(Some(class), &name, arguments);
         }
         let candidates = self.free_functions(&name, callee);
-        let is_contested = name.qualifiers.is_empty() && is_among(name.last, LIBRARY_FUNCTIONS);
+        let is_contested = name.qualifiers.is_empty() && is_among(LIBRARY_FUNCTIONS, name.last);
         self.choose(candidates, arguments, is_contested)
     }
 
@@ -86,8 +87,8 @@ impl<'a> Outline<'a> {
         let Some(class) = class else {
             let methods = self.named_where(name.last, |it| self.class_of(it).is_some());
             let mut targets = self.choose(methods, arguments, false);
-            if is_among(name.last, LIBRARY_METHODS) {
-                targets.iter_mut().for_each(|target| target.1 = Link::Possible);
+            if is_among(LIBRARY_METHODS, name.last) {
+                targets.iter_mut().for_each(|target| target.1 = CallCertainty::Possible);
             }
             return targets;
         };
@@ -99,7 +100,7 @@ impl<'a> Outline<'a> {
                 lineage.iter().skip(1).any(|base| *base == class)
                     && self.accepts(function, arguments.len())
             });
-            targets.extend(overrides.into_iter().map(|index| (index, Link::Indirect)));
+            targets.extend(overrides.into_iter().map(|index| (index, CallCertainty::Indirect)));
         }
         targets
     }
@@ -124,7 +125,7 @@ impl<'a> Outline<'a> {
     ) -> Targets {
         candidates.retain(|&index| self.accepts(&self.functions[index], arguments.len()));
         if let ([only], false) = (candidates.as_slice(), is_contested) {
-            return vec![(*only, Link::Sure)];
+            return vec![(*only, CallCertainty::Sure)];
         }
         let mut ranked: Vec<_> =
             candidates.into_iter().map(|it| (it, self.fits(it, arguments))).collect();
@@ -140,9 +141,9 @@ impl<'a> Outline<'a> {
             .collect();
         match best.as_slice() {
             [(only, fits)] if !is_contested || self.outdoes_library(*only, fits) => {
-                vec![(*only, Link::Sure)]
+                vec![(*only, CallCertainty::Sure)]
             }
-            _ => best.iter().map(|(index, _)| (*index, Link::Possible)).collect(),
+            _ => best.iter().map(|(index, _)| (*index, CallCertainty::Possible)).collect(),
         }
     }
 
@@ -185,8 +186,4 @@ impl<'a> Outline<'a> {
             parameter.field("default_value").or_else(|| Declarator::all(parameter).pop()?.value)
         })
     }
-}
-
-fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|other| other == name)
 }

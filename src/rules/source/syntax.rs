@@ -17,11 +17,11 @@ static CPP: LazyLock<Language> = LazyLock::new(|| tree_sitter_cpp::LANGUAGE.into
 pub struct Forest {
     text: String,
     /// Each node comes before its descendants.
-    entries: Vec<Entry>,
+    entries: Vec<NodeData>,
     rows: usize,
 }
 
-struct Entry {
+struct NodeData {
     kind: &'static str,
     field: &'static str,
     is_named: bool,
@@ -60,7 +60,7 @@ impl Forest {
         while open.len() < MOST_DEPTH {
             let node = cursor.node();
             let field = cursor.field_id().and_then(|id| language.field_name_for_id(id.get()));
-            self.entries.push(Entry {
+            self.entries.push(NodeData {
                 kind: language.node_kind_for_id(node.kind_id()).unwrap_or("ERROR"),
                 field: field.unwrap_or_default(),
                 is_named: node.is_named(),
@@ -118,7 +118,7 @@ impl PartialEq for Node<'_> {
 }
 
 impl<'a> Node<'a> {
-    fn entry(self) -> &'a Entry {
+    fn entry(self) -> &'a NodeData {
         &self.forest.entries[self.id]
     }
 

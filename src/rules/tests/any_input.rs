@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{decide, file, strings};
-use crate::model::Outcome::{Broken, Met, Undetermined};
+use crate::model::RuleOutcome::{Broken, Met, Undetermined};
 use crate::model::{Action, Features, Rule, RuleKind, Submission};
 use crate::rules::{check, mutants};
 

@@ -1,7 +1,7 @@
 use super::{assert_all, decide, file, remarks, strings};
 use crate::model::Features;
-use crate::model::Outcome::{Broken, Met};
 use crate::model::RuleKind::{Ban, Require};
+use crate::model::RuleOutcome::{Broken, Met};
 
 fn call(name: &str) -> Features {
     Features { calls: strings(&[name]), ..Features::default() }

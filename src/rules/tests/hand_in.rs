@@ -1,5 +1,5 @@
 use super::{decide_for, file, remarks, strings};
-use crate::model::Outcome::{Broken, Met};
+use crate::model::RuleOutcome::{Broken, Met};
 use crate::model::{Form, RuleKind, RuleResult, Submission};
 
 fn listing(entries: &[&str]) -> Submission {

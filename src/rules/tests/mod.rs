@@ -13,7 +13,7 @@ mod recursion;
 mod state;
 
 use super::{check, validate};
-use crate::model::Outcome::Undetermined;
+use crate::model::RuleOutcome::Undetermined;
 use crate::model::{Action, Features, File, Rule, RuleKind, RuleResult, Submission};
 
 fn file(name: &str, bytes: impl AsRef<[u8]>) -> File {
@@ -41,7 +41,7 @@ fn strings(words: &[&str]) -> Vec<String> {
 /// Takes each text as `main.cpp`, and lists all that get another outcome.
 #[cfg(feature = "parser")]
 #[track_caller]
-fn assert_all(kind: &RuleKind, expected: crate::model::Outcome, programs: &[&str]) {
+fn assert_all(kind: &RuleKind, expected: crate::model::RuleOutcome, programs: &[&str]) {
     let results = programs.iter().map(|text| (text, decide(kind, &[file("main.cpp", text)])));
     let wrong: Vec<_> = results
         .filter(|(_, result)| result.outcome != expected)

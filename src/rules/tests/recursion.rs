@@ -1,6 +1,6 @@
 use super::{assert_all, decide, file, remarks};
-use crate::model::Outcome::{Broken, Met, Undetermined};
 use crate::model::RuleKind;
+use crate::model::RuleOutcome::{Broken, Met, Undetermined};
 
 const RECURSION: RuleKind = RuleKind::Recursion { touching: None };
 

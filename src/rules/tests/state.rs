@@ -1,6 +1,6 @@
 use super::{assert_all, decide, file, remarks};
-use crate::model::Outcome::{Broken, Met, Undetermined};
 use crate::model::RuleKind::{NoClass, NoGlobals};
+use crate::model::RuleOutcome::{Broken, Met, Undetermined};
 
 #[test]
 fn constants_types_and_prototypes_are_not_globals() {

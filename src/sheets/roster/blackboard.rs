@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::target::{self, Wish};
+use super::target::{self, ColumnChoice};
 use super::{Identity, Roster, keep};
 use crate::model::Lms;
 use crate::sheets::table::{self, Table, key};
@@ -18,8 +18,8 @@ fn title(heading: &str) -> Option<&str> {
     Some(rest.rsplit_once('[').map_or(rest, |(title, _)| title))
 }
 
-pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
-    let target = target::choose(table, wish, |_, heading| {
+pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
+    let target = target::choose(table, choice, |_, heading| {
         let is_calculated = key(heading).contains("totalptsupto");
         title(heading).filter(|title| {
             !is_calculated && !matches!(key(title).as_str(), "total" | "weightedtotal")

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::target::{self, Wish};
+use super::target::{self, ColumnChoice};
 use super::{Identity, Roster, keep};
 use crate::model::Lms;
 use crate::sheets::table::{self, Table};
@@ -19,8 +19,8 @@ fn title(heading: &str) -> Option<&str> {
     Some(&heading[..heading.to_ascii_lowercase().rfind(" points grade")?])
 }
 
-pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
-    let target = target::choose(table, wish, |_, heading| title(heading))?;
+pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
+    let target = target::choose(table, choice, |_, heading| title(heading))?;
     let (mut header, kept) = keep(table, &IDS, target.column);
     header.push(END.to_owned());
     let identity = Identity::of(table, table.column(&IDS));

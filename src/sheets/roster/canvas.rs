@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::target::{self, Wish};
+use super::target::{self, ColumnChoice};
 use super::{Identity, Person, Roster, keep};
 use crate::model::Lms;
 use crate::sheets::number;
@@ -50,7 +50,7 @@ fn leading(table: &Table) -> Vec<&'static str> {
     names
 }
 
-pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
+pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
     let identity = Identity::of(table, table.column(&["ID"]));
     let (students, others): (Vec<_>, Vec<_>) =
         table.rows.iter().partition(|row| row.filled(identity.id).is_some());
@@ -58,7 +58,7 @@ pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
         others.iter().find(|row| row.cells.iter().any(|cell| key(cell).contains("pointspossible")));
     let leading = leading(table);
     let is_numbered = table.header.iter().any(|heading| numbered_title(heading).is_some());
-    let target = target::choose(table, wish, |column, heading| {
+    let target = target::choose(table, choice, |column, heading| {
         let is_read_only = TOTALS.iter().any(|total| key(heading).contains(total))
             || possible.is_some_and(|row| key(row.cell(column)) == "readonly");
         let is_free = !is_numbered

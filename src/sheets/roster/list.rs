@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Roster;
 use super::identity::{EMAILS, FULL_NAMES, Identity, OTHER_IDS};
-use super::target::Wish;
+use super::target::ColumnChoice;
 use crate::model::Student;
 use crate::sheets::table::{self, Table};
 use crate::sheets::{number, text_cell};
@@ -15,8 +15,8 @@ pub fn is_header(cells: &[String]) -> bool {
         .any(|names| table::find(cells, names).is_some())
 }
 
-pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
-    let title = wish.column.unwrap_or(wish.problem);
+pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
+    let title = choice.column.unwrap_or(choice.problem);
     let mut header = table.header.clone();
     let mut kept: Vec<_> = (0..header.len()).map(Some).collect();
     let mark_column = table.column(&[title]).unwrap_or_else(|| {

@@ -18,7 +18,7 @@ use jiff::civil::DateTime;
 
 use self::identity::{Identity, keep};
 use self::matching::Claim;
-use self::target::Wish;
+use self::target::ColumnChoice;
 use super::loose_id;
 use super::table::{self, Table};
 use crate::intake::{Entry, Ids};
@@ -72,16 +72,16 @@ pub struct Filled {
 }
 
 type IsHeader = fn(&[String]) -> bool;
-type Reader = fn(&Table, &Wish) -> Result<Roster>;
+type ReadRoster = fn(&Table, &ColumnChoice) -> Result<Roster>;
 
 /// The most particular first.
-const LAYOUTS: [(IsHeader, Reader); 5] = [
+const LAYOUTS: [(IsHeader, ReadRoster); 5] = [
     (moodle::is_header, moodle::read),
     (brightspace::is_header, brightspace::read),
     (blackboard::is_header, blackboard::read),
     (canvas::is_header, canvas::read),
-    (list::is_header, |table, wish| {
-        moodle::read_translated(table, wish).unwrap_or_else(|| list::read(table, wish))
+    (list::is_header, |table, choice| {
+        moodle::read_translated(table, choice).unwrap_or_else(|| list::read(table, choice))
     }),
 ];
 
@@ -97,7 +97,7 @@ impl Roster {
     pub(super) fn parse(bytes: &[u8], column: Option<&str>, problem: &str) -> Result<Self> {
         for (is_header, read) in LAYOUTS {
             if let Some(table) = Table::parse(bytes, is_header)? {
-                return read(&table, &Wish { column, problem })?.checked();
+                return read(&table, &ColumnChoice { column, problem })?.checked();
             }
         }
         bail!(

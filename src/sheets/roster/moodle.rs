@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::target::{self, Wish};
+use super::target::{self, ColumnChoice};
 use super::{Identity, Person, Roster};
 use crate::intake::written_time;
 use crate::model::Lms;
@@ -24,13 +24,13 @@ pub fn is_header(cells: &[String]) -> bool {
     has("Identifier") && has("Grade")
 }
 
-pub fn read(table: &Table, wish: &Wish) -> Result<Roster> {
+pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
     ensure!(
         table.column(&["Scale"]).is_none(),
         "the assignment is graded on a scale; change it to points, then download the worksheet again"
     );
     // A worksheet is for one assignment, so whatever --column says is no reason to stop.
-    let only = Wish { column: None, ..*wish };
+    let only = ColumnChoice { column: None, ..*choice };
     let target =
         target::choose(table, &only, |_, heading| (key(heading) == "grade").then_some("Grade"))?;
     let found =
@@ -104,7 +104,7 @@ fn participant<'a>(row: &'a Row, identity: &Identity) -> Option<&'a str> {
 
 /// A worksheet in another language is known by its shape: participants in the first column, the
 /// grade before its constant maximum, and then the times of the submission and of the grade.
-pub fn read_translated(table: &Table, wish: &Wish) -> Option<Result<Roster>> {
+pub fn read_translated(table: &Table, choice: &ColumnChoice) -> Option<Result<Roster>> {
     let all =
         |column, test: &dyn Fn(&str) -> bool| table.rows.iter().all(|row| test(row.cell(column)));
     let first = table.rows.first()?;
@@ -140,7 +140,7 @@ pub fn read_translated(table: &Table, wish: &Wish) -> Option<Result<Roster>> {
         roster
     };
     Some(
-        read(&Table { separator: table.separator, header, rows: table.rows.clone() }, wish)
+        read(&Table { separator: table.separator, header, rows: table.rows.clone() }, choice)
             .map(translate),
     )
 }

@@ -7,7 +7,7 @@ use crate::sheets::number;
 use crate::sheets::table::{Table, key};
 use crate::text;
 
-pub struct Wish<'a> {
+pub struct ColumnChoice<'a> {
     /// What the instructor asked for.
     pub column: Option<&'a str>,
     pub problem: &'a str,
@@ -25,22 +25,22 @@ type Fits<'a> = &'a dyn Fn(&str, &str) -> bool;
 /// `title` gives the assignment's title for each column that takes marks.
 pub fn choose<'a>(
     table: &'a Table,
-    wish: &Wish,
+    choice: &ColumnChoice,
     title: impl Fn(usize, &'a str) -> Option<&'a str>,
 ) -> Result<Target> {
     let headings = table.header.iter().enumerate();
     let candidates: Vec<_> = headings
         .filter_map(|(column, heading)| Some((column, heading, title(column, heading)?.trim())))
         .collect();
-    let asked = wish.column.unwrap_or(wish.problem);
+    let asked = choice.column.unwrap_or(choice.problem);
     let tests: [Fits; 5] = [
         &|heading, _| heading == asked,
         &|_, title| title.eq_ignore_ascii_case(asked),
         &|heading, title| key(heading) == key(asked) || key(title) == key(asked),
         &|heading, title| {
-            words(if wish.column.is_some() { heading } else { title }).contains(&words(asked))
+            words(if choice.column.is_some() { heading } else { title }).contains(&words(asked))
         },
-        &|_, _| wish.column.is_none(),
+        &|_, _| choice.column.is_none(),
     ];
     for test in tests {
         let fitting: Vec<_> =
@@ -57,7 +57,7 @@ pub fn choose<'a>(
         .iter()
         .map(|(_, heading, _)| format!("\n  {}", text::printable(heading)))
         .collect();
-    match wish.column {
+    match choice.column {
         _ if candidates.is_empty() => {
             bail!("it has no column that takes marks; create the assignment, then export again")
         }

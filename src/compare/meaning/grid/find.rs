@@ -11,16 +11,16 @@ pub struct Board {
 }
 
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct FoundBoards {
     pub boards: Vec<Board>,
     /// The height of the tallest stack of rows, for saying why it is no board.
     pub most_rows: usize,
 }
 
 /// A rule can look just like an empty row. Then the reading nearest to `expected` is taken.
-pub fn boards(shape: &Shape, lines: &[&str], expected: &[char]) -> Found {
+pub fn boards(shape: &Shape, lines: &[&str], expected: &[char]) -> FoundBoards {
     let finder = Finder { shape, expected };
-    let mut found = Found::default();
+    let mut found = FoundBoards::default();
     let mut stack = Vec::new();
     for (number, line) in lines.iter().chain(&["end"]).enumerate() {
         match row::read(shape, number, line).filter(|_| number < lines.len()) {

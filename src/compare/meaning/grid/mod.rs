@@ -4,10 +4,10 @@ mod find;
 mod row;
 
 pub use find::BOARD;
-use find::{Board, Found};
+use find::{Board, FoundBoards};
 
 use crate::compare::BadCheck;
-use crate::model::{self, Evidence, Finding, GridCheck, Mistake};
+use crate::model::{self, Difference, Finding, GridCheck, Mistake};
 use crate::text::{count, printable};
 
 const LARGEST_SIDE: usize = 1000;
@@ -37,7 +37,7 @@ struct Aspect {
 }
 
 /// The boards of each shape in one output.
-pub struct Boards(Vec<Found>);
+pub struct Boards(Vec<FoundBoards>);
 
 impl Shape {
     fn new(check: &GridCheck) -> Result<Self, String> {
@@ -138,7 +138,7 @@ impl Grids {
         self.aspects.iter().any(|aspect| boards(aspect).any(|board| aspect.marks_on(board) > 0))
     }
 
-    fn judge_aspect(&self, aspect: &Aspect, expected: &[char], found: &Found) -> Finding {
+    fn judge_aspect(&self, aspect: &Aspect, expected: &[char], found: &FoundBoards) -> Finding {
         let shape = &self.shapes[aspect.shape];
         let marked: Vec<_> = found.boards.iter().filter(|b| aspect.marks_on(b) > 0).collect();
         let Some(board) = marked.last().copied().or(found.boards.last()) else {
@@ -166,7 +166,7 @@ impl Grids {
         if !wrong.is_empty() {
             return Finding::Failed(aspect.wrong_cells(shape, expected, &board.cells, &wrong));
         }
-        // Marks that appear one at a time show the work. A leap may be a second guess.
+        // Marks that appear one at a time show the work. Several at once may be a second answer.
         let counts: Vec<_> = marked.iter().map(|board| aspect.marks_on(board)).collect();
         let steps = std::iter::once(&0).chain(&counts).zip(&counts);
         if steps.into_iter().all(|(before, now)| *now <= before + 1 || Some(now) == counts.last()) {
@@ -214,7 +214,7 @@ impl Aspect {
         let rows = |cells: &[char]| {
             cells.chunks(shape.columns).map(|row| row.iter().map(safe).collect()).collect()
         };
-        Mistake::new(sort, summary).showing(Evidence::Grids(model::Grids {
+        Mistake::new(sort, summary).showing(Difference::Grids(model::Grids {
             expected: rows(expected),
             actual: rows(actual),
             wrong: wrong.iter().copied().map(place).collect(),

@@ -7,16 +7,18 @@ use std::collections::BTreeSet;
 use super::number::Figure;
 use crate::compare::quoted;
 use crate::model::{Finding, Mistake};
-use sentence::{ALARMS, ASKING, COMPLAINTS, Sentence, Tone, is_among, sentences};
+use sentence::{ALARMS, ASKING, COMPLAINTS, Sentence, Tone, sentences};
+
+use crate::text::is_among;
 
 /// No more numbers than this are looked at.
 const MOST_FIGURES: usize = 8;
 
 /// The sentences that a program prints when nothing is wrong.
 #[derive(Debug, Default)]
-pub struct Routine(BTreeSet<Vec<String>>);
+pub struct UsualOutput(BTreeSet<Vec<String>>);
 
-impl Routine {
+impl UsualOutput {
     pub fn new(stdout: &str, stderr: &str) -> Self {
         Self(sentences(stdout).chain(sentences(stderr)).map(|sentence| sentence.words).collect())
     }
@@ -100,34 +102,37 @@ pub fn judge(
     stdout: &str,
     stderr: &str,
     results: &Results,
-    routine: Option<&Routine>,
+    usual_output: Option<&UsualOutput>,
     is_subject: &dyn Fn(&str) -> bool,
 ) -> Finding {
     let mut printed: Vec<_> = sentences(stdout).collect();
     let prompt = printed.iter().position(Sentence::is_prompt);
     let prompt = prompt.or_else(|| printed.iter().position(Sentence::awaits_typing));
-    if let (Some(prompt), None) = (prompt, routine) {
+    if let (Some(prompt), None) = (prompt, usual_output) {
         // Nothing before the first prompt can be about the input.
         printed.drain(..prompt);
     }
-    let news = printed.into_iter().chain(sentences(stderr)).filter_map(|sentence| match routine {
-        Some(routine) => routine.news(sentence),
-        None => Some(sentence),
-    });
+    let news =
+        printed.into_iter().chain(sentences(stderr)).filter_map(|sentence| match usual_output {
+            Some(usual_output) => usual_output.news(sentence),
+            None => Some(sentence),
+        });
     let messages: Vec<_> = (news.filter(|sentence| !results.includes(sentence)))
         .filter_map(|sentence| {
             // A prompt that no other case gets may be asking for a better input.
-            let asks_again = routine.is_some() && sentence.is_prompt() && sentence.has(ASKING);
+            let asks_again = usual_output.is_some() && sentence.is_prompt() && sentence.has(ASKING);
             let tone = sentence.tone(is_subject).or(asks_again.then_some(Tone::Doubtful))?;
             Some((tone, sentence))
         })
         .collect();
-    let is_reply = routine.is_some()
+    let is_reply = usual_output.is_some()
         || prompt.is_some()
         || sentences(stderr).any(|sentence| sentence.tone(is_subject).is_some());
     let is_sure = |(tone, message): &(Tone, Sentence)| match tone {
         Tone::Error => is_reply || message.has(COMPLAINTS),
-        Tone::Echo => routine.is_some_and(|routine| !routine.goes_on_from(&message.words)),
+        Tone::Echo => {
+            usual_output.is_some_and(|usual_output| !usual_output.goes_on_from(&message.words))
+        }
         Tone::Doubtful => false,
     };
     let message = messages.first().map(|(_, message)| quoted(message.text.trim()));

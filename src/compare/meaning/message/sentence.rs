@@ -1,5 +1,7 @@
 //! Cuts text into sentences, and tells what kind each is.
 
+use crate::text::is_among;
+
 use crate::compare::meaning::grid::BOARD;
 
 /// Words that make a sentence a complaint.
@@ -88,10 +90,6 @@ fn without_placeholder(line: &str) -> &str {
 fn is_symbol(word: &str) -> bool {
     let word = word.trim_matches(['\'', '"', '(', ')', ',', '`']);
     word.len() == 1 && !word.contains(char::is_alphanumeric)
-}
-
-pub fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }
 
 impl Sentence<'_> {

@@ -1,6 +1,7 @@
 //! The labelled-number check: which value an output gives for each label, and whether it is right.
 
 mod bind;
+mod lexer;
 mod phrase;
 mod sign;
 mod token;
@@ -8,8 +9,7 @@ mod words;
 mod written;
 
 use bind::Statement;
-use sign::Sign;
-use token::{Label, Numeral, Token};
+use token::{Label, Numeral, Sign, Token};
 use words::Lexicon;
 
 use super::screen;
@@ -91,7 +91,7 @@ impl Numbers {
         if self.is_empty() {
             return Statements::default();
         }
-        let (tokens, numerals) = token::tokenize(&self.lexicon, text);
+        let (tokens, numerals) = lexer::tokenize(&self.lexicon, text);
         let (statements, unlabelled) = bind::bind(&tokens, &numerals, given);
         Statements { numerals, statements, unlabelled }
     }

@@ -7,7 +7,7 @@ pub const REACH: usize = 40;
 
 /// What joins a label to the number after it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Link {
+pub enum Connective {
     /// "size: 6", "size is 6"
     Stated,
     /// "a size of 6", "the group has 6"
@@ -23,7 +23,7 @@ pub struct Before {
     pub label: Option<Label>,
     /// The vague word that `label` was put in place of.
     pub replaced: Option<Label>,
-    pub link: Link,
+    pub link: Connective,
     pub crosses_line: bool,
     /// The words are a prompt, or are also about something else.
     pub is_aside: bool,
@@ -45,18 +45,18 @@ pub struct After {
 }
 
 /// The words before a number without the signs that end them, and what those signs amount to.
-pub fn split_link(tokens: &[Token]) -> (&[Token], Link, bool) {
+pub fn split_link(tokens: &[Token]) -> (&[Token], Connective, bool) {
     let is_link = |token: &Token| {
         matches!(token, Colon | Is | Has | With | Of | Bar | Open | LineEnd | Preposition | Comma)
     };
     let (words, signs) =
         tokens.split_at(tokens.iter().rposition(|t| !is_link(t)).map_or(0, |at| at + 1));
     let link = match signs.iter().rfind(|sign| !matches!(sign, Open | LineEnd | Bar)) {
-        Some(Colon | Is) => Link::Stated,
-        Some(Has | With | Of) => Link::Owned,
-        Some(Preposition) if signs.contains(&Is) => Link::Stated,
-        None if matches!(words.last(), Some(Label(_))) => Link::Adjacent,
-        _ => Link::Unlinked,
+        Some(Colon | Is) => Connective::Stated,
+        Some(Has | With | Of) => Connective::Owned,
+        Some(Preposition) if signs.contains(&Is) => Connective::Stated,
+        None if matches!(words.last(), Some(Label(_))) => Connective::Adjacent,
+        _ => Connective::Unlinked,
     };
     (words, link, signs.contains(&LineEnd))
 }
@@ -78,7 +78,7 @@ pub fn before(tokens: &[Token], topic: Option<Label>) -> Before {
         );
         follows && clause.len() < 4 && head(clause).is_none()
     };
-    if clauses.clone().next().is_some_and(is_tail) && link == Link::Stated {
+    if clauses.clone().next().is_some_and(is_tail) && link == Connective::Stated {
         clauses.next();
     }
     let clause = clauses.find(says_something).unwrap_or_default();

@@ -1,22 +1,11 @@
 //! What stands before a number's digits: a currency, and a dash that may be a minus sign.
 
-use super::token::Token;
+use super::token::{Sign, Token};
 
 pub const DASHES: [char; 6] = ['-', '‐', '‑', '–', '−', '－'];
 const CURRENCY_SIGNS: &str = "$¢£¤¥€₩₪₫₱₴₹₺₽";
 const CURRENCY_CODES: &str = "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK BRL MXN \
     ZAR KRW SGD HKD US$ R$ Rs. Rs Rp RM kr";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sign {
-    /// No dash, or one that only separates: "size - 6".
-    Plus,
-    Minus,
-    /// "size-6", "size----6"
-    Either,
-    /// "size is-6"
-    LikelyMinus,
-}
 
 /// The length of the currency that a text begins with, such as `€` or `USD`, or 0.
 pub fn currency_length(text: &str) -> usize {

@@ -1,7 +1,7 @@
 //! Chooses between the label before a number and the one after it.
 
 use super::{Binder, Doubt};
-use crate::compare::meaning::number::phrase::{self, After, Before, Link};
+use crate::compare::meaning::number::phrase::{self, After, Before, Connective};
 use crate::compare::meaning::number::token::{Form, Label, Token::*};
 
 /// Where a number goes.
@@ -19,7 +19,7 @@ impl Binder<'_> {
         let last = list[list.len() - 1];
         let (subject, ..) = phrase::split_link(&self.words);
         if before.label.is_none() && !before.is_unrelated && subject.len() < 3 {
-            before.label = self.waiting.filter(|_| before.link == Link::Stated);
+            before.label = self.waiting.filter(|_| before.link == Connective::Stated);
         }
         let Choice { label, mut doubt, taken, waiting } = self.choose(last, before);
         doubt.is_listed = list.len() > 1;
@@ -61,7 +61,7 @@ impl Binder<'_> {
                 let rest = &self.tokens[at + right.length + 1..];
                 let is_aside = before.is_unrelated || rest.starts_with(&[Preposition, Unrelated]);
                 // "A group with 1 liberty is in danger"
-                let is_bare = before.link == Link::Owned && rest.first() == Some(&Is);
+                let is_bare = before.link == Connective::Owned && rest.first() == Some(&Is);
                 Choice {
                     label: Some(right.label),
                     doubt: Doubt { is_aside, is_bare, ..Doubt::default() },
@@ -71,10 +71,11 @@ impl Binder<'_> {
             }
             (Some(left), _) if form != Form::Denial => {
                 let is_bare = match before.link {
-                    Link::Owned => self.tokens.get(at + 1) == Some(&Word),
-                    link => link != Link::Stated || before.replaced.is_some(),
+                    Connective::Owned => self.tokens.get(at + 1) == Some(&Word),
+                    link => link != Connective::Stated || before.replaced.is_some(),
                 };
-                let (is_aside, is_unlinked) = (before.is_aside, before.link == Link::Unlinked);
+                let (is_aside, is_unlinked) =
+                    (before.is_aside, before.link == Connective::Unlinked);
                 Choice {
                     label: Some(left),
                     doubt: Doubt { is_aside, is_unlinked, is_bare, ..Doubt::default() },
@@ -89,18 +90,18 @@ impl Binder<'_> {
     /// Whether a number belongs to the label after it, and not to one before it.
     fn prefers(&self, right: After, before: Before) -> bool {
         let Some(left) = before.label.filter(|_| !before.is_aside || right.goes_on) else {
-            return !right.is_taken || (before.link == Link::Owned && !right.is_distant);
+            return !right.is_taken || (before.link == Connective::Owned && !right.is_distant);
         };
         let is_firm = |label: Label| !label.is_loose;
         match before.link {
-            Link::Unlinked => !(right.is_taken && (right.is_distant || is_firm(right.label))),
+            Connective::Unlinked => !(right.is_taken && (right.is_distant || is_firm(right.label))),
             _ if before.crosses_line && !right.crosses_line => !right.is_taken,
             _ if right.is_distant => false,
-            Link::Owned => !(right.is_taken && is_firm(right.label)),
+            Connective::Owned => !(right.is_taken && is_firm(right.label)),
             _ if right.is_taken => false,
             _ if self.names_several() => true,
-            Link::Stated if is_firm(left) => false,
-            Link::Stated | Link::Adjacent => is_firm(right.label) && !right.goes_on,
+            Connective::Stated if is_firm(left) => false,
+            Connective::Stated | Connective::Adjacent => is_firm(right.label) && !right.goes_on,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Numbers that are not one label's value: rows of tables, and coordinates.
 
 use super::{Binder, Doubt};
-use crate::compare::meaning::number::phrase::{self, Before, Link};
+use crate::compare::meaning::number::phrase::{self, Before, Connective};
 use crate::compare::meaning::number::token::{Token, Token::*};
 
 impl Binder<'_> {
@@ -19,7 +19,7 @@ impl Binder<'_> {
         }
         let is_heading = match before.crosses_line {
             true => self.words.last() != Some(&Open),
-            false => before.link == Link::Stated && self.names_several(),
+            false => before.link == Connective::Stated && self.names_several(),
         };
         let more_follow = self.line_from(last + 1).any(|token| token.number().is_some());
         let is_echo = is_echo && list.len() == self.given.len();
@@ -51,10 +51,10 @@ impl Binder<'_> {
     pub(super) fn is_coordinate(&self, at: usize, before: Before) -> bool {
         let (subject, ..) = phrase::split_link(&self.words);
         let is_indexed = match subject.last() {
-            Some(Serial) if before.link != Link::Stated => return !before.crosses_line,
+            Some(Serial) if before.link != Connective::Stated => return !before.crosses_line,
             Some(Serial) => !before.crosses_line,
             Some(Ask) => return self.words.last() == Some(&Ask),
-            Some(Index) => before.link != Link::Owned,
+            Some(Index) => before.link != Connective::Owned,
             _ => false,
         };
         // The result may follow a prompt at once: "Enter column: 6 stones".

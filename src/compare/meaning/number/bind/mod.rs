@@ -3,7 +3,7 @@
 mod choose;
 mod lists;
 
-use super::phrase::{self, After, Link, REACH};
+use super::phrase::{self, After, Connective, REACH};
 use super::token::{Form, Label, Numeral, Token, Token::*};
 
 /// One number given to one check.
@@ -184,7 +184,7 @@ impl Binder<'_> {
         // "size: 6, 5 liberties"
         let is_two_statements = matches!(list[..], [first, second]
             if before.label.is_some()
-                && before.link != Link::Unlinked
+                && before.link != Connective::Unlinked
                 && !self.tokens[first..second].contains(&Or)
                 && self.after(second).is_some_and(|after| !after.is_taken && !after.is_distant));
         if self.place_in_columns(&list, before, is_echo) {

@@ -20,9 +20,9 @@ use crate::model::{Content, Limits, MIB, Placed};
 /// On the host each run adds a rule for its own process, so the ruleset is renewed now and then.
 const RUNS_PER_RULESET: u32 = 128;
 
-pub struct Room {
+pub struct Workspace {
     readable: Vec<OsString>,
-    /// Paths whose replacement or appearance makes the room out of date, as they were.
+    /// Paths whose replacement or appearance makes the workspace out of date, as they were.
     landmarks: Vec<(PathBuf, Option<(u64, u64)>)>,
     base: PathBuf,
     view: Option<View>,
@@ -35,7 +35,7 @@ pub struct Room {
     baseline: [u64; 2],
 }
 
-impl Room {
+impl Workspace {
     pub fn new(
         stage: &Path,
         system: &Access,
@@ -158,7 +158,7 @@ impl Room {
     }
 }
 
-impl Drop for Room {
+impl Drop for Workspace {
     fn drop(&mut self) {
         let _ = match self.view.take() {
             Some(view) => {

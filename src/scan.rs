@@ -1,9 +1,10 @@
-//! The little that building needs to know of a source's text.
+//! What can be told of a source from its text without parsing it: its includes, its imports, its `main`.
 
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::file_kinds::stem;
 use crate::model::{File, Language};
 use crate::text;
 
@@ -73,16 +74,27 @@ pub fn resolve(from: &str, name: &str) -> String {
     parts.join("/")
 }
 
+/// The place among `paths` of the file that an include means: beside the including file, or else
+/// wherever a `-I` flag could lead.
+pub fn find_include<'a>(
+    from: &str,
+    name: &str,
+    mut paths: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    let (beside, ending) = (resolve(from, name), format!("/{name}"));
+    // `<queue>` is the library's, whatever files the student has.
+    let is_elsewhere = |path: &str| name.contains('.') && (path == name || path.ends_with(&ending));
+    paths.clone().position(|path| path == beside).or_else(|| paths.position(is_elsewhere))
+}
+
 /// `roots`, and all of `files` that they include, directly or not.
 pub fn closure<'a>(roots: &[&'a File], files: &'a [File]) -> Vec<&'a File> {
     let mut reached = roots.to_vec();
     let mut next = 0;
     while let Some(file) = reached.get(next).copied() {
         for name in quoted_includes(file) {
-            let (beside, elsewhere) = (resolve(&file.name, &name), format!("/{name}"));
-            let found = files.iter().find(|other| other.name == beside).or_else(|| {
-                files.iter().find(|other| other.name == name || other.name.ends_with(&elsewhere))
-            });
+            let paths = files.iter().map(|file| file.name.as_str());
+            let found = find_include(&file.name, &name, paths).map(|index| &files[index]);
             reached
                 .extend(found.filter(|found| !reached.iter().any(|seen| seen.name == found.name)));
         }
@@ -116,11 +128,7 @@ pub fn java_class(file: &File) -> String {
     String::from_utf8_lossy(&[&package, class].concat()).into_owned()
 }
 
-pub fn stem(name: &str) -> &str {
-    let base = name.rsplit('/').next().unwrap_or(name);
-    base.rsplit_once('.').map_or(base, |(stem, _)| stem)
-}
-
+/// Whether `word` stands in `text` as a whole name.
 pub fn mentions(text: &[u8], word: &str) -> bool {
     let is_boundary =
         |byte: Option<&u8>| byte.is_none_or(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');

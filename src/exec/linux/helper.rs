@@ -26,13 +26,13 @@ pub enum State {
     Busy,
 }
 
-pub struct Link {
+pub struct Helper {
     socket: UnixStream,
     keeper: Child,
     state: State,
 }
 
-impl Link {
+impl Helper {
     /// Returns without waiting for the helper.
     pub fn start(setup: &Setup, lifeline: &PipeReader) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
@@ -96,13 +96,13 @@ fn accept<T>(reply: Reply<T>) -> Result<T> {
     reply.map_err(|message| anyhow!(message))
 }
 
-impl AsFd for Link {
+impl AsFd for Helper {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
 }
 
-impl Drop for Link {
+impl Drop for Helper {
     fn drop(&mut self) {
         self.hang_up();
         let _ = self.keeper.wait();
