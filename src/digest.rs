@@ -1,6 +1,6 @@
 //! Hashes of several values, for cache keys and for saying what produced a result.
 
-use crate::model::{File, Input};
+use crate::model::{Case, File, Input};
 
 #[derive(Clone, Default)]
 pub struct Digest(blake3::Hasher);
@@ -26,6 +26,12 @@ impl Digest {
 
     pub fn add_input(&mut self, input: &Input) -> &mut Self {
         self.add(&input.stdin).add_files(&input.files).add_all(&input.args)
+    }
+
+    pub fn add_case(&mut self, case: &Case) -> &mut Self {
+        self.add_input(&case.input);
+        let Some(answer) = &case.answer else { return self };
+        answer.files.values().fold(self.add(&*answer.stdout), Self::add)
     }
 
     pub fn hex(&self) -> String {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::file_kinds::stem;
+use crate::file_kinds::{base_name, extension, is_c_or_cpp, stem};
 use crate::model::{File, Language};
 use crate::text;
 
@@ -47,10 +47,17 @@ pub fn quoted_includes(file: &File) -> Vec<String> {
 
 /// The files that a Python source's `import` lines could stand for.
 pub fn python_imports(file: &File) -> Vec<String> {
-    static IMPORT: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)"));
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+\.*(\w+)[\w.]*[ \t]+import|import[ \t]+([\w., \t]+))",
+        )
+    });
     let found = IMPORT.captures_iter(if file.extension() == "py" { &file.bytes } else { &[] });
-    found.map(|found| format!("{}.py", String::from_utf8_lossy(&found[1]))).collect()
+    let lists = found.filter_map(|found| found.get(1).or(found.get(2)));
+    let modules = lists.flat_map(|list| list.as_bytes().split(|&byte| byte == b','));
+    let first_words =
+        modules.filter_map(|it| it.trim_ascii().split(|byte| b". \t".contains(byte)).next());
+    first_words.map(|module| format!("{}.py", String::from_utf8_lossy(module))).collect()
 }
 
 /// Whether what a file includes could depend on a macro, or on which files exist.
@@ -101,6 +108,67 @@ pub fn closure<'a>(roots: &[&'a File], files: &'a [File]) -> Vec<&'a File> {
         next += 1;
     }
     reached
+}
+
+/// The other files that one source uses. Its comments do not count.
+pub struct Uses {
+    extension: String,
+    code: Vec<u8>,
+    /// The same without its string literals.
+    names: Vec<u8>,
+    /// The stems of the headers that it includes, or the modules that it imports.
+    modules: Vec<String>,
+}
+
+impl Uses {
+    pub fn of(file: &File) -> Self {
+        static HASH_COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)(^|[ \t])#.*$"));
+        static DOCSTRING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?s)""".*?""""#));
+        static LITERAL: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(?:\\.|[^"\\\n])*""#));
+        let extension = file.extension();
+        let code = match &*extension {
+            "py" | "sh" => {
+                HASH_COMMENT.replace_all(&DOCSTRING.replace_all(&file.bytes, b""), b"").into_owned()
+            }
+            _ => without_comments(&file.bytes),
+        };
+        let modules = quoted_includes(file).into_iter().chain(python_imports(file));
+        Self {
+            names: LITERAL.replace_all(&code, b"").into_owned(),
+            modules: modules.map(|path| stem(&path).to_owned()).collect(),
+            extension,
+            code,
+        }
+    }
+
+    /// Whether it gives the file's name as a string or a path, as an include or an `open` does.
+    pub fn names(&self, path: &str) -> bool {
+        let name = base_name(path);
+        let is_script = self.extension == "sh";
+        let quoted = |start: &str| {
+            memchr::memmem::find(&self.code, format!("{start}{name}").as_bytes()).is_some()
+        };
+        mentions(&self.code, name) && (is_script || ["\"", "'", "/", "\\"].into_iter().any(quoted))
+    }
+
+    pub fn includes(&self, path: &str) -> bool {
+        let (module, is_same_kind) = (stem(path), extension(path) == self.extension);
+        let is_imported = |name: &str| self.modules.iter().any(|it| it == name);
+        self.names(path)
+            || match &*self.extension {
+                "py" => {
+                    is_same_kind
+                        && (is_imported(module) || path.rsplit('/').nth(1).is_some_and(is_imported))
+                }
+                "java" => is_same_kind && mentions(&self.names, module),
+                "rs" => is_same_kind && mentions(&self.names, &format!("mod {module}")),
+                "js" | "mjs" | "cjs" => {
+                    is_same_kind && mentions(&self.code, &format!("./{module}"))
+                }
+                // A header stands for the source of the same name too.
+                _ => is_c_or_cpp(path) && is_imported(module),
+            }
+    }
 }
 
 /// The qualified name of the Java class that holds `main`.

@@ -133,3 +133,13 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
 pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
+
+/// "a, b, c and 7 more".
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 6;
+    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown,
+        left => format!("{shown} and {left} more"),
+    }
+}

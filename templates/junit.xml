@@ -1,11 +1,11 @@
   <testsuite name="{{ name }}" tests="{{ tests.len() }}" failures="{{ self.count("failure") }}" errors="{{ self.count("error") }}" skipped="{{ self.count("skipped") }}">
     <properties>
-      <property name="status" value="{{ grade.status.name() }}"/>
-      {%- if let Some(score) = grade.score %}
+      <property name="status" value="{{ status.name() }}"/>
+      {%- if let Some(score) = score %}
       <property name="score" value="{{ score }}"/>
       {%- endif %}
-      <property name="max_score" value="{{ grade.max_score }}"/>
-      <property name="isolation" value="{{ grade.isolation.name() }}"/>
+      <property name="max_score" value="{{ max_score }}"/>
+      <property name="isolation" value="{{ isolation.name() }}"/>
     </properties>
     {%- for test in tests %}
     <testcase name="{{ test.name }}" classname="{{ name }}"
@@ -17,7 +17,6 @@
     </testcase>
     {%- endmatch %}
     {%- endfor %}
-    {%- let remarks = plain::remarks(grade) %}
     {%- if !remarks.is_empty() %}
     <system-out>{{ remarks.join("\n\n") }}</system-out>
     {%- endif %}

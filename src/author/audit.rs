@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::batch;
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
 use crate::hunt::{self, Find, Hunter};
-use crate::intake::Opened;
 use crate::judge::{Judge, PreparedCase, Runner};
 use crate::model::{Case, File, Limits, Program, Reference, Submission, Verdict};
 use crate::parallel::{self, Tick};
@@ -149,10 +148,8 @@ impl<'a> Auditor<'a> {
 }
 
 fn open(path: &Path, judge: &Judge) -> Result<Submission> {
-    match build::open_program(path, &judge.problem.build, &[])? {
-        Opened::Usable(submission) => Ok(submission),
-        Opened::Rejected(reason) => bail!("{}: {reason}", path.display()),
-    }
+    let opened = build::open_program(path, &judge.problem.build, &[])?;
+    opened.usable().map_err(|cause| anyhow::anyhow!("{}: {cause}", path.display()))
 }
 
 fn all_bugs(recipe: &Recipe) -> Result<Vec<Bug>> {

@@ -8,8 +8,13 @@ use crate::batch::Grader;
 use crate::build::{self, MissingTool, Purpose};
 use crate::intake;
 use crate::judge::Judge;
-use crate::model::{Expectation, Grade, Layout, RuleOutcome, Sample, Score, Status, Verdict};
+use crate::model::{
+    Evidence, ExerciseEvidence, Expectation, Grade, Layout, Policy, RuleOutcome, Sample, Score,
+    Stage, Status, Verdict,
+};
 use crate::parallel::{self, Tick};
+use crate::report::reasons::Reasons;
+use crate::score;
 
 pub struct Verified {
     pub name: String,
@@ -30,11 +35,10 @@ pub fn verify(judge: &Judge, samples: &[Sample], one_done: Tick) -> Result<Vec<V
     let problem = judge.problem;
     let mut verified = Vec::new();
     if problem.reference.is_some() && problem.layout != Layout::Kattis {
-        let grade = Grader::new(judge, Purpose::Trying)
-            .program("reference", &judge.reference()?.program)?;
+        let evidence = Grader::new(judge, Purpose::Trying).program(&judge.reference()?.program)?;
         let all_passed =
             Expectation { verdicts: Some(vec![Verdict::Passed]), ..Expectation::default() };
-        verified.push(compared("reference", &all_passed, grade));
+        verified.push(compared("reference", &all_passed, evidence));
     }
     for utility in problem.generator.iter().chain(&problem.input_validator) {
         judge.builder.utility(utility, problem)?;
@@ -57,20 +61,21 @@ fn verify_sample(judge: &Judge, sample: &Sample) -> Result<Verified> {
     let (problem, grader) = (judge.problem, Grader::new(judge, Purpose::Grading));
     let is_kattis = problem.layout == Layout::Kattis;
     let wanted = build::wanted(&problem.build, &problem.rules, Purpose::Grading);
-    let grade = match grader.hand_in(&sample.name, &intake::open_path(&sample.path, &wanted)?) {
+    let evidence = match grader.opened(&intake::open_path(&sample.path, &wanted)?) {
         // A package has examples in every language, and nobody has them all.
         Err(error) if is_kattis && error.is::<MissingTool>() => {
             return Ok(skipped(error.to_string()));
         }
         graded => graded?,
     };
-    if is_kattis && grade.status == Status::Rejected {
+    if is_kattis && matches!(evidence.stage, Stage::Rejected { .. }) {
         return Ok(skipped("its language is not one that casegrade knows".to_owned()));
     }
-    Ok(compared(&sample.name, expectation, grade))
+    Ok(compared(&sample.name, expectation, evidence))
 }
 
-fn compared(name: &str, expectation: &Expectation, grade: Grade) -> Verified {
+fn compared(name: &str, expectation: &Expectation, evidence: ExerciseEvidence) -> Verified {
+    let grade = score::grade(Evidence::of_program(name, evidence), &Policy::default(), None);
     let differences = differences(expectation, &grade);
     let verdict =
         if differences.is_empty() { Verification::Right } else { Verification::Wrong(differences) };
@@ -78,6 +83,7 @@ fn compared(name: &str, expectation: &Expectation, grade: Grade) -> Verified {
 }
 
 fn differences(expected: &Expectation, grade: &Grade) -> Vec<String> {
+    let (evidence, mark) = (&grade.evidence.exercises[0], &grade.mark);
     let mut found = Vec::new();
     let mut compare = |what: &str, expected: Option<String>, got: String| {
         found.extend(
@@ -87,9 +93,9 @@ fn differences(expected: &Expectation, grade: &Grade) -> Vec<String> {
         );
     };
     let names = |verdicts: &mut dyn Iterator<Item = Verdict>| list(verdicts.map(Verdict::name));
-    let verdicts = || grade.cases.iter().map(|case| case.verdict);
-    let score = grade.score.unwrap_or(grade.provisional_score);
-    let broken = grade
+    let verdicts = || evidence.cases.iter().map(|case| case.verdict);
+    let score = mark.score().unwrap_or(mark.standing().provisional_score);
+    let broken = evidence
         .rules
         .iter()
         .filter(|rule| rule.outcome == RuleOutcome::Broken)
@@ -98,15 +104,15 @@ fn differences(expected: &Expectation, grade: &Grade) -> Vec<String> {
     compare(
         "status",
         expected.status.map(|status| status.name().to_owned()),
-        grade.status.name().to_owned(),
+        mark.status.name().to_owned(),
     );
     compare("score", expected.score.map(|score| score.to_string()), score.to_string());
     for (name, points) in &expected.parts {
-        let part = grade.parts.iter().find(|part| part.name == *name);
+        let part = mark.exercises[0].parts.iter().find(|part| part.name == *name);
         compare(
             &format!("part {name}"),
             Some(points.to_string()),
-            part.map_or("no such part".to_owned(), |part| part.score.to_string()),
+            part.map_or("no such part".to_owned(), |part| part.score().to_string()),
         );
     }
     compare(
@@ -131,11 +137,11 @@ fn differences(expected: &Expectation, grade: &Grade) -> Vec<String> {
     if let Some(forbidden) = verdicts().find(|verdict| expected.none_of.contains(verdict)) {
         compare("verdicts", Some(format!("no {}", forbidden.name())), names(&mut verdicts()));
     }
-    if expected.partial && (score == Score::default() || score == grade.max_score) {
+    if expected.partial && (score == Score::default() || score == mark.max_points.round()) {
         compare("score", Some("some of the points".to_owned()), score.to_string());
     }
-    if grade.status == Status::Incomplete && expected.status.is_none() {
-        compare("status", Some("a result".to_owned()), grade.note.clone());
+    if mark.status == Status::Incomplete && expected.status.is_none() {
+        compare("status", Some("a result".to_owned()), Reasons::of(grade).note());
     }
     found
 }

@@ -1,125 +1,127 @@
 //! Grades a class. Nothing that one submission does stops the others.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use anyhow::Result;
 
-use anyhow::{Result, anyhow};
-
-use super::Grader;
+use super::{HandInGrader, catch_panic};
 use crate::build::{self, Purpose};
-use crate::hunt::Hunter;
 use crate::intake::{Attempt, Entry, Opened, Wanted};
-use crate::judge::Judge;
-use crate::model::{Effort, File, Grade, Status, Student};
+use crate::model::{Evidence, File, Mark, Stage, Status, Student};
 use crate::parallel::{self, Tick};
-use crate::{exec, text};
+use crate::text;
 
-pub struct Class<'a> {
-    pub judge: &'a Judge<'a>,
-    pub hunter: Option<&'a Hunter<'a>>,
+pub struct ClassGrader<'a> {
+    pub grader: HandInGrader<'a>,
     pub wanted: &'a Wanted,
+    /// The best attempt counts, not the latest.
     pub best_attempt: bool,
-    /// Applies the instructor's policy and judgement.
-    pub settle: &'a (dyn Fn(&mut Grade) + Sync),
+    /// Marks an attempt, to find the best.
+    pub mark: &'a (dyn Fn(&Evidence) -> Mark + Sync),
     /// Is given each student's own files, from the attempt that counts.
-    pub keep_sources: &'a (dyn Fn(&Grade, &[File]) -> Result<()> + Sync),
+    pub keep_sources: &'a (dyn Fn(&str, &[File]) -> Result<()> + Sync),
     pub student_done: Tick<'a>,
 }
 
-impl Class<'_> {
-    /// The grades in natural order, with one for each student who handed in nothing.
-    pub fn grade(&self, entries: &[Entry], missing: Vec<(String, Student)>) -> Result<Vec<Grade>> {
-        let settings = &self.judge.problem.build;
-        super::share_headers(self.judge.builder, entries, |entry, take| {
-            if let Some(Ok(Opened::Usable(submission))) =
-                entry.attempts.last().map(|attempt| attempt.open(self.wanted))
-                && let Ok(recipe) = build::plan(&submission, settings, Purpose::Grading)
-            {
-                take(&recipe);
-            }
-        })?;
-        let mut grades =
+impl ClassGrader<'_> {
+    /// The evidence in natural order, with an entry for each student who handed in nothing.
+    pub fn grade(
+        &self,
+        entries: &[Entry],
+        missing: Vec<(String, Student)>,
+    ) -> Result<Vec<Evidence>> {
+        self.share_headers(entries)?;
+        let mut class =
             parallel::map(entries, |entry| self.student(entry).inspect(|_| (self.student_done)()))?;
         for (name, student) in missing {
-            let mut grade = self.grader().unjudged(&name, Status::Missing, "nothing was handed in");
-            grade.student = Some(student);
-            (self.settle)(&mut grade);
-            grades.push(grade);
+            (self.keep_sources)(&name, &[])?;
+            class.push(Evidence {
+                student: Some(student),
+                ..self.grader.not_run(&name, &Stage::Missing)
+            });
         }
-        grades.sort_by(|left, right| text::natural_order(&left.submission, &right.submission));
-        Ok(grades)
+        class.sort_by(|left, right| text::natural_order(&left.submission, &right.submission));
+        Ok(class)
     }
 
-    fn grader(&self) -> Grader<'_> {
-        let diagnosis = self.judge.problem.diagnosis.unwrap_or(Effort::Quick);
-        Grader { hunter: self.hunter, diagnosis, ..Grader::new(self.judge, Purpose::Grading) }
+    fn share_headers(&self, entries: &[Entry]) -> Result<()> {
+        let graders = &self.grader.graders;
+        super::share_headers(graders[0].judge.builder, entries, |entry, take| {
+            let Some(Ok(hand_in)) = entry.attempts.last().map(|it| it.open(self.wanted)) else {
+                return;
+            };
+            for (grader, opened) in graders.iter().zip(&hand_in.exercises) {
+                let settings = &grader.judge.problem.build;
+                if let Opened::Usable(submission) = opened
+                    && let Ok(recipe) = build::plan(submission, settings, Purpose::Grading)
+                {
+                    take(&recipe);
+                }
+            }
+        })
     }
 
-    fn student(&self, entry: &Entry) -> Result<Grade> {
-        let considered = if self.best_attempt { entry.attempts.len() } else { 1 };
-        let attempts = entry
-            .attempts
-            .iter()
-            .rev()
-            .take(considered)
-            .rev()
-            .map(|attempt| self.attempt(entry, attempt));
-        let attempts = attempts.collect::<Result<Vec<_>>>()?;
+    fn student(&self, entry: &Entry) -> Result<Evidence> {
+        let (latest, earlier) = entry.attempts.split_last().expect("an entry has an attempt");
+        let mut counted = self.attempt(entry, latest)?;
         // An attempt that could not be judged might have been the best. Among equals the latest counts.
-        let merit = |(grade, _): &(Grade, _)| {
-            let points = grade.exact_score.clone().unwrap_or_else(|| grade.checked.points.clone());
+        let merit = |evidence: &Evidence| {
+            let mark = (self.mark)(evidence);
             (
-                grade.checked.status == Status::Incomplete,
-                points,
-                grade.score.is_some(),
-                grade.checked.points.clone(),
+                mark.status == Status::Incomplete,
+                mark.points.clone(),
+                mark.status.has_mark(),
+                mark.checked_points(),
             )
         };
-        let Some((grade, files)) = attempts.into_iter().max_by_key(merit) else {
-            return Ok(self.grader().unjudged(
-                &entry.id,
-                Status::Rejected,
-                "nothing was handed in",
-            ));
-        };
-        (self.keep_sources)(&grade, &files)?;
-        Ok(grade)
+        for attempt in earlier.iter().rev().filter(|_| self.best_attempt) {
+            let other = self.attempt(entry, attempt)?;
+            if merit(&other.0) > merit(&counted.0) {
+                counted = other;
+            }
+        }
+        let (mut evidence, sources) = counted;
+        self.point_to_other_attempts(entry, &mut evidence);
+        (self.keep_sources)(&entry.id, &sources)?;
+        Ok(evidence)
     }
 
-    fn attempt(&self, entry: &Entry, attempt: &Attempt) -> Result<(Grade, Vec<File>)> {
-        let (grader, mut files) = (self.grader(), Vec::new());
-        let open_and_grade = || {
-            let opened = attempt.open(self.wanted)?;
-            let grade = grader.hand_in(&entry.id, &opened);
-            if let Opened::Usable(submission) = opened {
-                files = submission.files;
+    fn attempt(&self, entry: &Entry, attempt: &Attempt) -> Result<(Evidence, Vec<File>)> {
+        let (evidence, sources) = match catch_panic(|| attempt.open(self.wanted)) {
+            Ok(hand_in) => {
+                (self.grader.grade(&entry.id, &hand_in)?, hand_in.into_sources(self.wanted))
             }
-            grade
+            Err(error) => (self.grader.aborted(&entry.id, &error), Vec::new()),
         };
-        // A stranger's files may find a bug of ours, which must cost neither them nor the class.
-        let graded = catch_unwind(AssertUnwindSafe(open_and_grade))
-            .unwrap_or_else(|_| Err(anyhow!("a bug in casegrade stopped it")));
-        let mut grade = match graded {
-            Ok(grade) => grade,
-            Err(error) if exec::interrupted() => return Err(error),
-            Err(error) => {
-                let cause = format!("{error:#}");
-                let mut grade = grader.unjudged(
-                    &entry.id,
-                    Status::Incomplete,
-                    &text::printable(
-                        cause.lines().next().unwrap_or_default().trim_end_matches(':'),
-                    ),
-                );
-                grade.build_log =
-                    cause.split_once('\n').map(|(_, log)| text::excerpt(log.as_bytes(), 40));
-                grade
+        Ok((
+            Evidence {
+                student: entry.student.clone(),
+                receipt: attempt.receipt.clone(),
+                ..evidence
+            },
+            sources,
+        ))
+    }
+
+    /// A student may hand in an assignment one exercise at a time, though only one attempt counts.
+    fn point_to_other_attempts(&self, entry: &Entry, evidence: &mut Evidence) {
+        let is_lacking = |stage: &Stage| matches!(stage, Stage::Rejected { .. });
+        if evidence.assignment.is_none()
+            || !evidence.exercises.iter().any(|it| is_lacking(&it.stage))
+        {
+            return;
+        }
+        for (index, attempt) in entry.attempts.iter().enumerate() {
+            if attempt.receipt.attempt == evidence.receipt.attempt {
+                continue;
             }
-        };
-        (grade.student, grade.receipt) = (entry.student.clone(), attempt.receipt.clone());
-        (self.settle)(&mut grade);
-        files.retain(|file| {
-            self.wanted.is_code(&file.name) && !self.wanted.supplied.contains(&file.name)
-        });
-        Ok((grade, files))
+            let Ok(other) = catch_panic(|| attempt.open(self.wanted)) else { continue };
+            for (exercise, opened) in evidence.exercises.iter_mut().zip(&other.exercises) {
+                if is_lacking(&exercise.stage) && matches!(opened, Opened::Usable(_)) {
+                    let number = index + 1;
+                    exercise
+                        .guesses
+                        .push(format!("attempt {number} has work for it, and was not counted"));
+                }
+            }
+        }
     }
 }

@@ -1,45 +1,13 @@
-//! What a grade says and keeps of its failed cases.
+//! Which failed runs are kept, to be shown.
 
-use crate::model::{CaseResult, Status, Verdict};
-use crate::text;
+use crate::model::{CaseResult, Verdict};
 
 /// How many different failures keep their evidence.
 const MOST_SYMPTOMS: usize = 4;
 /// Where there are fewer symptoms than this, further failures fill up to it.
 const FEWEST_FAILURES: usize = 3;
-
-pub fn summary(cases: &[CaseResult]) -> (Status, String) {
-    let with = |verdict| cases.iter().filter(move |case| case.verdict == verdict).count();
-    if with(Verdict::GraderError) > 0 {
-        return (
-            Status::Incomplete,
-            format!("{} could not be judged", text::count(with(Verdict::GraderError), "case")),
-        );
-    }
-    let mut verdicts: Vec<Verdict> = cases
-        .iter()
-        .map(|case| case.verdict)
-        .filter(|verdict| *verdict != Verdict::Passed)
-        .collect();
-    verdicts.sort();
-    verdicts.dedup();
-    if verdicts.is_empty() {
-        return (Status::Graded, String::new());
-    }
-    let counts: Vec<String> = verdicts
-        .into_iter()
-        .map(|verdict| format!("{} {}", with(verdict), verdict.name()))
-        .collect();
-    (
-        Status::Graded,
-        format!(
-            "{} of {} passed ({})",
-            with(Verdict::Passed),
-            text::count(cases.len(), "case"),
-            counts.join(", ")
-        ),
-    )
-}
+/// A person decides each unclear output, so all are kept, up to this many.
+const MOST_UNCLEAR: usize = 200;
 
 /// Forty failures that are alike teach no more than one.
 pub fn keep_first_failures(cases: &mut [CaseResult]) {
@@ -66,6 +34,8 @@ pub fn keep_first_failures(cases: &mut [CaseResult]) {
             kept.push(index);
         }
     }
+    let unclear = failed.iter().filter(|&&index| cases[index].verdict == Verdict::Unclear);
+    kept.extend(unclear.take(MOST_UNCLEAR));
     for index in failed.into_iter().filter(|index| !kept.contains(index)) {
         cases[index].failure = None;
     }

@@ -2,13 +2,16 @@
 
 mod class;
 mod failures;
-mod shard;
+mod hand_in;
+mod parts;
 mod submission;
 
-use anyhow::Result;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use class::Class;
-pub use shard::Shard;
+use anyhow::{Result, anyhow};
+
+pub use class::ClassGrader;
+pub use hand_in::HandInGrader;
 pub use submission::Grader;
 
 use crate::build::{self, Builder, HeaderSet, Recipe};
@@ -16,27 +19,43 @@ use crate::parallel::map;
 
 /// Precompiles the headers that will pay for themselves in building `items`.
 ///
-/// `with_recipe` hands an item's recipe, if it has one, to the function that it is given.
+/// `with_recipes` hands each of an item's recipes to the function that it is given.
 pub fn share_headers<T: Sync>(
     builder: &Builder,
     items: &[T],
-    with_recipe: impl Fn(&T, &mut dyn FnMut(&Recipe)) + Sync + Send,
+    with_recipes: impl Fn(&T, &mut dyn FnMut(&Recipe)) + Sync + Send,
 ) -> Result<()> {
-    let wishes: Vec<Option<HeaderSet>> = map(items, |item| {
-        let mut wish = None;
-        with_recipe(item, &mut |recipe| wish = builder.header_wish(recipe));
-        Ok(wish)
+    // Without shared headers the builds are only slower, so a failure here is passed over.
+    let visit = |item: &T, take: &mut dyn FnMut(&Recipe)| {
+        _ = catch_panic(|| {
+            with_recipes(item, take);
+            Ok(())
+        });
+    };
+    let wishes: Vec<Vec<HeaderSet>> = map(items, |item| {
+        let mut wishes = Vec::new();
+        visit(item, &mut |recipe| wishes.extend(builder.header_wish(recipe)));
+        Ok(wishes)
     })?;
     let chosen = build::worthwhile_headers(wishes.iter().flatten().cloned().collect());
     map(&chosen, |set| {
-        let is_served = |(_, wish): &(&T, &Option<HeaderSet>)| {
-            wish.as_ref().is_some_and(|wish| set.serves(wish))
-        };
-        if let Some((item, _)) = items.iter().zip(&wishes).find(is_served) {
-            // Without it the builds are only slower.
-            with_recipe(item, &mut |recipe| _ = builder.precompile(set, recipe));
-        }
+        let is_served =
+            |(_, wishes): &(&T, &Vec<HeaderSet>)| wishes.iter().any(|it| set.serves(it));
+        let Some((item, _)) = items.iter().zip(&wishes).find(is_served) else { return Ok(()) };
+        let mut is_done = false;
+        visit(item, &mut |recipe| {
+            if !is_done && builder.header_wish(recipe).is_some_and(|wish| set.serves(&wish)) {
+                is_done = true;
+                _ = builder.precompile(set, recipe);
+            }
+        });
         Ok(())
     })?;
     Ok(())
+}
+
+/// A stranger's files may find a bug of ours, which must cost neither them nor the class.
+fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("a bug in casegrade stopped it")))
 }

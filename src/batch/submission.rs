@@ -1,8 +1,9 @@
-//! One submission from its files to its grade.
+//! One program at one problem: from its files to the evidence.
 
 use anyhow::Result;
 
-use super::failures::{keep_first_failures, summary};
+use super::failures::keep_first_failures;
+use super::parts::part_evidence;
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
 use crate::diagnose::{JudgedProgram, Sanitized, SanitizerCheck};
 use crate::digest::Digest;
@@ -10,11 +11,11 @@ use crate::hunt::Hunter;
 use crate::intake::Opened;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
-    CaseOutcome, Checked, Effort, Form, Grade, Policy, Program, Provenance, Remark, Rule, RuleKind,
-    RuleOutcome, RuleResult, Score, Status, Submission, Verdict,
+    Effort, ExerciseEvidence, Form, JudgedCase, Program, Provenance, Remark, Rule, RuleKind,
+    RuleOutcome, RuleResult, Stage, Submission, UnclearCase, Verdict, count_passed,
 };
 use crate::parallel::{self, Tick};
-use crate::{exec, rules, score, text};
+use crate::{exec, rules, text};
 
 pub struct Grader<'a> {
     pub judge: &'a Judge<'a>,
@@ -39,104 +40,80 @@ impl<'a> Grader<'a> {
         }
     }
 
-    /// A program that needs no build, and has no source to hold to the rules.
-    pub fn program(&self, name: &str, program: &Program) -> Result<Grade> {
-        let mut grade = self.unjudged(name, Status::Graded, "");
-        self.run(&mut grade, program, None)?;
-        if Sanitized::is_wanted(self.judge) {
-            grade.repairs.push("the sanitizers need the source, so they were not run".to_owned());
-        }
-        score::settle(&mut grade, &Policy::default());
-        Ok(grade)
+    /// As every student's work is graded, in a class or on Gradescope.
+    pub fn for_students(judge: &'a Judge<'a>) -> Self {
+        let diagnosis = judge.problem.diagnosis.unwrap_or(Effort::Quick);
+        Self { diagnosis, ..Self::new(judge, Purpose::Grading) }
     }
 
-    pub fn hand_in(&self, name: &str, opened: &Opened) -> Result<Grade> {
-        match opened {
-            Opened::Usable(submission) => self.submission(name, submission),
-            Opened::Rejected(reason) => Ok(self.unjudged(name, Status::Rejected, reason)),
+    /// A program that needs no build, and has no source to hold to the rules.
+    pub fn program(&self, program: &Program) -> Result<ExerciseEvidence> {
+        let mut evidence = self.run(program, None)?;
+        if Sanitized::is_wanted(self.judge) {
+            evidence
+                .repairs
+                .push("the sanitizers need the source, so they were not run".to_owned());
         }
+        Ok(evidence)
     }
 
     /// `Err` means that we were interrupted, or could not build at all, as with no compiler.
-    fn submission(&self, name: &str, submission: &Submission) -> Result<Grade> {
-        let mut grade = match build::plan(submission, &self.judge.problem.build, self.purpose) {
-            Ok(recipe) => self.build_and_run(name, submission, &recipe)?,
-            Err(Unbuildable(reason)) => self.unjudged(name, Status::Rejected, &reason),
+    pub fn opened(&self, opened: &Opened) -> Result<ExerciseEvidence> {
+        let submission = match opened {
+            Opened::Usable(submission) => submission,
+            Opened::Rejected { cause, digest } => {
+                let (cause, digest) = (cause.clone(), digest.clone());
+                return Ok(self.not_run(Stage::Rejected { cause, digest }));
+            }
+            Opened::Typed { digest } => {
+                return Ok(self.not_run(Stage::Typed { digest: digest.clone() }));
+            }
         };
-        grade.repairs.splice(..0, submission.repairs.iter().cloned());
-        grade.checked.doubts.splice(..0, submission.doubts.iter().cloned());
-        grade.provenance.submission_hash =
-            Some(Digest::default().add_files(&submission.files).hex());
-        score::settle(&mut grade, &Policy::default());
-        Ok(grade)
+        let mut evidence = match build::plan(submission, &self.judge.problem.build, self.purpose) {
+            Ok(recipe) => self.build_and_run(submission, &recipe)?,
+            Err(Unbuildable(cause)) => {
+                self.not_run(Stage::Rejected { cause, digest: String::new() })
+            }
+        };
+        evidence.repairs.splice(..0, submission.repairs.iter().cloned());
+        evidence.guesses.splice(..0, submission.guesses.iter().cloned());
+        evidence.provenance.submission_hash = opened.hash();
+        Ok(evidence)
     }
 
-    /// A grade with no case run.
-    pub fn unjudged(&self, name: &str, status: Status, reason: &str) -> Grade {
+    pub fn not_run(&self, stage: Stage) -> ExerciseEvidence {
+        let skipped = |prepared| judge::without_detail(prepared, Verdict::Skipped, None);
+        self.evidence(stage, &mut Vec::from_iter(self.judge.cases.iter().map(skipped)))
+    }
+
+    fn evidence(&self, stage: Stage, judged: &mut [JudgedCase]) -> ExerciseEvidence {
         let problem = self.judge.problem;
-        let nothing: Vec<_> = self
-            .judge
-            .cases
-            .iter()
-            .map(|prepared| judge::without_detail(prepared, Verdict::Skipped, None))
-            .collect();
-        let tally = score::tally(problem, &nothing);
-        let mut grade = Grade {
+        ExerciseEvidence {
             problem: problem.name.clone(),
-            submission: name.to_owned(),
             isolation: self.judge.builder.sandbox.level(),
-            student: None,
-            status,
-            score: None,
-            provisional_score: Score::default(),
-            max_score: Score::default(),
-            exact_score: None,
-            note: String::new(),
-            parts: tally.parts,
-            rules: Vec::new(),
-            cases: Vec::new(),
-            adjustments: Vec::new(),
-            review: Vec::new(),
-            repairs: Vec::new(),
-            build_log: None,
-            diagnoses: Vec::new(),
-            smallest_failure: None,
-            first_output: None,
-            judgement: None,
-            receipt: Default::default(),
+            stage,
+            parts: part_evidence(problem, judged),
             provenance: Provenance {
                 casegrade: env!("CARGO_PKG_VERSION").to_owned(),
                 problem_hash: problem.hash.clone(),
                 ..Provenance::default()
             },
-            checked: Checked {
-                status,
-                reason: reason.to_owned(),
-                max_points: tally.max_points,
-                ..Checked::default()
-            },
-        };
-        score::settle(&mut grade, &Policy::default());
-        grade
+            ..ExerciseEvidence::default()
+        }
     }
 
-    fn build_and_run(&self, name: &str, submission: &Submission, recipe: &Recipe) -> Result<Grade> {
-        let mut grade;
-        match self.judge.builder.build(recipe, &self.judge.limits)? {
+    fn build_and_run(&self, submission: &Submission, recipe: &Recipe) -> Result<ExerciseEvidence> {
+        let mut evidence = match self.judge.builder.build(recipe, &self.judge.limits)? {
             Build::Failed(log) => {
                 self.judge.ensure_model_builds()?;
-                grade = self.unjudged(name, Status::BuildFailed, "does not compile");
-                grade.build_log = Some(log);
+                self.not_run(Stage::BuildFailed { log })
             }
-            Build::Ready(built) => {
-                grade = self.unjudged(name, Status::Graded, "");
-                self.run(&mut grade, &built.program, Some((recipe, &built)))?;
-            }
-        }
-        grade.repairs.clone_from(&recipe.notes);
-        grade.checked.doubts.extend(recipe.doubt.clone());
-        grade.rules = self.rules(submission, recipe, std::mem::take(&mut grade.rules));
-        Ok(grade)
+            Build::Ready(built) => self.run(&built.program, Some((recipe, &built)))?,
+        };
+        evidence.repairs.clone_from(&recipe.notes);
+        evidence.guesses.extend(recipe.guess.clone());
+        evidence.rules = self.rules(submission, recipe, std::mem::take(&mut evidence.rules));
+        Ok(evidence)
     }
 
     /// In the problem's order. `from_runs` are those that running the program decided.
@@ -158,46 +135,38 @@ impl<'a> Grader<'a> {
 
     fn run(
         &self,
-        grade: &mut Grade,
         program: &Program,
         source: Option<(&Recipe, &Built)>,
-    ) -> Result<()> {
-        let (problem, runner) = (self.judge.problem, self.judge.runner(program));
+    ) -> Result<ExerciseEvidence> {
+        let runner = self.judge.runner(program);
         let to_sanitize = source.filter(|_| Sanitized::is_wanted(self.judge));
         let sanitized = to_sanitize.map(|(recipe, _)| Sanitized::build(self.judge, recipe));
-        let mut outcomes =
+        let mut judged =
             self.run_cases(&runner, sanitized.as_ref().map(Sanitized::check).as_ref())?;
-        score::skip_unmet_prerequisites(problem, &mut outcomes);
-        let tally = score::tally(problem, &outcomes);
-        (grade.parts, grade.checked.points) = (tally.parts, tally.points);
-        let unclear = outcomes.iter().filter(|outcome| outcome.result.verdict == Verdict::Unclear);
-        grade.checked.unclear = unclear.map(|outcome| outcome.result.name.clone()).collect();
-        grade.checked.points_if_accepted = score::points_if_accepted(problem, &outcomes);
-        grade.first_output = outcomes.first_mut().and_then(|first| first.output.take());
-        grade.cases = outcomes.into_iter().map(|outcome| outcome.result).collect();
-        (grade.checked.status, grade.checked.reason) = summary(&grade.cases);
-        if !self.keeps_all {
-            keep_first_failures(&mut grade.cases);
+        let mut evidence = self.evidence(Stage::Ran, &mut judged);
+        evidence.first_output = judged.first_mut().and_then(|first| first.output.take());
+        evidence.cases = judged.into_iter().map(|judged| judged.result).collect();
+        for (result, prepared) in evidence.cases.iter().zip(&self.judge.cases) {
+            if result.verdict == Verdict::Unclear {
+                let digest = Digest::default().add_case(prepared.case).hex();
+                evidence.unclear.push(UnclearCase { name: result.name.clone(), digest });
+            }
         }
-        grade.provenance.compiler.clone_from(&program.toolchain);
+        if !self.keeps_all {
+            keep_first_failures(&mut evidence.cases);
+        }
+        evidence.provenance.compiler.clone_from(&program.toolchain);
         if let Some((recipe, built)) = source {
-            let judged = JudgedProgram {
-                judge: self.judge,
-                recipe,
-                built,
-                runner: &runner,
-                results: &grade.cases,
-            };
-            grade.diagnoses = judged.diagnose(self.diagnosis)?;
+            let (judge, results) = (self.judge, &evidence.cases);
+            let judged = JudgedProgram { judge, recipe, built, runner: &runner, results };
+            evidence.diagnoses = judged.diagnose(self.diagnosis)?;
+            evidence.rules = self.rules_from_runs(&runner)?;
         }
         if let Some(hunter) = self.hunter {
-            let passed_all = grade.passed_cases() == grade.cases.len();
-            grade.smallest_failure = hunter.smallest_failure(program, passed_all)?;
+            let passed_all = count_passed(&evidence.cases) == evidence.cases.len();
+            evidence.smallest_failure = hunter.smallest_failure(program, passed_all)?;
         }
-        if source.is_some() {
-            grade.rules = self.rules_from_runs(&runner)?;
-        }
-        Ok(())
+        Ok(evidence)
     }
 
     fn rules_from_runs(&self, runner: &Runner) -> Result<Vec<RuleResult>> {
@@ -214,7 +183,6 @@ impl<'a> Grader<'a> {
                 name: rule.name.clone(),
                 outcome,
                 action: rule.action.clone(),
-                waived: false,
                 remarks,
             })
         };
@@ -231,7 +199,7 @@ impl<'a> Grader<'a> {
         &self,
         runner: &Runner,
         sanitized: Option<&SanitizerCheck>,
-    ) -> Result<Vec<CaseOutcome>> {
+    ) -> Result<Vec<JudgedCase>> {
         let judge_one = |prepared: &judge::PreparedCase| {
             let amend =
                 |examined: &mut _| sanitized.map_or(Ok(()), |it| it.amend(prepared, examined));

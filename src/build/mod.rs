@@ -16,13 +16,13 @@ mod tools;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 pub use command::Command;
 pub use compile::lacks_something;
 pub use given::is_executable;
 pub use headers::{HeaderSet, worthwhile_headers};
-pub use plan::{Purpose, Recipe, Unbuildable, plan, wanted};
+pub use plan::{Purpose, Recipe, Unbuildable, plan, wanted, wanted_by};
 pub use program::Built;
 pub use tools::MissingTool;
 
@@ -124,8 +124,7 @@ pub fn open_program(path: &Path, settings: &BuildSettings, rules: &[Rule]) -> Re
 }
 
 fn open(path: &Path, settings: &BuildSettings) -> Result<Submission> {
-    match open_program(path, settings, &[])? {
-        Opened::Usable(submission) => Ok(submission),
-        Opened::Rejected(reason) => bail!("{}: {reason}", path.display()),
-    }
+    open_program(path, settings, &[])?
+        .usable()
+        .map_err(|cause| anyhow!("{}: {cause}", path.display()))
 }

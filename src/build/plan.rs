@@ -3,7 +3,9 @@
 use super::command::{self, Command};
 use super::sources;
 use crate::intake::Wanted;
-use crate::model::{BuildSettings, File, Language, Rule, RuleKind, Submission};
+use crate::model::{
+    Assignment, BuildSettings, File, Language, Problem, Rule, RuleKind, Submission,
+};
 use crate::scan;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +37,7 @@ pub struct Recipe<'a> {
     /// What was done otherwise than the problem says.
     pub notes: Vec<String>,
     /// A guess that a person should look at.
-    pub doubt: Option<String>,
+    pub guess: Option<String>,
 }
 
 /// What intake should look for in a hand-in.
@@ -47,12 +49,31 @@ pub fn wanted(settings: &BuildSettings, rules: &[Rule], purpose: Purpose) -> Wan
     let known = settings.languages.values().flat_map(|language| language.extensions.clone());
     let required =
         settings.files.iter().filter_map(|name| Some(name.rsplit_once('.')?.1.to_lowercase()));
+    let extras = rules.iter().flat_map(|rule| match &rule.kind {
+        RuleKind::FileNames(names) | RuleKind::WorkHistory(names) => names.clone(),
+        _ => Vec::new(),
+    });
+    let commands = settings.command.iter().chain(&settings.run).map(String::as_bytes);
+    let scripts = settings.include.iter().map(|file| &file.bytes[..file.bytes.len().min(64 << 10)]);
     Wanted {
+        instructors_text: Vec::from_iter(commands.chain(scripts)).join(&b'\n'),
+        extras: extras.collect(),
         files: settings.files.clone(),
         archive,
         supplied: settings.include.iter().map(|file| file.name.clone()).collect(),
         extensions: known.chain(required).collect(),
         strict: purpose == Purpose::Grading,
+        ..Wanted::default()
+    }
+}
+
+/// The same, for a hand-in that holds every exercise.
+pub fn wanted_by(assignment: &Assignment, purpose: Purpose) -> Wanted {
+    let of_problem =
+        |it: &Problem| Wanted { name: it.name.clone(), ..wanted(&it.build, &it.rules, purpose) };
+    match assignment.is_lone_problem {
+        true => of_problem(&assignment.exercises[0]),
+        false => Wanted::of_assignment(assignment.exercises.iter().map(of_problem).collect()),
     }
 }
 
@@ -108,7 +129,7 @@ pub fn plan<'a>(
         main: None,
         tools: Vec::new(),
         notes,
-        doubt: found.and_then(|found| sources::doubt(own, found, settings)),
+        guess: found.and_then(|found| sources::guess(own, found, settings)),
     };
     recipe.choose_commands(follows_problem)?;
     Ok(recipe)

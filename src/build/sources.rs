@@ -51,7 +51,7 @@ pub fn language<'a>(
 }
 
 /// What to tell a person where sources of another language were passed over.
-pub fn doubt(
+pub fn guess(
     files: &[File],
     (name, chosen): (&String, &Language),
     settings: &BuildSettings,

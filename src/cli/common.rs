@@ -13,7 +13,7 @@ use crate::exec::{self, Sandbox, Tier};
 use crate::model::{Isolation, Problem};
 use crate::{load, parallel};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
     /// How many things run at once [default: one for each core]
@@ -33,7 +33,7 @@ pub struct Common {
     no_shortcuts: bool,
     /// The most isolation to use: auto, no-namespaces, landlock-N or none [env: CASEGRADE_ISOLATION]
     #[arg(long, global = true, value_name = "TIER")]
-    isolation: Option<Tier>,
+    pub isolation: Option<Tier>,
     /// The most that the cache may hold
     #[arg(long, global = true, hide_short_help = true, value_name = "SIZE")]
     #[arg(env = "CASEGRADE_CACHE_LIMIT", default_value = "2GiB", value_parser = load::parse_size)]
@@ -55,6 +55,11 @@ impl Common {
             problems.iter().map(|problem| problem.folder.clone()).chain(cache::default_folder());
         let hidden = folders.chain(hidden.iter().cloned());
         Ok(Builder::new(Sandbox::new(self.tier()?, hidden.collect())?, cache, !self.no_shortcuts))
+    }
+
+    /// With this isolation, unless the command line gave one.
+    pub fn or_isolation(&self, tier: Option<Tier>) -> Self {
+        Self { isolation: self.isolation.or(tier), ..self.clone() }
     }
 
     fn tier(&self) -> Result<Tier> {

@@ -1,22 +1,21 @@
 //! `casegrade grade`: a whole class.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use jiff::SignedDuration;
-use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
 
-use super::outputs::{self, Outputs};
-use super::{Common, console};
-use crate::batch::{Class, Shard};
+use super::settings::{PolicyFlags, SheetFlags};
+use super::{Common, console, outputs};
+use crate::batch::{ClassGrader, Grader, HandInGrader};
 use crate::build::{self, Purpose};
 use crate::digest::Digest;
 use crate::hunt::Hunter;
-use crate::intake::{self, Entry};
+use crate::intake::{self, Course, Entry, Wanted};
 use crate::judge::Judge;
-use crate::marks_folder::Manifest;
-use crate::model::{Points, Policy, Problem, Student};
+use crate::marks_folder::{Identity, Manifest, MarksFolder, Member, Record};
+use crate::model::{Assignment, Concern, Settings, Shard, Student};
 use crate::sheets::Roster;
 use crate::{load, text};
 
@@ -25,132 +24,185 @@ use crate::{load, text};
 #[command(after_help = "\
 Examples:
   casegrade grade cases/go submissions.zip --out marks
-  casegrade grade cases/go submissions.zip --out marks --roster canvas-export.csv
+  casegrade grade lab3 submissions.zip --out marks --roster canvas-export.csv
   casegrade grade cases/go download.zip --out marks --due '2026-02-09 23:59' --late-penalty 10
   casegrade grade cases/go submissions.zip --out shard-2 --shard 2/4")]
 pub struct Args {
-    /// The problem's folder
+    /// The problem's folder, or a folder of problems that make one assignment
     #[arg(value_name = "PROBLEM")]
     folder: PathBuf,
     /// A folder with one entry for each student, or an LMS download, zipped or not
     #[arg(required = true)]
     submissions: Vec<PathBuf>,
+    /// The folder for the results: a new one, or that of an earlier run
+    #[arg(long, short, value_name = "DIR")]
+    out: PathBuf,
     #[command(flatten)]
-    outputs: Outputs,
-    /// The problem to use, where PROBLEM holds several
+    sheets: SheetFlags,
+    /// Only this problem, where PROBLEM holds several
     #[arg(long, value_name = "NAME")]
     problem: Option<String>,
-    /// Which of a student's attempts counts
-    #[arg(long, value_enum, default_value = "latest")]
-    attempt: Attempt,
-    /// Set a rule aside for the whole class. May be repeated
-    #[arg(long, value_name = "RULE", value_delimiter = ',')]
-    waive: Vec<String>,
-    /// The deadline on the course's clock, as 2026-02-09 23:59; a date alone means the end of that day
-    #[arg(long, value_name = "TIME", value_parser = parse_due)]
-    due: Option<DateTime>,
-    /// Percent of the maximum to take off for each day begun after the deadline
-    #[arg(long, value_name = "PERCENT", requires = "due", value_parser = parse_percent)]
-    late_penalty: Option<Points>,
-    /// How long after the deadline work is still on time, such as 15m
-    #[arg(long, value_name = "TIME", requires = "due", value_parser = load::parse_duration)]
-    grace: Option<std::time::Duration>,
+    #[command(flatten)]
+    policy: PolicyFlags,
     /// Grade only share K of N of the class, for `merge` to join
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Attempt {
-    Latest,
-    Best,
+pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
+    let mut settings = Settings {
+        cases: Some(args.folder.clone()),
+        chosen_problem: args.problem.clone(),
+        downloads: args.submissions.clone(),
+        shard: args.shard,
+        time_zone: std::env::var("TZ").ok(),
+        ..Settings::default()
+    };
+    args.sheets.apply(&mut settings)?;
+    args.policy.apply(&mut settings.policy)?;
+    let assignment = load::assignment(&args.folder, args.problem.as_deref())?;
+    ensure_rules_exist(args.policy.waived(), &assignment)?;
+    grade(&assignment, settings, &args.out, common)
 }
 
-pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    let problem = load::one(&args.folder, args.problem.as_deref())?;
-    load::require_answers(&problem)?;
-    let policy = args.policy(&problem)?;
-    let wanted = build::wanted(&problem.build, &problem.rules, Purpose::Grading);
-    let mut class = intake::read_class(&args.submissions, &wanted)?;
+pub fn grade(
+    assignment: &Assignment,
+    settings: Settings,
+    out: &Path,
+    common: &Common,
+) -> Result<ExitCode> {
     let mut manifest = Manifest {
         casegrade: env!("CARGO_PKG_VERSION").to_owned(),
-        problem: problem.name.clone(),
-        problem_hash: problem.hash.clone(),
-        shard: args.shard,
-        policy,
-        notes: class.leftovers.iter().map(|leftover| format!("not graded: {leftover}")).collect(),
+        identity: Identity::of(assignment),
+        settings: Settings { isolation: common.isolation.map(|tier| tier.to_string()), ..settings },
         ..Manifest::default()
     };
-    let roster = args.outputs.roster(&mut manifest)?;
-    let mut missing = enrol(roster.as_ref(), &mut class.entries, &mut manifest.notes);
-    if args.due.is_some()
-        && class
-            .entries
-            .iter()
-            .all(|entry| entry.attempts.iter().all(|attempt| attempt.receipt.time.is_none()))
-    {
-        manifest.notes.push(format!(
-            "--due has no effect: these submissions ({}) carry no times",
-            class.format
-        ));
-    }
-    manifest.class_hash = class_hash(&class.entries, &missing);
-    if let Some(shard) = args.shard {
-        class.entries.retain(|entry| shard.holds(&entry.id));
-        missing.retain(|(name, _)| shard.holds(name));
-    }
+    let roster = outputs::read_roster(&manifest)?;
+    let wanted = build::wanted_by(assignment, Purpose::Grading);
+    let Class { format, entries, missing, members } =
+        read_class(&wanted, roster.as_ref(), &mut manifest)?;
 
-    let hidden = [&args.submissions[..], &args.outputs.paths()].concat();
-    let folder = args.outputs.claim(&mut manifest)?;
-    let builder = common.builder(std::slice::from_ref(&problem), &hidden)?;
+    let folder =
+        MarksFolder::claim(out, &mut manifest, |record| has_same_work(&entries, &wanted, record))?;
+    let Settings { downloads, roster: roster_path, policy, .. } = &manifest.settings;
+    let mut hidden =
+        vec![assignment.folder.clone(), out.to_owned(), folder.marks_path().to_owned()];
+    hidden.extend(downloads.iter().chain(roster_path).cloned());
+    assignment.warnings.iter().for_each(|warning| console::warn(warning));
+    let builder = common.builder(&assignment.exercises, &hidden)?;
     common.ensure_confined(&builder)?;
-    let judge = Judge::new(&problem, &builder)?;
-    judge.ensure_every_part_counts()?;
-    manifest.conditions = format!("{:?}, {}", judge.limits, builder.sandbox.level().name());
-    let hunter = Hunter::for_feedback(&judge)?;
-    let progress = console::progress(class.entries.len(), "submissions");
-    let grades = Class {
-        judge: &judge,
-        hunter: hunter.as_ref(),
+    let judges = Judge::for_grading(assignment, &builder)?;
+    let hunters = judges.iter().map(Hunter::for_feedback).collect::<Result<Vec<_>>>()?;
+    let graders = judges
+        .iter()
+        .zip(&hunters)
+        .map(|(judge, hunter)| Grader { hunter: hunter.as_ref(), ..Grader::for_students(judge) });
+
+    let marks_at_start = folder.read_marks()?;
+    let decider = folder.decider(&marks_at_start, &members, policy);
+    let progress = console::progress(entries.len(), "submissions");
+    let evidence = ClassGrader {
+        grader: HandInGrader { assignment, graders: graders.collect() },
         wanted: &wanted,
-        best_attempt: manifest.policy.best_attempt,
-        settle: &|grade| folder.settle(grade, &manifest.policy),
-        keep_sources: &|grade, files| folder.keep_sources(&grade.submission, files),
+        best_attempt: policy.best_attempt,
+        mark: &|evidence| decider.grade(evidence.clone()).mark,
+        keep_sources: &|submission, files| folder.keep_sources(submission, files),
         student_done: &|| progress.inc(1),
     }
-    .grade(&class.entries, missing)?;
+    .grade(&entries, missing)?;
     drop(progress);
-    hunter.iter().filter_map(Hunter::trouble).for_each(console::warn);
-    let origin = format!(
-        "{} from {}, isolation {}",
-        problem.name,
-        class.format,
-        builder.sandbox.level().name()
-    );
-    outputs::finish(&folder, &grades, &manifest, roster.as_ref(), &origin, common)
+    hunters.iter().flatten().filter_map(Hunter::trouble).for_each(console::warn);
+    if policy.best_attempt && folder.read_marks()?.entries() != marks_at_start.entries() {
+        console::warn(
+            "the marks file was saved after the best attempts were chosen; `casegrade regrade` chooses again",
+        );
+    }
+
+    let isolation = builder.sandbox.level().name();
+    let limits = Vec::from_iter(judges.iter().map(|judge| format!("{:?}", judge.limits)));
+    manifest.conditions = format!("{}, {isolation}", limits.join(", "));
+    let origin = format!("{} from {format}, isolation {isolation}", assignment.name);
+    let run = outputs::Run {
+        manifest,
+        roster,
+        members,
+        origin,
+        again: format!("casegrade regrade {}", out.display()),
+    };
+    outputs::finish(&folder, evidence, &run, common)
 }
 
-impl Args {
-    fn policy(&self, problem: &Problem) -> Result<Policy> {
-        let names: Vec<&str> = problem.rules.iter().map(|rule| rule.name.as_str()).collect();
-        for rule in &self.waive {
-            let advice = text::suggestion(rule, names.iter().copied());
-            ensure!(
-                names.contains(&rule.as_str()),
-                "{} has no rule `{rule}` to waive{advice}",
-                problem.name
-            );
-        }
-        let mut waived = self.waive.clone();
-        waived.sort();
-        Ok(Policy {
-            waived,
-            best_attempt: self.attempt == Attempt::Best,
-            due: self.due,
-            grace: SignedDuration::try_from(self.grace.unwrap_or_default())?,
-            late_penalty: self.late_penalty.clone().unwrap_or_default(),
-        })
+pub fn ensure_rules_exist(waived: &[String], assignment: &Assignment) -> Result<()> {
+    let mut names =
+        Vec::from_iter((!assignment.is_lone_problem).then(|| Concern::UNPLACED.to_owned()));
+    for problem in &assignment.exercises {
+        names.extend(
+            problem
+                .rules
+                .iter()
+                .flat_map(|rule| [rule.name.clone(), format!("{}/{}", problem.name, rule.name)]),
+        );
     }
+    for rule in waived {
+        let advice = text::suggestion(rule, names.iter().map(String::as_str));
+        ensure!(names.contains(rule), "{} has no rule `{rule}` to waive{advice}", assignment.name);
+    }
+    Ok(())
+}
+
+/// The students of this run. `members` are those of every shard.
+struct Class {
+    format: &'static str,
+    entries: Vec<Entry>,
+    missing: Vec<(String, Student)>,
+    members: Vec<Member>,
+}
+
+/// Adds what there is to say about the class to `manifest`.
+fn read_class(wanted: &Wanted, roster: Option<&Roster>, manifest: &mut Manifest) -> Result<Class> {
+    let Manifest { settings, notes, .. } = manifest;
+    let course = Course {
+        wanted,
+        time_zone: time_zone(settings.time_zone.as_deref()),
+        canvas_users: roster.map(Roster::canvas_users).unwrap_or_default(),
+    };
+    let intake::Class { format, mut entries, leftovers } =
+        intake::read_class(&settings.downloads, &course)?;
+    notes.extend(leftovers.iter().map(|leftover| format!("not graded: {leftover}")));
+    let mut missing = enrol(roster, &mut entries, notes);
+    let mut attempts = entries.iter().flat_map(|entry| &entry.attempts);
+    if settings.policy.due.is_some() && attempts.all(|attempt| attempt.receipt.time.is_none()) {
+        notes.push(format!("--due has no effect: these submissions ({format}) carry no times"));
+    }
+    manifest.class_hash = class_hash(&entries, &missing);
+    let handed_in =
+        entries.iter().map(|it| (it.id.clone(), it.student.as_ref().and_then(|it| it.id.clone())));
+    let members =
+        handed_in.chain(missing.iter().map(|(name, it)| (name.clone(), it.id.clone()))).collect();
+    if let Some(shard) = settings.shard {
+        entries.retain(|entry| shard.holds(&entry.id));
+        missing.retain(|(name, _)| shard.holds(name));
+    }
+    Ok(Class { format, entries, missing, members })
+}
+
+/// `TZ` holds a zone's name or a POSIX rule.
+fn time_zone(variable: Option<&str>) -> TimeZone {
+    let named = |name: &str| {
+        TimeZone::get(name.trim_start_matches(':')).or_else(|_| TimeZone::posix(name)).ok()
+    };
+    variable.and_then(named).unwrap_or_else(TimeZone::system)
+}
+
+fn has_same_work(entries: &[Entry], wanted: &Wanted, record: &Record) -> bool {
+    entries.iter().any(|entry| {
+        let opened = entry
+            .attempts
+            .iter()
+            .flat_map(|attempt| attempt.open(wanted))
+            .flat_map(|it| it.exercises);
+        opened.filter_map(|it| it.hash()).any(|hash| record.has_work(&entry.id, &hash))
+    })
 }
 
 /// The students on the roster who handed in nothing.
@@ -186,26 +238,4 @@ fn class_hash(entries: &[Entry], missing: &[(String, Student)]) -> String {
         });
     }
     missing.iter().fold(&mut digest, |digest, (name, _)| digest.add(name)).hex()
-}
-
-/// A deadline of 23:59 lasts to the end of that minute, as an LMS's does.
-fn parse_due(text: &str) -> Result<DateTime, String> {
-    let text = text.trim();
-    let complaint =
-        |_| "write it as 2026-02-09 23:59, on the course's clock and with no zone".to_owned();
-    match text.matches(':').count() {
-        0 if !text.contains(['T', ' ']) => {
-            text.parse::<Date>().map(|date| date.at(23, 59, 59, 0)).map_err(complaint)
-        }
-        1 => DateTime::strptime("%Y-%m-%d %H:%M:%S", format!("{}:59", text.replace('T', " ")))
-            .map_err(complaint),
-        _ => DateTime::strptime("%Y-%m-%d %H:%M:%S", text.replace('T', " ")).map_err(complaint),
-    }
-}
-
-fn parse_percent(text: &str) -> Result<Points, &'static str> {
-    let percent = text.trim_end_matches('%').parse().ok();
-    percent
-        .filter(|percent| (Points::zero()..=Points::from(100)).contains(percent))
-        .ok_or("write a number from 0 to 100")
 }

@@ -7,14 +7,15 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Common, TROUBLE, console};
-use crate::batch::Grader;
+use crate::batch::{Grader, HandInGrader};
 use crate::build::{self, Purpose};
 use crate::intake;
 use crate::judge::Judge;
-use crate::model::{Effort, Status};
+use crate::model::{Policy, Status};
 use crate::report::gradescope::{self, Visibility};
+use crate::report::reasons::Reasons;
 use crate::report::terminal::{self, Page};
-use crate::{disk, load};
+use crate::{disk, load, score};
 
 /// Grade one submission, and write the results in Gradescope's format
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ use crate::{disk, load};
 Examples:
   casegrade gradescope cases/go submission --out results.json")]
 pub struct Args {
-    /// The problem's folder
+    /// The folder of the problem or the assignment
     problem: PathBuf,
     /// The folder of the student's files
     submission: PathBuf,
@@ -57,21 +58,26 @@ fn visibility() -> impl TypedValueParser<Value = Visibility> {
 
 /// Standard output, which Gradescope shows to staff alone, gets the whole story.
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    let problem = load::one(&args.problem, None)?;
-    let hidden = [args.problem.clone(), args.out.clone()];
-    let builder = common.builder(std::slice::from_ref(&problem), &hidden)?;
-    let judge = Judge::new(&problem, &builder)?;
-    judge.ensure_every_part_counts()?;
-    let diagnosis = problem.diagnosis.unwrap_or(Effort::Quick);
-    let grader = Grader { diagnosis, ..Grader::new(&judge, Purpose::Grading) };
-    let wanted = build::wanted(&problem.build, &problem.rules, Purpose::Grading);
-    let grade = grader.hand_in("submission", &intake::open_path(&args.submission, &wanted)?)?;
+    let assignment = load::assignment(&args.problem, None)?;
+    let builder =
+        common.builder(&assignment.exercises, &[args.problem.clone(), args.out.clone()])?;
+    let judges = Judge::for_grading(&assignment, &builder)?;
+    let grader = HandInGrader {
+        assignment: &assignment,
+        graders: judges.iter().map(Grader::for_students).collect(),
+    };
+    let hand_in =
+        intake::open_hand_in(&args.submission, &build::wanted_by(&assignment, Purpose::Grading))?;
+    let grade = score::grade(grader.grade("submission", &hand_in)?, &Policy::default(), None);
     disk::replace_with(&args.out, |out| gradescope::write(&grade, args.show_secret.chosen(), out))?;
 
     let mut page = Page::default();
-    terminal::program(&mut page, &grade, &|case| format!("casegrade test --case {case} …"));
-    page.text(0, &format!("Isolation: {}", grade.isolation.name()));
-    grade.review.iter().for_each(|reason| page.text(0, &format!("To review: {reason}")));
+    terminal::program(&mut page, &grade, &|_, case| format!("casegrade test --case {case} …"));
+    page.text(0, &format!("Isolation: {}", builder.sandbox.level().name()));
+    Reasons::of(&grade)
+        .review()
+        .iter()
+        .for_each(|reason| page.text(0, &format!("To review: {reason}")));
     console::print(&page)?;
-    Ok(ExitCode::from(if grade.status == Status::Incomplete { TROUBLE } else { 0 }))
+    Ok(ExitCode::from(if grade.mark.status == Status::Incomplete { TROUBLE } else { 0 }))
 }

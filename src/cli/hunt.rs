@@ -122,7 +122,7 @@ pub fn find_as_json(Find { case, result }: &Find, saved: Option<String>) -> Valu
         "args": case.input.args,
         "expected": case.answer.as_ref().map(|answer| text(&answer.stdout)),
         "verdict": result.verdict,
-        "failure": result.failure,
+        "failure": result.failure.as_deref().map(crate::report::json::Failure::of),
         "saved": saved,
     })
 }

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::Common;
-use super::outputs::{self, Outputs};
-use crate::marks_folder::Shards;
+use super::outputs;
+use super::settings::SheetFlags;
+use crate::marks_folder::{MarksFolder, Shards};
 use crate::text;
 
 /// Join the results of `grade --shard K/N` into what a single run would have written
@@ -20,22 +21,34 @@ pub struct Args {
     /// The folder of every shard
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
+    /// The folder for the results: a new one, or that of an earlier run
+    #[arg(long, short, value_name = "DIR")]
+    out: PathBuf,
     #[command(flatten)]
-    outputs: Outputs,
+    sheets: SheetFlags,
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    let mut shards = Shards::read(&args.shards)?;
-    let out = dunce::canonicalize(&args.outputs.out).ok();
+    let shards = Shards::read(&args.shards)?;
+    let out = dunce::canonicalize(&args.out).ok();
     ensure!(
         args.shards.iter().all(|shard| dunce::canonicalize(shard).ok() != out),
         "{} is one of the shards; choose another --out",
-        args.outputs.out.display()
+        args.out.display()
     );
-    let roster = args.outputs.roster(&mut shards.manifest)?;
-    let folder = args.outputs.claim(&mut shards.manifest)?;
-    let grades = shards.gather(&folder)?;
+    let mut manifest = shards.manifest.clone();
+    args.sheets.apply(&mut manifest.settings)?;
+    let roster = outputs::read_roster(&manifest)?;
+    let mut folder =
+        MarksFolder::claim(&args.out, &mut manifest, |record| shards.share_work_with(record))?;
+    let evidence = shards.gather(&mut folder)?;
+    let members = evidence
+        .iter()
+        .map(|it| (it.submission.clone(), it.student_id().map(str::to_owned)))
+        .collect();
     let origin =
-        format!("{} from {}", shards.manifest.problem, text::count(args.shards.len(), "shard"));
-    outputs::finish(&folder, &grades, &shards.manifest, roster.as_ref(), &origin, common)
+        format!("{} from {}", manifest.identity.problem, text::count(args.shards.len(), "shard"));
+    let run =
+        outputs::Run { manifest, roster, members, origin, again: "this command again".to_owned() };
+    outputs::finish(&folder, evidence, &run, common)
 }

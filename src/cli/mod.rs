@@ -16,6 +16,8 @@ mod merge;
 mod new;
 mod outputs;
 mod pack;
+mod regrade;
+mod settings;
 mod solve;
 mod test;
 mod verify;
@@ -46,6 +48,7 @@ const INTERRUPTED: u8 = 130;
 Examples:
   casegrade test cases/go main.cpp                        check your own program
   casegrade grade cases/go submissions.zip --out marks    grade a class
+  casegrade regrade marks                                 again, after you edit marks/marks.csv
   casegrade bless --check                                 fail if expected outputs have drifted
 
 Exit status: 0 success; 1 the thing checked is wrong; 2 casegrade could not do the job."
@@ -61,6 +64,7 @@ struct Cli {
 enum Command {
     Test(test::Args),
     Grade(grade::Args),
+    Regrade(regrade::Args),
     Merge(merge::Args),
     Bless(bless::Args),
     Verify(verify::Args),
@@ -107,6 +111,7 @@ fn dispatch(Cli { command, common }: &Cli) -> Result<ExitCode> {
     match command {
         Command::Test(args) => test::run(args, common),
         Command::Grade(args) => grade::run(args, common),
+        Command::Regrade(args) => regrade::run(args, common),
         Command::Merge(args) => merge::run(args, common),
         Command::Bless(args) => bless::run(args, common),
         Command::Verify(args) => verify::run(args, common),

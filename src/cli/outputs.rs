@@ -1,108 +1,91 @@
-//! What `grade` and `merge` share: the marks folder, and the summary of what went into it.
+//! What `grade`, `regrade` and `merge` share: writing the marks folder, and saying what went into it.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
 use super::format::Format;
 use super::{Common, TROUBLE, console};
-use crate::marks_folder::{self, Manifest, MarksFolder, Written};
-use crate::model::{Grade, Status, Verdict};
+use crate::marks_folder::{CHANGES, Manifest, MarksFolder, Member, Written};
+use crate::model::{Evidence, Grade, Status, Verdict};
+use crate::report::reasons::Reasons;
 use crate::report::terminal::{self, NOTICE, Page, STRONG, paint};
 use crate::sheets::Roster;
 use crate::{exec, text};
 
-#[derive(clap::Args)]
-pub struct Outputs {
-    /// The folder for the results: a new one, or that of an earlier run
-    #[arg(long, short, value_name = "DIR")]
-    pub out: PathBuf,
-    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace, to be filled in
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// The roster's column to fill, where it is not clear
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
-    /// Your deductions, decisions, extensions and comments [default: DIR/marks.csv]
-    #[arg(long, value_name = "FILE")]
-    marks: Option<PathBuf>,
+/// All that is known of a run beside its evidence.
+pub struct Run {
+    pub manifest: Manifest,
+    pub roster: Option<Roster>,
+    pub members: Vec<Member>,
+    /// What was graded, in words.
+    pub origin: String,
+    /// What to run after editing the marks file.
+    pub again: String,
 }
 
-impl Outputs {
-    /// The roster given now, or else the one that `manifest` recorded.
-    pub fn roster(&self, manifest: &mut Manifest) -> Result<Option<Roster>> {
-        if let Some(path) = &self.roster {
-            manifest.roster = Some(std::path::absolute(path)?);
-        }
-        manifest.column = self.column.clone().or(manifest.column.take());
-        ensure!(manifest.roster.is_some() || self.column.is_none(), "--column needs --roster");
-        let path = self.roster.as_ref().or(manifest.roster.as_ref());
-        path.map(|path| Roster::read(path, manifest.column.as_deref(), &manifest.problem))
-            .transpose()
-    }
-
-    pub fn claim(&self, manifest: &mut Manifest) -> Result<MarksFolder> {
-        if let Some(path) = &self.marks {
-            manifest.marks = Some(std::path::absolute(path)?);
-        }
-        MarksFolder::claim(&self.out, self.marks.as_deref().or(manifest.marks.as_deref()), manifest)
-    }
-
-    pub fn paths(&self) -> Vec<PathBuf> {
-        [&self.out].into_iter().chain(&self.roster).chain(&self.marks).cloned().collect()
-    }
+pub fn read_roster(Manifest { settings, identity, .. }: &Manifest) -> Result<Option<Roster>> {
+    let read = |path| Roster::read(path, settings.column.as_deref(), &identity.problem);
+    settings.roster.as_deref().map(read).transpose()
 }
 
-/// Writes the folder and prints the results. `origin` says what was graded.
+/// Writes the folder and prints the results.
 pub fn finish(
     folder: &MarksFolder,
-    grades: &[Grade],
-    manifest: &Manifest,
-    roster: Option<&Roster>,
-    origin: &str,
+    evidence: Vec<Evidence>,
+    run: &Run,
     common: &Common,
 ) -> Result<ExitCode> {
     ensure!(!exec::interrupted(), "interrupted");
-    let written = folder.write(grades, manifest, roster)?;
+    let written = folder.write(evidence, &run.members, &run.manifest, run.roster.as_ref())?;
     let mut page = Page::default();
     if common.format == Format::Text {
-        page.line(0, paint(STRONG, text::printable(origin)));
+        page.line(0, paint(STRONG, text::printable(&run.origin)));
         page.gap();
-        terminal::class(&mut page, grades);
+        terminal::class(&mut page, &written.grades);
+        page.gap();
     }
     for note in &written.notes {
         page.line(0, format!("{} {}", paint(NOTICE, "note:"), text::printable(note)));
     }
-    changes(&mut page, folder, grades);
-    files(&mut page, folder, grades, manifest, &written);
-    console::print_grades(common.format, grades, &page)?;
+    changes(&mut page, &written);
+    files(&mut page, folder, run, &written);
+    console::print_grades(common.format, &written.grades, &page)?;
     if common.format != Format::Text {
         console::print_aside(&page);
     }
-    let mut incomplete = grades.iter().filter(|grade| grade.status == Status::Incomplete);
-    let Some(first) = incomplete.next() else { return Ok(ExitCode::SUCCESS) };
-    let detail = first
-        .cases
-        .iter()
-        .filter(|case| case.verdict == Verdict::GraderError)
-        .find_map(|case| case.failure.as_ref()?.ending.as_deref())
-        .or(first.build_log.as_deref());
-    let count = text::count(incomplete.count() + 1, "submission");
-    console::error(&anyhow::anyhow!(
-        "{count} could not be graded, and got no mark; {}: {}\n{}",
-        first.submission,
-        first.note,
-        detail.unwrap_or_default()
-    ));
+    let Some(error) = incomplete(&written.grades) else { return Ok(ExitCode::SUCCESS) };
+    console::error(&error);
     Ok(ExitCode::from(TROUBLE))
 }
 
-fn changes(page: &mut Page, folder: &MarksFolder, grades: &[Grade]) {
-    if folder.previous.is_empty() {
-        return;
-    }
-    let changes = marks_folder::changes(&folder.previous, grades);
+/// How many students we failed to grade, and the first cause.
+fn incomplete(grades: &[Grade]) -> Option<anyhow::Error> {
+    let mut incomplete = grades.iter().filter(|grade| grade.mark.status == Status::Incomplete);
+    let first = incomplete.next()?;
+    let index =
+        first.mark.exercises.iter().position(|it| it.judged_status == Status::Incomplete)?;
+    let exercise = &first.evidence.exercises[index];
+    let errors = exercise.cases.iter().filter(|case| case.verdict == Verdict::GraderError);
+    let detail = errors
+        .filter_map(|case| case.failure.as_ref()?.ending.as_deref())
+        .chain(exercise.stage.log())
+        .next();
+    let place = match first.evidence.exercise_name(index) {
+        "" => String::new(),
+        name => format!(" in {name}"),
+    };
+    Some(anyhow::anyhow!(
+        "{} could not be graded, and got no mark; {}{place}: {}\n{}",
+        text::count(incomplete.count() + 1, "submission"),
+        first.evidence.submission,
+        Reasons::of_exercise(first, index).note(),
+        detail.unwrap_or_default()
+    ))
+}
+
+fn changes(page: &mut Page, written: &Written) {
+    let Some(changes) = &written.changes else { return };
     page.gap();
     match changes.len() {
         0 => page.line(0, "No marks changed since the last run."),
@@ -111,18 +94,12 @@ fn changes(page: &mut Page, folder: &MarksFolder, grades: &[Grade]) {
             paint(STRONG, format!("{} changed since the last run:", text::count(count, "mark"))),
         ),
     }
-    changes.iter().for_each(|change| page.text(2, change));
+    changes.iter().for_each(|change| page.text(2, &change.to_string()));
 }
 
-fn files(
-    page: &mut Page,
-    folder: &MarksFolder,
-    grades: &[Grade],
-    manifest: &Manifest,
-    written: &Written,
-) {
+fn files(page: &mut Page, folder: &MarksFolder, run: &Run, written: &Written) {
     page.gap();
-    if let Some(shard) = manifest.shard {
+    if let Some(shard) = run.manifest.settings.shard {
         page.text(
             0,
             &format!(
@@ -132,23 +109,25 @@ fn files(
         );
         return;
     }
-    let report = match grades.iter().filter(|grade| !grade.review.is_empty()).count() {
+    let report = match written.grades.iter().filter(|grade| grade.mark.needs_review()).count() {
         0 => "the class at a glance".to_owned(),
         count => {
             format!("the class at a glance, and {} to review", text::count(count, "submission"))
         }
     };
+    let decisions = format!("your deductions and decisions: edit it, then run {}", run.again);
     let inside = |name| Some(folder.path().join(name));
     let files = [
         (inside("report.html"), &*report),
-        (
-            Some(folder.marks_path().to_owned()),
-            "your deductions and decisions: edit it, then run this command again",
-        ),
+        (Some(folder.marks_path().to_owned()), &*decisions),
         (inside("gradebook.csv"), "a row for each student"),
         (written.import_file.clone(), "your roster, filled in and ready to import"),
         (inside("feedback"), "a page for each student"),
-        (written.feedback_zip.clone(), "the same pages, for the LMS to take back"),
+        (written.feedback_zip.clone(), "the same feedback, for the LMS to take back"),
+        (
+            inside(CHANGES).filter(|path| path.exists()),
+            "every change of a mark, with its time and its cause",
+        ),
     ];
     let files: Vec<(String, &str)> = files
         .into_iter()

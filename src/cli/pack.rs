@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::gradescope::ShowSecret;
 use super::{Common, console};
 use crate::author::pack;
-use crate::model::Problem;
+use crate::model::Assignment;
 use crate::report::terminal::Page;
 use crate::{disk, load};
 
@@ -20,7 +20,7 @@ Examples:
   casegrade pack cases/go --for github --out .github/workflows/test.yml --install-from URL
   casegrade pack cases/go --for gradescope --out autograder.zip --binary casegrade-static")]
 pub struct Args {
-    /// The problem's folder
+    /// The problem's folder, or a folder of problems that make one assignment
     #[arg(value_name = "PROBLEM")]
     folder: PathBuf,
     /// Who or what it is for
@@ -62,14 +62,14 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         args.target == Target::Github || args.install_from.is_none(),
         "--install-from goes with --for github"
     );
-    let problem = load::one(&args.folder, args.problem.as_deref())?;
-    load::require_answers(&problem)?;
-    problem.warnings.iter().for_each(|warning| console::warn(warning));
+    let assignment = load::assignment(&args.folder, args.problem.as_deref())?;
+    console::warn_about(&assignment.exercises);
+    assignment.warnings.iter().for_each(|warning| console::warn(warning));
     pack::ensure_replaceable(&args.out)?;
     let advice = match args.target {
-        Target::Students => for_students(args, &problem)?,
-        Target::Gradescope => for_gradescope(args, &problem)?,
-        Target::Github => for_github(args, &problem)?,
+        Target::Students => for_students(args, &assignment)?,
+        Target::Gradescope => for_gradescope(args, &assignment)?,
+        Target::Github => for_github(args, &assignment)?,
     };
     let mut page = Page::default();
     page.text(0, &format!("Wrote {}. {advice}", args.out.display()));
@@ -77,26 +77,27 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn for_students(args: &Args, problem: &Problem) -> Result<String> {
-    let kit = pack::kit(problem)?;
+fn for_students(args: &Args, assignment: &Assignment) -> Result<String> {
+    let kit = pack::kit(assignment)?;
     pack::write_zip(&args.out, &kit)?;
-    if let Some(checker) = &problem.checker {
+    for checker in assignment.exercises.iter().filter_map(|problem| problem.checker.as_ref()) {
         let source = checker.source.display();
         console::warn(&format!("the kit holds the checker {source}, since `test` needs it"));
     }
     let is_input = |name: &str| name.starts_with("cases/") && name.ends_with(".in");
     let cases = kit.iter().filter(|file| is_input(&file.name)).count();
-    Ok(format!("Hand it out: it has {cases} of the {} cases.", problem.cases.len()))
+    let all: usize = assignment.exercises.iter().map(|problem| problem.cases.len()).sum();
+    Ok(format!("Hand it out: it has {cases} of the {all} cases."))
 }
 
-fn for_gradescope(args: &Args, problem: &Problem) -> Result<String> {
-    let contents = pack::autograder(problem, args.binary.as_deref(), args.show_secret.chosen())?;
+fn for_gradescope(args: &Args, assignment: &Assignment) -> Result<String> {
+    let contents = pack::autograder(assignment, args.binary.as_deref(), args.show_secret.chosen())?;
     pack::write_zip(&args.out, &contents)?;
     Ok("Upload it as the autograder. It holds the secret cases, so do not hand it out.".to_owned())
 }
 
-fn for_github(args: &Args, problem: &Problem) -> Result<String> {
-    disk::replace(&args.out, pack::workflow(problem, args.install_from.as_deref())?)?;
+fn for_github(args: &Args, assignment: &Assignment) -> Result<String> {
+    disk::replace(&args.out, pack::workflow(assignment, args.install_from.as_deref())?)?;
     if args.install_from.is_none() {
         console::warn(
             "the workflow has to get casegrade from somewhere: give --install-from URL, or set \

@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 
 use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console, watch};
-use crate::batch::Grader;
+use crate::batch::{Grader, HandInGrader};
 use crate::build::{self, Builder, Purpose};
 use crate::judge::Judge;
 use crate::load::FoundProblem;
-use crate::model::{Effort, Grade, Problem, Status};
+use crate::model::{Assignment, Effort, Evidence, Grade, Policy, Problem, Status, count_passed};
 use crate::report::terminal::{self, Page};
-use crate::{disk, load, parallel};
+use crate::{disk, intake, load, parallel, score};
 
 const DEFAULT_CASES: &str = "cases";
 
@@ -22,10 +22,11 @@ const DEFAULT_CASES: &str = "cases";
 #[command(after_help = "\
 Examples:
   casegrade test main.cpp                       in a student's kit
+  casegrade test                                in an assignment's kit: every exercise
   casegrade test cases/go assign7.zip           a hand-in, with the hand-in rules
   casegrade test cases/go -- python3 main.py    a command line
   casegrade test cases/go main.cpp --case ring  the cases with `ring` in their name
-  casegrade test                                every problem's reference")]
+  casegrade test cases                          every problem's reference")]
 pub struct Args {
     /// A problem's folder, or any folder above some [default: cases]
     cases: Option<PathBuf>,
@@ -48,108 +49,231 @@ pub struct Args {
     watch: bool,
 }
 
-pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    if !args.watch {
-        return run_once(args, common);
-    }
-    let (cases, program) = args.paths();
-    let named = args.command.iter().map(Path::new).filter(|path| path.is_file());
-    let watched: Vec<&Path> = named.chain(program).chain([cases]).collect();
-    watch::repeat(&watched, || run_once(args, common))
+/// What the command line comes to.
+struct Request<'a> {
+    args: &'a Args,
+    cases: &'a Path,
+    program: Option<&'a Path>,
 }
 
-impl Args {
-    /// The cases and the program. A lone file is the program.
-    fn paths(&self) -> (&Path, Option<&Path>) {
+pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
+    let request = Request::of(args);
+    if !args.watch {
+        return request.run(common);
+    }
+    let named = args.command.iter().map(Path::new).filter(|path| path.is_file());
+    let watched: Vec<&Path> = named.chain(request.program).chain([request.cases]).collect();
+    watch::repeat(&watched, || request.run(common))
+}
+
+impl<'a> Request<'a> {
+    /// A lone file is the program. In an assignment's kit so is a lone folder, by default this one.
+    fn of(args: &'a Args) -> Self {
+        let default = Path::new(DEFAULT_CASES);
         let looks_like_file =
             |path: &Path| path.is_file() || (!path.exists() && path.extension().is_some());
-        match (self.cases.as_deref(), self.program.as_deref()) {
-            (Some(lone), None) if self.command.is_empty() && looks_like_file(lone) => {
-                (Path::new(DEFAULT_CASES), Some(lone))
+        let is_in_kit = || {
+            let found = load::named(default, None).unwrap_or_default();
+            found.first().and_then(|it| it.listed_in.as_ref()).is_some_and(|file| file.is_kit)
+        };
+        let (cases, program) = match (args.cases.as_deref(), args.program.as_deref()) {
+            (cases, None) if !args.command.is_empty() => (cases.unwrap_or(default), None),
+            (Some(lone), None) if looks_like_file(lone) => (default, Some(lone)),
+            (lone, None)
+                if lone.is_none_or(|it| it == default || !it.starts_with(default))
+                    && is_in_kit() =>
+            {
+                (default, Some(lone.filter(|it| *it != default).unwrap_or(Path::new("."))))
             }
-            (cases, program) => (cases.unwrap_or(Path::new(DEFAULT_CASES)), program),
+            (cases, program) => (cases.unwrap_or(default), program),
+        };
+        Self { args, cases, program }
+    }
+
+    fn run(&self, common: &Common) -> Result<ExitCode> {
+        let Self { args, cases, program } = *self;
+        if let Some(program) = program {
+            ensure!(program.exists(), "there is no program {}", program.display());
+        }
+        let found = load::named(cases, args.problem.as_deref())?;
+        if !args.command.is_empty() || (program.is_some() && args.problem.is_some()) {
+            load::only(cases, &found)?;
+        }
+        let mut hidden: Vec<PathBuf> = found.iter().map(|problem| problem.folder.clone()).collect();
+        hidden.push(cases.to_owned());
+        // Reading the cases and starting the sandbox each take as long as a few runs.
+        let read_one = if common.format == Format::Json {
+            FoundProblem::read
+        } else {
+            FoundProblem::read_unhashed
+        };
+        let read = || found.iter().map(read_one).collect::<Result<Vec<_>>>();
+        let (builder, problems) = parallel::both(|| common.builder(&[], &hidden), read);
+        let (problems, builder) = (problems?, builder?);
+
+        let mut page = Page::default();
+        let grades = match program.filter(|_| found.len() > 1 || found[0].listed_in.is_some()) {
+            Some(path) => {
+                let assignment = load::assemble(cases, &found, problems)?;
+                self.test_assignment(assignment, path, &builder, &mut page)?
+            }
+            None => self.test_each(problems, &builder, &mut page)?,
+        };
+        if program.is_none() && args.command.is_empty() {
+            page.gap();
+            page.line(0, "No program was named, so this tested the reference. For your own: casegrade test CASES PROGRAM");
+        }
+        console::print_grades(common.format, &grades, &page)?;
+        Ok(exit_status(&grades))
+    }
+
+    /// A file or folder that is named for an exercise is tested on that alone, and any other
+    /// folder or archive on all of them.
+    fn test_assignment(
+        &self,
+        mut assignment: Assignment,
+        path: &Path,
+        builder: &Builder,
+        page: &mut Page,
+    ) -> Result<Vec<Grade>> {
+        let wanted = build::wanted_by(&assignment, Purpose::Trying);
+        let named_for = intake::exercises_of_path(&dunce::canonicalize(path)?, &wanted);
+        let names = Vec::from_iter(assignment.exercises.iter().map(|it| it.name.clone()));
+        if let Some(&only) = named_for.first().filter(|_| named_for.len() == 1) {
+            return self.test_each(vec![assignment.exercises.swap_remove(only)], builder, page);
+        }
+        ensure!(
+            path.is_dir() || !named_for.is_empty() || intake::is_archive(path),
+            "{} holds several problems, and {} is named for none of them; rename it, or pick one with --problem NAME: {}",
+            self.cases.display(),
+            path.display(),
+            names.join(", ")
+        );
+        console::warn_about(&assignment.exercises);
+        let mut hand_in = intake::open_hand_in(path, &wanted)?;
+        load::select(&mut assignment.exercises, &self.args.patterns)?;
+        let mut is_selected =
+            names.iter().map(|name| assignment.exercises.iter().any(|it| it.name == *name));
+        hand_in.exercises.retain(|_| is_selected.next() == Some(true));
+
+        let judges =
+            assignment.exercises.iter().map(|it| judge(it, builder)).collect::<Result<Vec<_>>>()?;
+        let progress = console::progress(judges.iter().map(|it| it.cases.len()).sum(), "cases");
+        let case_done = || progress.inc(1);
+        let graders = judges.iter().map(|judge| self.grader(judge, &case_done)).collect();
+        let evidence = HandInGrader { assignment: &assignment, graders }
+            .grade(&program_name(path)?, &hand_in)?;
+        let grade = score::grade(evidence, &Policy::default(), None);
+        terminal::program(page, &grade, &|index, case| {
+            self.rerun(self.cases, &grade.evidence.qualified(index, case))
+        });
+        self.name_secret_parts(&assignment.exercises, &grade, page);
+        Ok(vec![grade])
+    }
+
+    fn test_each(
+        &self,
+        mut problems: Vec<Problem>,
+        builder: &Builder,
+        page: &mut Page,
+    ) -> Result<Vec<Grade>> {
+        console::warn_about(&problems);
+        load::select(&mut problems, &self.args.patterns)?;
+        let mut grades = Vec::new();
+        for problem in &problems {
+            let grade = score::grade(self.test(problem, builder)?, &Policy::default(), None);
+            terminal::program(page, &grade, &|_, case| self.rerun(&problem.folder, case));
+            self.name_secret_parts(std::slice::from_ref(problem), &grade, page);
+            grades.push(grade);
+        }
+        Ok(grades)
+    }
+
+    fn test(&self, problem: &Problem, builder: &Builder) -> Result<Evidence> {
+        let judge = judge(problem, builder)?;
+        let progress = console::progress(problem.cases.len(), "cases");
+        let case_done = || progress.inc(1);
+        let grader = self.grader(&judge, &case_done);
+        let (name, evidence) = match (self.program, self.args.command.as_slice()) {
+            (None, []) => ("reference".to_owned(), grader.program(&judge.reference()?.program)?),
+            (None, words) => {
+                (words.join(" "), grader.program(&builder.command_line(words, problem)?.program)?)
+            }
+            (Some(path), _) if build::is_executable(path, &problem.build.languages) => {
+                (program_name(path)?, grader.program(&builder.executable(path, problem)?.program)?)
+            }
+            (Some(path), _) => (
+                program_name(path)?,
+                grader.opened(&build::open_program(path, &problem.build, &problem.rules)?)?,
+            ),
+        };
+        Ok(Evidence::of_program(&name, evidence))
+    }
+
+    fn grader<'j>(&self, judge: &'j Judge<'j>, case_done: parallel::Tick<'j>) -> Grader<'j> {
+        Grader {
+            keeps_all: self.args.all,
+            diagnosis: judge.problem.diagnosis.unwrap_or(Effort::Thorough),
+            case_done,
+            ..Grader::new(judge, Purpose::Trying)
         }
     }
 
-    fn rerun(&self, problem: &Problem, case: &str) -> String {
-        let folder = problem.folder.to_string_lossy();
-        let program = self.paths().1.map(Path::to_string_lossy);
-        let mut words = vec!["casegrade", "test", &folder];
+    /// Explains why a kit's score is out of less than the statement says.
+    fn name_secret_parts(&self, problems: &[Problem], grade: &Grade, page: &mut Page) {
+        for (index, problem) in
+            problems.iter().enumerate().filter(|_| self.args.patterns.is_empty())
+        {
+            let counted = &grade.evidence.exercises[index].parts;
+            for part in
+                problem.parts.iter().filter(|part| counted.iter().all(|it| it.name != part.name))
+            {
+                let (name, points) =
+                    (grade.evidence.qualified(index, &part.name), part.points.round());
+                page.text(
+                    0,
+                    &format!("The part {name} ({points} points) is marked on secret cases alone."),
+                );
+            }
+        }
+    }
+
+    fn rerun(&self, cases: &Path, case: &str) -> String {
+        let (cases, program) = (cases.to_string_lossy(), self.program.map(Path::to_string_lossy));
+        let mut words = vec!["casegrade", "test", &cases];
         words.extend(program.as_deref());
         words.extend(["--case", case]);
-        if !self.command.is_empty() {
-            words.extend(["--"].into_iter().chain(self.command.iter().map(String::as_str)));
+        if !self.args.command.is_empty() {
+            words.extend(["--"].into_iter().chain(self.args.command.iter().map(String::as_str)));
         }
         shlex::try_join(words).unwrap_or_default()
     }
 }
 
-fn run_once(args: &Args, common: &Common) -> Result<ExitCode> {
-    let (cases, program) = args.paths();
-    if let Some(program) = program {
-        ensure!(program.exists(), "there is no program {}", program.display());
+fn judge<'a>(problem: &'a Problem, builder: &'a Builder) -> Result<Judge<'a>> {
+    let judge = Judge::new(problem, builder)?;
+    if !problem.is_kit {
+        judge.ensure_every_part_counts()?;
     }
-    let found = load::named(cases, args.problem.as_deref())?;
-    if program.is_some() || !args.command.is_empty() {
-        load::only(cases, &found)?;
-    }
-    let mut hidden: Vec<PathBuf> = found.iter().map(|problem| problem.folder.clone()).collect();
-    hidden.push(cases.to_owned());
-    // Reading the cases and starting the sandbox each take as long as a few runs.
-    let read_one = if common.format == Format::Json {
-        FoundProblem::read
-    } else {
-        FoundProblem::read_unhashed
-    };
-    let read = || found.iter().map(read_one).collect::<Result<Vec<_>>>();
-    let (builder, problems) = parallel::both(|| common.builder(&[], &hidden), read);
-    let (mut problems, builder) = (problems?, builder?);
-    console::warn_about(&problems);
-    load::select(&mut problems, &args.patterns)?;
+    Ok(judge)
+}
 
-    let (mut grades, mut page) = (Vec::new(), Page::default());
-    for problem in &problems {
-        let grade = test(args, problem, &builder)?;
-        terminal::program(&mut page, &grade, &|case| args.rerun(problem, case));
-        grades.push(grade);
-    }
-    if program.is_none() && args.command.is_empty() {
-        page.gap();
-        page.line(0, "No program was named, so this tested the reference. For your own: casegrade test CASES PROGRAM");
-    }
-    console::print_grades(common.format, &grades, &page)?;
-    let is_right = |grade: &Grade| {
-        grade.passed_cases() == grade.cases.len()
-            && grade.status == Status::Graded
-            && grade.score == Some(grade.max_score)
+fn program_name(path: &Path) -> Result<String> {
+    Ok(disk::file_name(&dunce::canonicalize(path)?).into_owned())
+}
+
+fn exit_status(grades: &[Grade]) -> ExitCode {
+    let is_right = |Grade { evidence, mark, .. }: &Grade| {
+        let has_passed = |it: &crate::model::ExerciseEvidence| {
+            !it.cases.is_empty() && count_passed(&it.cases) == it.cases.len()
+        };
+        evidence.exercises.iter().all(has_passed)
+            && mark.status == Status::Graded
+            && mark.points == mark.max_points
     };
-    Ok(match grades.iter().any(|grade| grade.status == Status::Incomplete) {
+    match grades.iter().any(|grade| grade.mark.status == Status::Incomplete) {
         true => ExitCode::from(TROUBLE),
         false if grades.iter().all(is_right) => ExitCode::SUCCESS,
         false => ExitCode::from(WRONG),
-    })
-}
-
-fn test(args: &Args, problem: &Problem, builder: &Builder) -> Result<Grade> {
-    let judge = Judge::new(problem, builder)?;
-    let progress = console::progress(problem.cases.len(), "cases");
-    let grader = Grader {
-        keeps_all: args.all,
-        diagnosis: problem.diagnosis.unwrap_or(Effort::Thorough),
-        case_done: &|| progress.inc(1),
-        ..Grader::new(&judge, Purpose::Trying)
-    };
-    let Some(path) = args.paths().1 else {
-        return match args.command.as_slice() {
-            [] => grader.program("reference", &judge.reference()?.program),
-            words => {
-                grader.program(&words.join(" "), &builder.command_line(words, problem)?.program)
-            }
-        };
-    };
-    let name = disk::file_name(&dunce::canonicalize(path)?).into_owned();
-    if build::is_executable(path, &problem.build.languages) {
-        return grader.program(&name, &builder.executable(path, problem)?.program);
     }
-    grader.hand_in(&name, &build::open_program(path, &problem.build, &problem.rules)?)
 }

@@ -11,7 +11,7 @@ use super::{Common, TROUBLE, WRONG, console};
 use crate::author::verify::{self, Verification, Verified};
 use crate::judge::Judge;
 use crate::load;
-use crate::model::Status;
+use crate::model::{Assignment, Points, Problem, Status};
 use crate::report::checklist::{self, Item, ItemResult};
 use crate::report::terminal::{self, BAD, GOOD, NOTICE, Page, paint};
 use crate::text::printable;
@@ -32,7 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    let problems = load::all(&args.cases, args.problem.as_deref())?;
+    let found = load::named(&args.cases, args.problem.as_deref())?;
+    let problems = found.iter().map(load::FoundProblem::read).collect::<Result<Vec<_>>>()?;
     let builder = common.builder(&problems, &[])?;
     let (mut items, mut page, mut status) = (Vec::new(), Page::default(), 0);
     for problem in &problems {
@@ -54,12 +55,17 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
             let item = item(&problem.name, &verified);
             show(&mut page, &item, &verified);
             let is_incomplete =
-                verified.grade.is_some_and(|grade| grade.status == Status::Incomplete);
+                verified.grade.is_some_and(|grade| grade.mark.status == Status::Incomplete);
             if item.result == ItemResult::Failed {
                 status = status.max(if is_incomplete { TROUBLE } else { WRONG });
             }
             items.push(item);
         }
+    }
+    let mut listings = Vec::from_iter(found.iter().filter_map(|it| it.listed_in.as_ref()));
+    listings.dedup();
+    for listing in listings {
+        show_assignment(&mut page, &load::assignment(&listing.folder, None)?);
     }
     match common.format {
         Format::Text => console::print(&page)?,
@@ -67,6 +73,26 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         Format::Junit => console::print_with(|out| checklist::write_junit(&items, out))?,
     }
     Ok(ExitCode::from(status))
+}
+
+fn show_assignment(page: &mut Page, assignment: &Assignment) {
+    let points =
+        |problem: &Problem| problem.parts.iter().map(|it| it.points.clone()).sum::<Points>();
+    let total: Points = assignment.exercises.iter().map(points).sum();
+    let each = Vec::from_iter(
+        assignment.exercises.iter().map(|it| format!("{} {}", it.name, points(it).round())),
+    );
+    page.gap();
+    page.text(
+        0,
+        &format!(
+            "{}: an assignment of {} points ({})",
+            assignment.name,
+            total.round(),
+            each.join(", ")
+        ),
+    );
+    assignment.warnings.iter().for_each(|warning| console::warn(warning));
 }
 
 fn item(problem: &str, verified: &Verified) -> Item {
@@ -82,17 +108,22 @@ fn show(page: &mut Page, item: &Item, verified: &Verified) {
     let name = printable(&item.name);
     match (item.result, &verified.grade) {
         (ItemResult::Passed, Some(grade)) => {
-            let score = grade.score.unwrap_or(grade.provisional_score);
+            let score = grade.mark.score().unwrap_or(grade.mark.standing().provisional_score);
             page.line(
                 2,
-                format!("{} {name}: {}, {score}", paint(GOOD, "ok  "), grade.status.name()),
+                format!("{} {name}: {}, {score}", paint(GOOD, "ok  "), grade.mark.status.name()),
             );
         }
         (ItemResult::Failed, Some(grade)) => {
             page.line(2, format!("{} {name}", paint(BAD, "FAIL")));
-            item.details.iter().chain(&grade.build_log).for_each(|detail| page.text(7, detail));
+            let evidence = &grade.evidence.exercises[0];
+            item.details
+                .iter()
+                .map(String::as_str)
+                .chain(evidence.stage.log())
+                .for_each(|detail| page.text(7, detail));
             if let Some((case, failure)) =
-                grade.cases.iter().find_map(|case| Some((case, case.failure.as_ref()?)))
+                evidence.cases.iter().find_map(|case| Some((case, case.failure.as_ref()?)))
             {
                 page.text(7, &format!("its first failure is {}:", case.name));
                 terminal::failure(page, failure);

@@ -31,6 +31,17 @@ impl FromStr for Tier {
     }
 }
 
+impl std::fmt::Display for Tier {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Best => f.write_str("auto"),
+            Self::NoNamespaces => f.write_str("no-namespaces"),
+            Self::Landlock(abi) => write!(f, "landlock-{abi}"),
+            Self::None => f.write_str("none"),
+        }
+    }
+}
+
 /// One protection, as `doctor` shows it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Guard {

@@ -15,10 +15,13 @@ impl<'a> Hunter<'a> {
         if !judge.problem.smallest_failure {
             return Ok(None);
         }
-        let cases = judge.problem.cases.iter();
-        let hidden = cases.filter(|case| is_withheld(&case.name, case.disclosure));
-        let barred = hidden.map(|case| fingerprint(&case.input)).collect();
-        Ok(Some(Self { barred, ..Self::new(judge)? }))
+        let (hidden, public): (Vec<_>, Vec<_>) =
+            judge.problem.cases.iter().partition(|case| is_withheld(&case.name, case.disclosure));
+        let mut hunter = Self::new(judge)?;
+        hunter.barred = hidden.iter().map(|case| fingerprint(&case.input)).collect();
+        // A find is shown with its arguments, so they must be those of a case that students see.
+        hunter.supply.template = public.last().copied();
+        Ok(Some(hunter))
     }
 
     /// `Err` means only that we were interrupted. Anything else is kept as `trouble`.

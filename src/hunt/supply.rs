@@ -28,6 +28,8 @@ pub struct Supply<'a> {
     generator: Source,
     reference: Source,
     validator: Option<Built>,
+    /// The case whose arguments generated cases take.
+    pub template: Option<&'a Case>,
     kept: Mutex<HashMap<Order, Option<Case>>>,
 }
 
@@ -55,7 +57,14 @@ impl<'a> Supply<'a> {
             }
         };
         let validator = problem.input_validator.as_deref().map(utility).transpose()?;
-        Ok(Self { judge, generator, reference, validator, kept: Mutex::default() })
+        Ok(Self {
+            judge,
+            generator,
+            reference,
+            validator,
+            template: problem.cases.last(),
+            kept: Mutex::default(),
+        })
     }
 
     /// About five seconds' worth, for a program in C++.
@@ -174,7 +183,7 @@ impl<'a> Supply<'a> {
         let problem = self.judge.problem;
         let mut case = Case::new(&format!("{}/new", save::folder(problem)), input, None);
         case.any_exit = problem.cases.iter().any(|other| other.any_exit);
-        if let Some(usual) = problem.cases.last() {
+        if let Some(usual) = self.template {
             case.input.args.clone_from(&usual.input.args);
             case.checker_args.clone_from(&usual.checker_args);
         }

@@ -9,7 +9,7 @@ use super::limits::Budget;
 use super::lms::{self, Uploader, Uploads};
 use super::member::Maker;
 use super::tree::{Content, Node, Place, Tree};
-use super::{Attempt, Class, Entry, Fault, Ids, Origin, Wanted, clutter, names, plain};
+use super::{Attempt, Class, Course, Entry, Fault, Ids, Origin, Wanted, clutter, names, plain};
 use crate::model::Student;
 use crate::text;
 
@@ -32,11 +32,12 @@ enum Shape {
 }
 
 /// Lists a class. No hand-in is unpacked yet.
-pub fn read_class(paths: &[PathBuf], wanted: &Wanted) -> Result<Class> {
+pub fn read_class(paths: &[PathBuf], course: &Course) -> Result<Class> {
+    let wanted = course.wanted;
     let mut shapes = Vec::new();
     for path in paths {
         let given = Node::at(path)?;
-        let shape = shape(&given, paths.len() == 1, wanted)
+        let shape = shape(&given, paths.len() == 1, course)
             .with_context(|| format!("cannot read the submissions in {}", path.display()))?;
         let is_nameless = paths.len() > 1 && is_prescribed(&given.name, wanted);
         shapes.push((if is_nameless { with_folder(path, given) } else { given }, shape));
@@ -53,12 +54,12 @@ pub fn read_class(paths: &[PathBuf], wanted: &Wanted) -> Result<Class> {
         match shape {
             Shape::Download(download) => downloads.push(download),
             Shape::Unsure { entries, .. } if are_classes => {
-                downloads.push(sort_out(entries, wanted)?)
+                downloads.push(sort_out(entries, course)?)
             }
             _ => singles.push(given),
         }
     }
-    downloads.push(sort_out(singles, wanted)?);
+    downloads.push(sort_out(singles, course)?);
     let class = assemble(downloads, wanted);
     let shown = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     let passed_over: String =
@@ -80,7 +81,8 @@ fn with_folder(path: &Path, given: Node) -> Node {
     Node { name: folder.name, content: Content::Folder(tree) }
 }
 
-fn shape(given: &Node, is_only: bool, wanted: &Wanted) -> Result<Shape> {
+fn shape(given: &Node, is_only: bool, course: &Course) -> Result<Shape> {
+    let wanted = course.wanted;
     let says_class = |name: &str| name.to_lowercase().contains("submissions");
     if !given.is_folder() && !given.is_archive() {
         return Ok(Shape::HandIn);
@@ -95,13 +97,13 @@ fn shape(given: &Node, is_only: bool, wanted: &Wanted) -> Result<Shape> {
     let (wrappers, inner) = unwrapped(top.clone());
     // An LMS's names are sure signs, however deep the download lies.
     for level in [&top].into_iter().chain(&inner) {
-        let download = sort_out(level.clone(), wanted)?;
+        let download = sort_out(level.clone(), course)?;
         if !download.uploads.students.is_empty() {
             return Ok(Shape::Download(download));
         }
     }
     if let Some(depth) = wrappers.iter().rposition(|name| says_class(name)) {
-        return Ok(Shape::Download(sort_out(inner[depth].clone(), wanted)?));
+        return Ok(Shape::Download(sort_out(inner[depth].clone(), course)?));
     }
     // Zipping a folder puts that folder around its entries.
     let innermost = inner.last().filter(|_| given.is_archive()).unwrap_or(&top);
@@ -110,7 +112,7 @@ fn shape(given: &Node, is_only: bool, wanted: &Wanted) -> Result<Shape> {
     Ok(if is_prescribed(&given.name, wanted) && programs <= 2 {
         Shape::HandIn
     } else if says_class(&given.name) || (is_only && top.is_empty()) {
-        Shape::Download(sort_out(if has_several { innermost.clone() } else { top }, wanted)?)
+        Shape::Download(sort_out(if has_several { innermost.clone() } else { top }, course)?)
     } else if !has_several && (given.is_archive() || (is_project && programs == 0)) {
         Shape::HandIn
     } else {
@@ -152,15 +154,15 @@ fn unwrapped(mut nodes: Vec<Node>) -> (Vec<String>, Vec<Vec<Node>>) {
     (wrappers, levels)
 }
 
-fn sort_out(mut nodes: Vec<Node>, wanted: &Wanted) -> Result<Download> {
+fn sort_out(mut nodes: Vec<Node>, course: &Course) -> Result<Download> {
     let is_no_upload = |node: &mut Node| {
         clutter::is_ignored(&node.name) || matches!(node.content, Content::Unsafe(_))
     };
     let strays: Vec<_> = nodes.extract_if(.., is_no_upload).collect();
-    let mut uploads = lms::recognise(&mut nodes, wanted)?;
+    let mut uploads = lms::recognise(&mut nodes, course)?;
     let mut named = Vec::new();
     for node in nodes.into_iter().chain(strays) {
-        match plain::why_not_a_hand_in(&node, !uploads.students.is_empty(), wanted) {
+        match plain::why_not_a_hand_in(&node, !uploads.students.is_empty(), course.wanted) {
             Some(reason) => uploads.leftovers.push(reason),
             None => named.push(node),
         }

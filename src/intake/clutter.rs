@@ -25,7 +25,11 @@ pub fn folder_kind(path: &str, folder: &Node) -> FolderKind {
     const MARKERS: [&str; 4] = ["CMakeCache.txt", "pyvenv.cfg", "problem.toml", "problem.yaml"];
     // `src/bin` and a Java package called `build` are source.
     let is_in_source = names::parts(names::folder(path)).any(|part| part == "src");
-    if is_tool_folder(&folder.name) || is_our_output(folder) || folder.holds("CACHEDIR.TAG") {
+    if is_tool_folder(&folder.name)
+        || is_our_output(folder)
+        || folder.holds("CACHEDIR.TAG")
+        || is_kits_cases(path, folder)
+    {
         FolderKind::Tool
     } else if (is_build_folder(&folder.name) && !is_in_source)
         || MARKERS.iter().any(|marker| folder.holds(marker))
@@ -36,6 +40,11 @@ pub fn folder_kind(path: &str, folder: &Node) -> FolderKind {
     } else {
         FolderKind::Ordinary
     }
+}
+
+/// `cases/lab` in an unpacked kit. Its folders have the exercises' names, and hold no one's work.
+fn is_kits_cases(path: &str, folder: &Node) -> bool {
+    folder.holds("assignment.toml") && names::base(names::folder(path)) == "cases"
 }
 
 pub fn is_tool_folder(name: &str) -> bool {
@@ -96,9 +105,16 @@ pub fn is_ignored(name: &str) -> bool {
 
 /// Build products, documents, recordings and answers: nothing that a build or a run needs.
 pub fn is_of_no_use(name: &str) -> bool {
-    const ENDINGS: &str = "exe o obj pdb ilk idb gch pch class pyc dll so dylib sdf suo lnk pdf \
-        doc docx odt pages pptx mp4 mov mkv webm avi ans";
-    is_among(ENDINGS, &names::extension(name)) || name == "a.out" || name == "CMakeCache.txt"
+    const ENDINGS: &str = "exe o obj pdb ilk idb gch pch class pyc dll so dylib sdf suo lnk ans";
+    is_among(ENDINGS, &names::extension(name))
+        || is_document(name)
+        || name == "a.out"
+        || name == "CMakeCache.txt"
+}
+
+/// Or a recording.
+pub fn is_document(path: &str) -> bool {
+    is_among("pdf doc docx odt pages pptx mp4 mov mkv webm avi", &names::extension(path))
 }
 
 /// An ELF or Mach-O file. A stale one would make `make` think that there is nothing to do.

@@ -42,12 +42,12 @@ pub fn choose<'a>(
             if differing.len() == 2 { "two".to_owned() } else { differing.len().to_string() };
         return Err(Fault::Theirs(format!(
             "{count} different files could be {name}: {}; hand in only one",
-            names::some_of(&differing)
+            crate::text::some_of(&differing)
         )));
     }
     if !differing.is_empty() {
-        let others = names::some_of(&differing);
-        submission.doubts.push(format!("graded {}, not the different {others}", first.path));
+        let others = crate::text::some_of(&differing);
+        submission.guesses.push(format!("graded {}, not the different {others}", first.path));
     }
     // Students often upload a copy of the main file beside the zip. The one in the zip counts.
     let is_whole = |twin: &&Candidate| {

@@ -17,10 +17,16 @@ pub struct Gathered {
     /// The archives that were opened, outermost first.
     pub archives: Vec<OpenArchive>,
     pub left_out: Vec<String>,
-    /// What is wrong with the archives that could not be opened.
-    pub unreadable: Vec<String>,
+    pub unreadable: Vec<UnreadableArchive>,
 }
 
+#[derive(Clone)]
+pub struct UnreadableArchive {
+    pub path: String,
+    pub cause: String,
+}
+
+#[derive(Clone)]
 pub struct OpenArchive {
     /// The folder that stands for it in the paths.
     pub folder: String,
@@ -129,6 +135,10 @@ pub fn gather(nodes: Vec<Node>, origin: Origin, wanted: &Wanted) -> Result<Gathe
 
 impl Walk<'_> {
     fn has_program(&self) -> bool {
+        // Any archive may hold another exercise.
+        if self.wanted.is_assignment() {
+            return false;
+        }
         let mut files = self.gathered.files.iter().filter(|file| file.asides.is_empty());
         match self.wanted.required().next() {
             Some(first) => files.any(|file| super::source::same_language(&file.path, first)),
@@ -221,13 +231,14 @@ impl Walk<'_> {
         let nodes = match archive::open(&path, blob, Maker::Student, &mut self.archives) {
             Ok(tree) => tree.nodes(),
             Err(Refusal::Unreadable(Fault::Theirs(cause))) => {
-                self.gathered.unreadable.push(cause);
+                self.gathered.unreadable.push(UnreadableArchive { path, cause });
                 return Ok(());
             }
             Err(refusal) => return Err(refusal.into()),
         };
         if nodes.is_empty() {
-            self.gathered.unreadable.push(format!("{path} is an empty archive"));
+            let cause = format!("{path} is an empty archive");
+            self.gathered.unreadable.push(UnreadableArchive { path: path.clone(), cause });
         }
         let stem = names::archive_stem(&node.name).unwrap_or_default();
         let is_old = !is_whole && clutter::suggests_old_version(stem);

@@ -73,7 +73,7 @@ pub fn named<'a>(
         (is_guess && *fit == Fit::Exact) || *asides < best.1
     };
     if let (Some(chosen), Some((_, other))) = (chosen, ranked.iter().find(is_passed_over)) {
-        submission.doubts.push(format!("graded {}, not {}", chosen.path, other.path));
+        submission.guesses.push(format!("graded {}, not {}", chosen.path, other.path));
     }
     Ok(chosen)
 }

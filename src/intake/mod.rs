@@ -1,13 +1,17 @@
 //! Archives, folders and LMS downloads, turned into submissions.
 //!
 //! Reading a class only lists it. Each hand-in is unpacked later, by the worker that grades it:
-//! `gather` walks it, `select` finds the program in it, and nothing is ever extracted by name.
+//! `gather` walks it, `exercises` shares its files out, `select` finds the program in them, and
+//! nothing is ever extracted by name.
 
 mod archive;
+mod attempt;
 mod class;
 mod clock;
 mod clutter;
 mod copies;
+mod exercise_names;
+mod exercises;
 mod gather;
 mod limits;
 mod lms;
@@ -22,29 +26,47 @@ mod source;
 mod suffix;
 mod tree;
 
-use std::path::Path;
+use std::collections::HashMap;
 
-use anyhow::Result;
+use jiff::tz::TimeZone;
 
+pub use self::attempt::{Attempt, open_hand_in, open_path};
 pub use self::class::read_class;
 pub use self::clock::written_time;
+pub use self::exercise_names::{exercises_of_file, exercises_of_path, is_archive};
 pub use self::names::Ids;
-use self::tree::Node;
-use crate::model::{Form, Receipt, Student, Submission};
+use crate::digest::Digest;
+use crate::model::{File, Student, Submission};
 
-/// What a problem asks to be handed in.
+/// What a problem, or a whole assignment, asks to be handed in.
 #[derive(Clone, Debug, Default)]
 pub struct Wanted {
+    /// The problem's name.
+    pub name: String,
     /// Files that must be there, such as `main.cpp`. May be empty.
     pub files: Vec<String>,
     /// The name that the archive should have.
     pub archive: Option<String>,
     /// Files that the instructor lays over each submission.
     pub supplied: Vec<String>,
+    /// The problem's commands and supplied files, which may name files that are not required.
+    pub instructors_text: Vec<u8>,
+    /// Patterns for what the hand-in rules ask for beside the program, such as a history.
+    pub extras: Vec<String>,
     /// Of the known languages' sources, in lower case and without the dot.
     pub extensions: Vec<String>,
     /// A missing file is a rejection. Otherwise any source will do.
     pub strict: bool,
+    /// For an assignment: what each exercise asks for. The fields above then join theirs.
+    pub exercises: Vec<Wanted>,
+}
+
+/// What helps to read a download's names.
+pub struct Course<'a> {
+    pub wanted: &'a Wanted,
+    pub time_zone: TimeZone,
+    /// The names on a Canvas roster as its downloads spell them, by user id.
+    pub canvas_users: HashMap<String, String>,
 }
 
 pub struct Class {
@@ -56,6 +78,7 @@ pub struct Class {
     pub leftovers: Vec<String>,
 }
 
+/// One student, or one group, in a download.
 pub struct Entry {
     /// Safe as the name of a file.
     pub id: String,
@@ -64,14 +87,38 @@ pub struct Entry {
     pub attempts: Vec<Attempt>,
 }
 
-#[derive(Clone, Default)]
-pub struct Attempt {
-    pub receipt: Receipt,
-    nodes: Vec<Node>,
-    origin: Origin,
-    /// What was done while the class was read.
-    repairs: Vec<String>,
-    doubts: Vec<String>,
+/// An attempt, unpacked.
+#[derive(Default)]
+pub struct HandIn {
+    /// One for each exercise, or for the lone problem.
+    pub exercises: Vec<Opened>,
+    /// The files that fit no exercise.
+    pub unplaced: Vec<String>,
+    /// These concern no single exercise.
+    pub guesses: Vec<String>,
+    pub repairs: Vec<String>,
+    /// What is no part of a program, and a person needs to read: typed text and unplaced sources.
+    pub to_read: Vec<File>,
+}
+
+pub enum Opened {
+    Usable(Submission),
+    /// The cause is for the student. `digest` tells one unusable hand-in from another.
+    Rejected {
+        cause: String,
+        digest: String,
+    },
+    /// There is no program, but the student typed text or a link into the LMS.
+    Typed {
+        digest: String,
+    },
+}
+
+/// Why a hand-in cannot be used. Only the first kind may cost a mark.
+#[derive(Debug)]
+enum Fault {
+    Theirs(String),
+    Ours(anyhow::Error),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,19 +130,6 @@ enum Origin {
     Folder,
     /// One file whose name says whose it is, and so is not the name that the student gave it.
     Labelled,
-}
-
-pub enum Opened {
-    Usable(Submission),
-    /// The cause and the nearest match, for the student.
-    Rejected(String),
-}
-
-/// Why a hand-in cannot be used. Only the first kind may cost a mark.
-#[derive(Debug)]
-enum Fault {
-    Theirs(String),
-    Ours(anyhow::Error),
 }
 
 impl From<anyhow::Error> for Fault {
@@ -114,50 +148,59 @@ impl Fault {
     }
 }
 
-impl Attempt {
-    /// One file, folder or archive.
-    fn of(node: Node, origin: Origin) -> Self {
-        let origin = if node.is_folder() { Origin::Folder } else { origin };
-        Self { nodes: vec![node], origin, ..Self::default() }
-    }
-
-    /// `Err` is a failure to read the download, and never the student's.
-    pub fn open(&self, wanted: &Wanted) -> Result<Opened> {
-        match self.unpack(wanted) {
-            Ok(submission) => Ok(Opened::Usable(submission)),
-            Err(Fault::Theirs(cause)) => Ok(Opened::Rejected(crate::text::printable(cause))),
-            Err(Fault::Ours(error)) => Err(error),
+impl Wanted {
+    pub fn of_assignment(exercises: Vec<Self>) -> Self {
+        let joined =
+            |field: fn(&Self) -> &Vec<String>| exercises.iter().flat_map(field).cloned().collect();
+        Self {
+            files: joined(|it| &it.files),
+            archive: exercises.iter().find_map(|it| it.archive.clone()),
+            supplied: joined(|it| &it.supplied),
+            instructors_text: exercises.iter().flat_map(|it| it.instructors_text.clone()).collect(),
+            extras: joined(|it| &it.extras),
+            extensions: joined(|it| &it.extensions),
+            strict: exercises.iter().any(|it| it.strict),
+            name: String::new(),
+            exercises,
         }
     }
 
-    fn unpack(&self, wanted: &Wanted) -> Result<Submission, Fault> {
-        let (mut nodes, form) = match (self.origin, &self.nodes[..]) {
-            (Origin::Folder, [folder]) => (folder.children()?, Form::Folder),
-            _ => (self.nodes.clone(), Form::Loose),
-        };
-        let mut submission = Submission {
-            form,
-            repairs: self.repairs.clone(),
-            doubts: self.doubts.clone(),
-            ..Submission::default()
-        };
-        if self.origin != Origin::Labelled {
-            submission.repairs.extend(suffix::remove_all(&mut nodes, wanted)?);
-        }
-        let gathered = gather::gather(nodes, self.origin, wanted)?;
-        let is_lone_file = self.origin == Origin::Labelled && gathered.archives.is_empty();
-        select::select(gathered, wanted, &mut submission)?;
-        if is_lone_file {
-            submission.misnamed.clear();
-        }
-        for note in submission.repairs.iter_mut().chain(&mut submission.doubts) {
-            *note = crate::text::printable(&note);
-        }
-        Ok(submission)
+    fn is_assignment(&self) -> bool {
+        !self.exercises.is_empty()
     }
 }
 
-/// Opens one file, folder or archive as a hand-in.
-pub fn open_path(path: &Path, wanted: &Wanted) -> Result<Opened> {
-    Attempt::of(Node::at(path)?, Origin::Uploads).open(wanted)
+impl Opened {
+    /// Tells one version of a program from another.
+    pub fn hash(&self) -> Option<String> {
+        let Self::Usable(submission) = self else { return None };
+        Some(Digest::default().add_files(&submission.files).hex())
+    }
+
+    /// For a program that must be there, such as the instructor's own.
+    pub fn usable(self) -> Result<Submission, String> {
+        match self {
+            Self::Usable(submission) => Ok(submission),
+            Self::Rejected { cause, .. } => Err(cause),
+            Self::Typed { .. } => Err("it holds no program".to_owned()),
+        }
+    }
+}
+
+impl HandIn {
+    /// The student's own code. In an assignment each exercise's lies in a folder of its name.
+    pub fn into_sources(self, wanted: &Wanted) -> Vec<File> {
+        let mut sources = self.to_read;
+        for (index, opened) in self.exercises.into_iter().enumerate() {
+            let exercise = wanted.exercises.get(index);
+            let (folder, wanted) = exercise.map_or(("", wanted), |it| (it.name.as_str(), it));
+            let mut files = opened.usable().map(|submission| submission.files).unwrap_or_default();
+            files
+                .retain(|file| wanted.is_code(&file.name) && !wanted.supplied.contains(&file.name));
+            sources.extend(
+                files.into_iter().map(|it| File { name: names::join(folder, &it.name), ..it }),
+            );
+        }
+        sources
+    }
 }

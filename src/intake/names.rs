@@ -119,16 +119,6 @@ pub fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
-/// "a, b, c and 7 more".
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 6;
-    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    match names.len().saturating_sub(SHOWN) {
-        0 => shown,
-        left => format!("{shown} and {left} more"),
-    }
-}
-
 /// Hands out submission ids that can name a file, and that differ even where case is ignored.
 #[derive(Default)]
 pub struct Ids(HashSet<String>);

@@ -1,7 +1,7 @@
 //! Folders and archives that no LMS named: one entry for each student.
 
 use super::tree::{Content, Node};
-use super::{Wanted, clutter, copies, limits, names, source};
+use super::{Wanted, clutter, copies, exercise_names, limits, names, source, suffix};
 
 /// Why an entry at the top of a download is nobody's hand-in.
 pub fn why_not_a_hand_in(node: &Node, is_beside_lms: bool, wanted: &Wanted) -> Option<String> {
@@ -45,7 +45,14 @@ pub struct Looks {
 }
 
 pub fn looks(nodes: &[Node], wanted: &Wanted) -> Looks {
+    let is_exercise = |name: &str| {
+        exercise_names::is_exercise(name, wanted)
+            || suffix::unsuffixed(name, wanted)
+                .is_some_and(|it| exercise_names::is_exercise(&it.name, wanted))
+    };
     let is_sign = |node: &&Node| match node.is_folder() {
+        // Students' folders may be numbered, as the exercises are.
+        _ if is_exercise(&node.name) && node.name.contains(char::is_alphabetic) => true,
         true => node.name == "src",
         false => {
             wanted.names(&node.name)

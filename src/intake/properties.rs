@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 use std::path::{Component, Path};
 
+use anyhow::Result;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -11,6 +12,10 @@ use super::*;
 
 fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
+}
+
+fn course(wanted: &Wanted) -> Course<'_> {
+    Course { wanted, time_zone: jiff::tz::TimeZone::UTC, canvas_users: Default::default() }
 }
 
 fn wanted(is_named: bool) -> Wanted {
@@ -125,7 +130,7 @@ proptest! {
         let entries: Vec<_> = names.iter().map(|name| (name.clone(), name.clone().into_bytes())).collect();
         let opened = with_file("a.zip", &zipped(&entries), |path| open_path(path, &wanted(is_named)));
         if names.iter().any(|name| name.split(['/', '\\']).any(|part| part == "..")) {
-            prop_assert!(matches!(opened, Ok(Opened::Rejected(_))));
+            prop_assert!(matches!(opened, Ok(Opened::Rejected { .. })), "it was not rejected");
         }
         assert_is_safe(opened);
     }
@@ -166,12 +171,12 @@ proptest! {
         };
         entries.push((name.to_owned(), damaged(text.into(), &changes)));
         with_file("submissions.zip", &zipped(&entries), |path| {
-            let Ok(class) = read_class(&[path.to_owned()], &wanted(false)) else { return };
+            let Ok(class) = read_class(&[path.to_owned()], &course(&wanted(false))) else { return };
             let mut seen = std::collections::HashSet::new();
             for Entry { id, attempts, .. } in &class.entries {
                 assert!(seen.insert(id.to_lowercase()), "{id:?}");
                 assert!(!id.starts_with('.') && !id.contains(['/', '\\', '\0', '\n']), "{id:?}");
-                assert_is_safe(attempts.last().unwrap().open(&wanted(false)));
+                assert_is_safe(attempts.last().unwrap().open(&wanted(false)).map(|mut it| it.exercises.remove(0)));
             }
         });
     }
@@ -185,8 +190,8 @@ proptest! {
     ) {
         let entry = format!("{name}{}_{user}_{attachment}_{file}", if late { "_LATE" } else { "" });
         let (class, opened) = with_file(&entry, b"", |path| {
-            let class = read_class(&[path.to_owned()], &wanted(false)).unwrap();
-            let opened = class.entries[0].attempts[0].open(&wanted(false)).unwrap();
+            let class = read_class(&[path.to_owned()], &course(&wanted(false))).unwrap();
+            let opened = class.entries[0].attempts[0].open(&wanted(false)).unwrap().exercises.remove(0);
             (class, opened)
         });
         prop_assert_eq!(&class.entries[0].id, &format!("{name}-{user}"));

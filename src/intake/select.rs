@@ -52,12 +52,12 @@ pub fn select(
     submission.files = read(chosen, wanted, &mut left_out)?;
     submission
         .repairs
-        .extend(gathered.unreadable.iter().map(|cause| format!("not opened: {cause}")));
+        .extend(gathered.unreadable.iter().map(|it| format!("not opened: {}", it.cause)));
     if !left_out.is_empty() {
         left_out.sort_by_key(|path| (!wanted.is_code(path), path.clone()));
-        submission.repairs.push(format!("not built: {}", names::some_of(&left_out)));
+        submission.repairs.push(format!("not built: {}", crate::text::some_of(&left_out)));
     }
-    submission.doubts.extend(gathered.unreadable);
+    submission.guesses.extend(gathered.unreadable.into_iter().map(|it| it.cause));
     submission.listing = gathered.listing;
     Ok(())
 }
@@ -106,7 +106,7 @@ fn describe_packing(gathered: &Gathered, root: &str, submission: &mut Submission
         submission.form = Form::Archive(around.iter().find_map(|archive| archive.name.clone()));
     }
     if !root.is_empty() {
-        submission.repairs.push(format!("entered {inside}"));
+        submission.repairs.push(format!("entered {inside} and found the program there"));
     }
 }
 
@@ -203,7 +203,9 @@ fn read(
 
 fn missing(name: Option<&str>, gathered: &Gathered, wanted: &Wanted) -> Fault {
     if !gathered.unreadable.is_empty() {
-        return Fault::Theirs(gathered.unreadable.join("; "));
+        return Fault::Theirs(
+            Vec::from_iter(gathered.unreadable.iter().map(|it| &*it.cause)).join("; "),
+        );
     }
     let lack = name
         .map_or_else(|| "there is no source file".to_owned(), |name| format!("{name} is missing"));
@@ -215,6 +217,6 @@ fn missing(name: Option<&str>, gathered: &Gathered, wanted: &Wanted) -> Fault {
     Fault::Theirs(match name.and_then(|name| text::nearest(names::base(name), others)) {
         Some(nearest) => format!("{lack}; the nearest match is {nearest}"),
         None if seen.is_empty() => format!("{lack}: the hand-in is empty"),
-        None => format!("{lack}; the hand-in holds {}", names::some_of(&seen)),
+        None => format!("{lack}; the hand-in holds {}", crate::text::some_of(&seen)),
     })
 }

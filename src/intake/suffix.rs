@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::tree::Node;
-use super::{Fault, Wanted, limits, names, source};
+use super::{Fault, Wanted, exercise_names, limits, names, source};
 
 pub struct Unsuffixed {
     pub name: String,
@@ -22,6 +22,7 @@ pub fn unsuffixed(name: &str, wanted: &Wanted) -> Option<Unsuffixed> {
     let is_expected = |name: &str| {
         let mut expected = wanted.files.iter().chain(&wanted.supplied).chain(&wanted.archive);
         expected.any(|file| names::base(file).eq_ignore_ascii_case(name))
+            || exercise_names::is_exercise(name, wanted)
     };
     let pieces = SUFFIXED.captures(name).filter(|_| !is_expected(name))?;
     let name = format!("{}{}", &pieces[1], &pieces[3]);
@@ -56,7 +57,7 @@ pub fn remove_all(nodes: &mut [Node], wanted: &Wanted) -> Result<Vec<String>, Fa
     Ok(repairs)
 }
 
-/// Whether the other files use the plain name, and none the suffixed one.
+/// Whether the problem or the other files use the plain name, and none the suffixed one.
 fn is_referred_to(
     nodes: &[Node],
     suffixed: &str,
@@ -66,7 +67,7 @@ fn is_referred_to(
     // Imports and object files go by the stem; headers and data by the whole name.
     let goes_by_stem = wanted.is_source(plain) && !source::is_header(plain);
     let word = if goes_by_stem { names::stem(plain) } else { plain };
-    let mut is_used = false;
+    let mut is_used = crate::scan::mentions(&wanted.instructors_text, word);
     for node in nodes.iter().filter(|node| node.name != suffixed && wanted.is_code(&node.name)) {
         let text = node.text(limits::ONE_SOURCE)?.unwrap_or_default();
         if text.contains(suffixed) {

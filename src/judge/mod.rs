@@ -18,7 +18,7 @@ pub use runner::Runner;
 
 use crate::build::{Builder, Built, MissingTool};
 use crate::compare::{BadCheck, Comparer};
-use crate::model::{Case, CheckKind, Limits, Problem, Program, Reference};
+use crate::model::{Assignment, Case, CheckKind, Limits, Problem, Program, Reference};
 use crate::{load, rules, text};
 
 /// A problem made ready to judge with.
@@ -46,6 +46,14 @@ impl<'a> Judge<'a> {
         judge.unselected = problem.unselected.iter().flat_map(|case| judge.prepare(case)).collect();
         judge.limits = judge.calibrated_limits()?;
         Ok(judge)
+    }
+
+    /// One for each exercise.
+    pub fn for_grading(assignment: &'a Assignment, builder: &'a Builder) -> Result<Vec<Self>> {
+        let judge = |problem| {
+            Self::new(problem, builder).and_then(|it| it.ensure_every_part_counts().map(|()| it))
+        };
+        assignment.exercises.iter().map(judge).collect()
     }
 
     /// For work that needs no expected outputs, such as writing them.
@@ -102,7 +110,7 @@ impl<'a> Judge<'a> {
                 !prepared.checks_by_part[index].is_empty() && !prepared.case.weight.is_zero()
             };
             ensure!(
-                self.cases.iter().any(counts),
+                self.cases.iter().chain(&self.unselected).any(counts),
                 "{}: no case counts for the part `{}`",
                 self.problem.folder.display(),
                 part.name

@@ -171,13 +171,22 @@ pub fn require_answers(problem: &Problem) -> Result<()> {
 
 /// Keeps the cases that the patterns pick, and drops the problems that are left with none.
 ///
-/// A pattern that is no name, folder or wildcard match picks the names that contain it.
+/// A pattern that is no name, folder or wildcard match picks the names that contain it. Among several
+/// problems it may start with a problem's name.
 pub fn select(problems: &mut Vec<Problem>, patterns: &[String]) -> Result<()> {
     if patterns.is_empty() {
         return Ok(());
     }
-    let names: Vec<&str> =
-        problems.iter().flat_map(|problem| &problem.cases).map(|case| &*case.name).collect();
+    let is_several = problems.len() > 1;
+    let spellings = |problem: &str, case: &Case| {
+        [Some(case.name.to_string()), is_several.then(|| format!("{problem}/{}", case.name))]
+            .into_iter()
+            .flatten()
+    };
+    let spelt = Vec::from_iter(
+        problems.iter().flat_map(|it| it.cases.iter().flat_map(|case| spellings(&it.name, case))),
+    );
+    let names = Vec::from_iter(spelt.iter().map(String::as_str));
     let mut selectors = Vec::new();
     for pattern in patterns {
         let plain = pattern.replace('\\', "/");
@@ -205,7 +214,9 @@ pub fn select(problems: &mut Vec<Problem>, patterns: &[String]) -> Result<()> {
         })?);
     }
     for problem in problems.iter_mut() {
-        let is_picked = |case: &Case| selectors.iter().any(|selector| selector.matches(&case.name));
+        let is_picked = |case: &Case| {
+            spellings(&problem.name, case).any(|name| selectors.iter().any(|it| it.matches(&name)))
+        };
         (problem.cases, problem.unselected) =
             std::mem::take(&mut problem.cases).into_iter().partition(is_picked);
     }

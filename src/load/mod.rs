@@ -1,9 +1,12 @@
 //! Turns folders on disk into problems.
 
+mod assignment;
 mod cases;
 mod config;
+mod find;
 mod groups;
 mod kattis;
+mod kit;
 mod languages;
 mod native;
 mod rubric;
@@ -12,68 +15,22 @@ mod samples;
 mod source;
 mod units;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
-use walkdir::WalkDir;
+use anyhow::Result;
 
+pub use assignment::{assemble, assignment};
 pub use cases::{require_answers, select};
 pub use config::Config;
+pub use find::{ASSIGNMENT_FILE, FoundProblem, PROBLEM_FILE, named, only};
+pub use kit::SIGNATURE;
 pub use languages::languages;
 pub use samples::samples;
 pub use units::{parse_duration, parse_size};
 
 use crate::digest::Digest;
+use crate::disk;
 use crate::model::{Layout, Problem};
-use crate::{disk, text};
-
-pub const PROBLEM_FILE: &str = "problem.toml";
-const KATTIS_FILE: &str = "problem.yaml";
-
-/// A problem that has been found but not read.
-pub struct FoundProblem {
-    pub name: String,
-    pub folder: PathBuf,
-    layout: Layout,
-}
-
-/// The problems in or below `folder`, in natural order. There is always at least one.
-fn find(folder: &Path) -> Result<Vec<FoundProblem>> {
-    ensure!(folder.exists(), "there is no folder {}", folder.display());
-    ensure!(
-        folder.is_dir(),
-        "{} is a file, but the problem's folder comes first, then one program: a file, or a folder of several. Unpack a problem that is an archive",
-        folder.display()
-    );
-    let mut found = Vec::new();
-    let mut walk = WalkDir::new(folder).follow_links(true).into_iter();
-    while let Some(entry) = walk.next() {
-        // What cannot be read here is reported if it turns out to be among the cases.
-        let Ok(entry) = entry else { continue };
-        if !entry.file_type().is_dir() {
-            continue;
-        }
-        if entry.depth() > 0 && cases::is_ignored(entry.path()) {
-            walk.skip_current_dir();
-        } else if let Some(layout) = layout_of(entry.path()) {
-            walk.skip_current_dir();
-            let name = match entry.depth() {
-                0 => own_name(folder),
-                _ => disk::name_below(folder, entry.path()),
-            };
-            found.push(FoundProblem { name, folder: entry.into_path(), layout });
-        }
-    }
-    if found.is_empty() {
-        found.push(FoundProblem {
-            name: own_name(folder),
-            folder: folder.to_owned(),
-            layout: Layout::Plain,
-        });
-    }
-    found.sort_by(|left, right| text::natural_order(&left.name, &right.name));
-    Ok(found)
-}
 
 /// The problems in or below `folder`, or just the one called `name`.
 pub fn all(folder: &Path, name: Option<&str>) -> Result<Vec<Problem>> {
@@ -83,45 +40,6 @@ pub fn all(folder: &Path, name: Option<&str>) -> Result<Vec<Problem>> {
 /// The problem called `name`, or the only one there is.
 pub fn one(folder: &Path, name: Option<&str>) -> Result<Problem> {
     only(folder, &named(folder, name)?)?.read()
-}
-
-/// One program is for one problem.
-pub fn only<'a>(folder: &Path, found: &'a [FoundProblem]) -> Result<&'a FoundProblem> {
-    match found {
-        [only] => Ok(only),
-        several => bail!(
-            "{} holds several problems; pick one with --problem NAME: {}",
-            folder.display(),
-            names(several)
-        ),
-    }
-}
-
-/// The problems that `all` would read.
-pub fn named(folder: &Path, name: Option<&str>) -> Result<Vec<FoundProblem>> {
-    let mut found = find(folder)?;
-    if let Some(name) = name {
-        let known = names(&found);
-        found.retain(|problem| problem.name == name || own_name(&problem.folder) == name);
-        ensure!(!found.is_empty(), "{} has no problem `{name}`; it has: {known}", folder.display());
-    }
-    Ok(found)
-}
-
-fn names(found: &[FoundProblem]) -> String {
-    found.iter().map(|problem| problem.name.as_str()).collect::<Vec<_>>().join(", ")
-}
-
-fn layout_of(folder: &Path) -> Option<Layout> {
-    let files = [(PROBLEM_FILE, Layout::Native), (KATTIS_FILE, Layout::Kattis)];
-    files.into_iter().find(|(file, _)| folder.join(file).exists()).map(|(_, layout)| layout)
-}
-
-fn own_name(folder: &Path) -> String {
-    match folder.file_name() {
-        Some(name) => name.to_string_lossy().into_owned(),
-        None => disk::file_name(&dunce::canonicalize(folder).unwrap_or_default()).into_owned(),
-    }
 }
 
 impl FoundProblem {
@@ -146,7 +64,10 @@ impl FoundProblem {
         problem.build.languages = languages()?;
         let mut digest = Digest::default();
         match self.layout {
-            Layout::Kattis => kattis::read(&mut problem, &mut digest)?,
+            Layout::Kattis => {
+                kattis::read(&mut problem, &mut digest)?;
+                problem.is_kit = kit::is_kit(&problem, "");
+            }
             Layout::Native | Layout::Plain => native::read(&mut problem, &mut digest)?,
         }
         Ok((problem, digest))
@@ -161,10 +82,7 @@ fn hash(problem: &Problem, mut digest: Digest) -> Result<String> {
         digest.add_files(&disk::read_tree(&checker.source)?);
     }
     for case in &problem.cases {
-        digest.add(&*case.name).add_input(&case.input);
-        if let Some(answer) = &case.answer {
-            answer.files.values().fold(digest.add(&*answer.stdout), Digest::add);
-        }
+        digest.add(&*case.name).add_case(case);
     }
     Ok(digest.hex())
 }

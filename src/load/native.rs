@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::config::{BuildConfig, CheckerConfig, Config, LimitsConfig};
 use super::source::Source;
-use super::{PROBLEM_FILE, cases, groups, languages, rubric, rules};
+use super::{PROBLEM_FILE, cases, groups, kit, languages, rubric, rules};
 use crate::digest::Digest;
 use crate::disk;
 use crate::model::{
@@ -47,6 +47,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
         case.checker_args =
             config.checker.iter().flat_map(|checker| checker.args.clone()).collect();
     }
+    problem.is_kit = kit::is_kit(problem, &source.text);
     rubric::read_parts(problem, &config, &source)?;
     groups::apply(problem, &config.groups, &source)
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Manifest, MarksFolder, RESULTS, ensure_judgements_kept, is_plain_name, sources};
-use crate::batch::Shard;
-use crate::model::Grade;
-use crate::{report, text};
+use super::claim::read_record;
+use super::{Manifest, MarksFolder, is_plain_name, sources};
+use crate::model::{Evidence, Settings, Shard};
+use crate::text;
 
 /// A complete set of shards of one run.
 pub struct Shards {
-    folders: Vec<PathBuf>,
+    folders: Vec<(PathBuf, Manifest)>,
     /// As a single run would have had it.
     pub manifest: Manifest,
 }
@@ -24,7 +24,7 @@ impl Shards {
             let manifest = Manifest::read(folder)?.with_context(|| {
                 format!("{} was not written by `casegrade grade`", folder.display())
             })?;
-            let shard = manifest.shard.with_context(|| {
+            let shard = manifest.settings.shard.with_context(|| {
                 format!("{} is not a shard: it was graded without --shard", folder.display())
             })?;
             ensure!(
@@ -47,39 +47,70 @@ impl Shards {
             .filter(|shard| seen.iter().all(|(_, seen, _)| seen != shard));
         let missing: Vec<String> = missing.take(20).map(|shard| shard.to_string()).collect();
         ensure!(missing.is_empty(), "shards are missing: {}", missing.join(", "));
+        let settings = Settings { shard: None, ..manifest.settings.clone() };
         Ok(Self {
-            folders: folders.to_vec(),
-            manifest: Manifest { shard: None, ..manifest.clone() },
+            manifest: Manifest { settings, ..manifest.clone() },
+            folders: seen
+                .into_iter()
+                .map(|(folder, _, manifest)| (folder.to_owned(), manifest))
+                .collect(),
         })
     }
 
-    /// The grades in natural order. Their sources are copied to `into`.
-    pub fn gather(&self, into: &MarksFolder) -> Result<Vec<Grade>> {
-        let mut grades = Vec::new();
-        for folder in &self.folders {
-            let shard = report::json::read(&folder.join(RESULTS))?;
-            ensure_judgements_kept(into.marks.as_ref(), &into.marks_path, &shard)?;
-            for mut grade in shard {
+    /// The evidence in natural order. The sources are copied to `into`.
+    pub fn gather(&self, into: &mut MarksFolder) -> Result<Vec<Evidence>> {
+        let mut class = Vec::new();
+        for (folder, manifest) in &self.folders {
+            let shard = read_record(folder, manifest, |_| ())?;
+            ensure!(
+                manifest.format < 2 || folder.join(super::RECORD).exists(),
+                "{} lacks its {}; grade that shard again",
+                folder.display(),
+                super::RECORD
+            );
+            for (submission, decisions) in shard.decisions {
+                // Where the merged folder has shown a student already, that is what was decided on.
+                if !into.previous.results.contains_key(&submission) {
+                    into.previous.decisions.entry(submission).or_insert(decisions);
+                }
+            }
+            for (submission, result) in shard.results {
                 ensure!(
-                    is_plain_name(&grade.submission),
-                    "{} is damaged: it names {:?}",
-                    folder.join(RESULTS).display(),
-                    grade.submission
+                    is_plain_name(&submission) && submission == result.evidence.submission,
+                    "{} is damaged: it names {submission:?}",
+                    folder.display()
                 );
-                into.keep_sources(&grade.submission, &sources::read(folder, &grade.submission))?;
-                into.settle(&mut grade, &self.manifest.policy);
-                grades.push(grade);
+                into.keep_sources(&submission, &sources::read(folder, &submission))?;
+                class.push(result.evidence);
             }
         }
-        ensure_same_compilers(&grades)?;
-        grades.sort_by(|left, right| text::natural_order(&left.submission, &right.submission));
-        Ok(grades)
+        class.sort_by(|left, right| text::natural_order(&left.submission, &right.submission));
+        ensure_same_compilers(&class)?;
+        Ok(class)
+    }
+
+    /// Whether some student's work in the shards is the same as in `record`.
+    pub fn share_work_with(&self, record: &super::Record) -> bool {
+        let shards = self
+            .folders
+            .iter()
+            .flat_map(|(folder, manifest)| read_record(folder, manifest, |_| ()));
+        shards.flat_map(|shard| shard.results).any(|(submission, result)| {
+            let mut hashes = result
+                .evidence
+                .exercises
+                .iter()
+                .filter_map(|it| it.provenance.submission_hash.as_ref());
+            hashes.any(|hash| record.has_work(&submission, hash))
+        })
     }
 }
 
-fn ensure_same_compilers(grades: &[Grade]) -> Result<()> {
+fn ensure_same_compilers(class: &[Evidence]) -> Result<()> {
     let mut versions = HashMap::new();
-    for version in grades.iter().filter_map(|grade| grade.provenance.compiler.as_deref()) {
+    for version in
+        class.iter().flat_map(|it| &it.exercises).filter_map(|it| it.provenance.compiler.as_deref())
+    {
         // Python 2 and Python 3 are two tools, though their first word is one.
         let tool = version
             .split_inclusive(|c: char| c.is_ascii_digit())
@@ -95,12 +126,19 @@ fn ensure_same_compilers(grades: &[Grade]) -> Result<()> {
 }
 
 fn difference(one: &Manifest, other: &Manifest) -> Option<&'static str> {
-    let count = |manifest: &Manifest| manifest.shard.map(|shard| shard.of);
+    let count = |manifest: &Manifest| manifest.settings.shard.map(|shard| shard.of);
     let aspects = [
         (count(one) == count(other), "the number of shards"),
-        (one.problem == other.problem && one.problem_hash == other.problem_hash, "the problem"),
+        (
+            one.identity.problem == other.identity.problem
+                && one.identity.problem_hash == other.identity.problem_hash,
+            "the problem",
+        ),
         (one.class_hash == other.class_hash, "the submissions or the roster"),
-        (one.policy == other.policy, "the options for attempts, lateness or waived rules"),
+        (
+            one.settings.policy == other.settings.policy,
+            "the options for attempts, lateness or waived rules",
+        ),
         (one.conditions == other.conditions, "the limits or the isolation"),
         (one.casegrade == other.casegrade, "the version of casegrade"),
     ];

@@ -20,7 +20,11 @@ pub fn read(marks_folder: &Path, submission: &str) -> Vec<File> {
 impl MarksFolder {
     pub fn keep_sources(&self, submission: &str, files: &[File]) -> Result<()> {
         let folder = folder(&self.path, submission);
-        if !files.is_empty() && read(&self.path, submission) == files {
+        let kept = read(&self.path, submission);
+        if !files.is_empty()
+            && kept.len() == files.len()
+            && files.iter().all(|it| kept.contains(it))
+        {
             return Ok(());
         }
         disk::remove(&folder)?;

@@ -27,6 +27,10 @@ impl Points {
         number.to_string().parse().ok()
     }
 
+    pub fn to_f64(&self) -> f64 {
+        self.0.to_f64().unwrap_or_default()
+    }
+
     /// To the nearest hundredth, halves away from zero.
     pub fn round(&self) -> Score {
         let hundredths = (self * &Self::from(100)).0.round();

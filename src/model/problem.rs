@@ -1,10 +1,10 @@
-//! An assignment: its cases, and how they are marked.
+//! A problem: its cases, and how they are marked.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{BuildSettings, Case, Check, CheckKind, Limits, Mode, Points, Rule, Selector};
 
@@ -45,6 +45,8 @@ pub struct Problem {
     /// Of the configuration, the cases and the included files.
     pub hash: String,
     pub warnings: Vec<String>,
+    /// It comes from a students' kit, so the secret cases are not there.
+    pub is_kit: bool,
 }
 
 impl Problem {
@@ -168,7 +170,7 @@ impl Part {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     /// Each case earns its share, by weight.

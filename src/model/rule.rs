@@ -51,18 +51,9 @@ pub struct RuleResult {
     pub name: String,
     pub outcome: RuleOutcome,
     pub action: Action,
-    /// The instructor set the rule aside, so it has no effect.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub waived: bool,
     /// Why it is broken or undetermined.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<Remark>,
-}
-
-impl RuleResult {
-    pub fn needs_attention(&self) -> bool {
-        self.outcome != RuleOutcome::Met && !self.waived
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub struct Submission {
     /// Everything that was done to make it usable, in words.
     pub repairs: Vec<String>,
     /// Choices made on the student's behalf that a person should look at.
-    pub doubts: Vec<String>,
+    pub guesses: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,6 +66,15 @@ pub struct Receipt {
     /// On the course's clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<jiff::civil::DateTime>,
+    /// A later deadline that the LMS gave to this student.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<jiff::civil::DateTime>,
+    /// The LMS wrote the time or the deadline in a way that could not be read.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_unread_time: bool,
+    /// The student uploaded it, and never submitted it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_draft: bool,
     /// The attempt that was graded, from 1, and how many there were.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<(usize, usize)>,

@@ -2,29 +2,39 @@
 
 use askama::Template;
 
+use super::sum::Sum;
+use super::view::{Audience, ExerciseView, RuleView, View};
 use super::words;
-use crate::model::{
-    CaseResult, Difference, Disclosure, Failure, Grade, Grids, RuleResult, Side, Verdict,
-};
-use crate::text::{count, printable};
+use crate::model::{CaseResult, Difference, Disclosure, Failure, Grids, Side, Status, Verdict};
+use crate::text::printable;
 
 pub const STYLE: &str = include_str!("../../templates/pages/base.css");
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
-    Student,
-    Instructor,
-}
+/// The instructor sees every kept run, since they decide each unclear one.
+const MOST_RUNS_FOR_STUDENTS: usize = 3;
 
 #[derive(Template)]
 #[template(path = "pages/findings.html")]
 pub struct Findings<'a> {
-    grade: &'a Grade,
-    reader: Reader,
+    view: &'a View<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "pages/exercise.html")]
+struct ExerciseFindings<'a> {
+    exercise: &'a ExerciseView<'a>,
+    audience: Audience,
+    /// In an assignment, each exercise has a heading and a folder of sources.
+    is_one_of_several: bool,
+}
+
+#[derive(Template)]
+#[template(path = "pages/sum.html")]
+struct SumTable<'a> {
+    sum: &'a Sum,
 }
 
 /// Cases that went wrong in one way.
-struct Trouble<'a> {
+struct AlikeCases<'a> {
     title: &'a str,
     verdict: Verdict,
     example: &'a CaseResult,
@@ -34,57 +44,75 @@ struct Trouble<'a> {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(grade: &'a Grade, reader: Reader) -> Self {
-        Self { grade, reader }
+    pub fn new(view: &'a View<'a>) -> Self {
+        Self { view }
     }
 
-    /// Without what the page says under a heading of its own.
-    fn note(&self) -> String {
-        let said = || self.grade.review.iter().chain(&self.grade.adjustments);
-        let unsaid = self.grade.note.split("; ").filter(|piece| said().all(|said| said != piece));
-        Vec::from_iter(unsaid).join("; ")
+    fn exercise(&self, exercise: &'a ExerciseView<'a>) -> ExerciseFindings<'a> {
+        ExerciseFindings {
+            exercise,
+            audience: self.view.audience,
+            is_one_of_several: self.view.is_assignment,
+        }
     }
+}
 
-    /// Those that need attention first.
-    fn rules(&self) -> Vec<&'a RuleResult> {
-        let mut rules = Vec::from_iter(&self.grade.rules);
-        rules.sort_by_key(|rule| !rule.needs_attention());
+fn table(sum: &Sum) -> SumTable<'_> {
+    SumTable { sum }
+}
+
+impl<'a> ExerciseFindings<'a> {
+    /// The unmet ones first.
+    fn rules(&self) -> Vec<&'a RuleView<'a>> {
+        let mut rules = Vec::from_iter(&self.exercise.rules);
+        rules.sort_by_key(|rule| !rule.is_unmet());
         rules
     }
 
-    fn troubles(&self) -> Vec<Trouble<'a>> {
-        let mut troubles = Vec::from_iter(
-            words::alike(self.grade).into_iter().filter_map(|cases| self.trouble(&cases)),
-        );
-        // Where nothing ran, the status has said so already.
-        if self.grade.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
-            troubles.clear();
-        }
-        troubles.sort_by_key(|trouble| trouble.runs.is_empty());
-        troubles
+    /// Where the report finds a file that a remark names.
+    fn source_path(&self, file: &str) -> String {
+        printable(if self.is_one_of_several {
+            format!("{}/{file}", self.exercise.name)
+        } else {
+            file.to_owned()
+        })
     }
 
-    fn trouble(&self, cases: &[&'a CaseResult]) -> Option<Trouble<'a>> {
+    fn alike_cases(&self) -> Vec<AlikeCases<'a>> {
+        let mut alike_cases = Vec::from_iter(
+            words::alike(&self.exercise.cases).into_iter().filter_map(|cases| self.alike(&cases)),
+        );
+        // Where nothing ran, the status has said so already.
+        if self.exercise.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
+            alike_cases.clear();
+        }
+        alike_cases.sort_by_key(|alike| (alike.verdict != Verdict::Unclear, alike.runs.is_empty()));
+        alike_cases
+    }
+
+    fn alike(&self, cases: &[&'a CaseResult]) -> Option<AlikeCases<'a>> {
         let example = *cases.iter().find(|case| case.failure.is_some()).or(cases.first())?;
         let run = |case: &&'a CaseResult| {
             let shown = self.disclosure(case);
             Some((&*case.name, Run { shown, ..self.run(case.failure.as_deref()?) }))
         };
-        Some(Trouble {
+        let most_runs =
+            if self.audience == Audience::Student { MOST_RUNS_FOR_STUDENTS } else { usize::MAX };
+        Some(AlikeCases {
             title: words::symptom(example),
             verdict: example.verdict,
             example,
-            runs: cases.iter().filter_map(run).collect(),
+            runs: cases.iter().filter_map(run).take(most_runs).collect(),
             others: cases.len() - 1,
         })
     }
 
     fn disclosure(&self, case: &CaseResult) -> Disclosure {
-        if self.reader == Reader::Student { case.disclosure } else { Disclosure::Everything }
+        if self.audience == Audience::Student { case.disclosure } else { Disclosure::Everything }
     }
 
     fn run(&self, failure: &'a Failure) -> Run<'a> {
-        Run::new(failure, self.reader)
+        Run::new(failure, self.audience)
     }
 }
 
@@ -93,18 +121,18 @@ impl<'a> Findings<'a> {
 #[template(path = "pages/run.html")]
 pub struct Run<'a> {
     failure: &'a Failure,
-    reader: Reader,
+    audience: Audience,
     /// Tells output that is hidden from output that is empty.
     shown: Disclosure,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(failure: &'a Failure, reader: Reader) -> Self {
-        Self { failure, reader, shown: Disclosure::Everything }
+    pub fn new(failure: &'a Failure, audience: Audience) -> Self {
+        Self { failure, audience, shown: Disclosure::Everything }
     }
 
     fn actual(&self) -> &'static str {
-        if self.reader == Reader::Student { "Yours" } else { "Printed" }
+        if self.audience == Audience::Student { "Yours" } else { "Printed" }
     }
 }
 

@@ -4,15 +4,16 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::words::{distinct, part_named, was_checked};
-use crate::model::Grade;
+use super::reasons::Reasons;
+use super::words;
+use crate::model::{Grade, Score};
 use crate::sheets::text_cell;
 
 const COLUMNS: [&str; 7] =
     ["submission", "student_id", "name", "status", "score", "max_score", "note"];
 
 pub fn write(grades: &[Grade], mut out: impl Write) -> Result<()> {
-    let parts = distinct(grades.iter().flat_map(|grade| &grade.parts).map(|part| &*part.name));
+    let parts = words::column_names(grades);
     let mut table = csv::Writer::from_writer(Vec::new());
     let headings = parts.iter().map(|part| heading(part));
     table.write_record(COLUMNS.map(String::from).into_iter().chain(headings))?;
@@ -34,20 +35,19 @@ fn heading(part: &str) -> String {
 }
 
 fn row(grade: &Grade, parts: &[&str]) -> Vec<String> {
-    let student = grade.student.clone().unwrap_or_default();
+    let Grade { evidence, mark, .. } = grade;
+    let student = evidence.student.clone().unwrap_or_default();
+    let number = |score: Option<Score>| score.map(|score| score.to_string()).unwrap_or_default();
     let mut cells = vec![
-        text(&grade.submission),
+        text(&evidence.submission),
         text(&student.id.unwrap_or_default()),
         text(&student.name.unwrap_or_default()),
-        grade.status.name().to_owned(),
-        grade.score.map(|score| score.to_string()).unwrap_or_default(),
-        grade.max_score.to_string(),
-        text(&grade.note),
+        mark.status.name().to_owned(),
+        number(mark.score()),
+        mark.max_points.round().to_string(),
+        text(&Reasons::of(grade).note()),
     ];
-    cells.extend(parts.iter().map(|name| {
-        let part = part_named(grade, name).filter(|_| was_checked(grade));
-        part.map(|part| part.score.to_string()).unwrap_or_default()
-    }));
+    cells.extend(words::column_scores(grade, parts).into_iter().map(number));
     cells
 }
 
@@ -65,9 +65,9 @@ mod tests {
         insta::assert_snapshot!(written(|out| write(&class(), out)), @"
         submission,student_id,name,status,score,max_score,note,group,liberties
         ada,,,graded,100,100,,80,20
-        ben,,,graded,75,100,2 cases failed,80,0
-        cy,,,build-failed,0,100,it does not compile,0,0
-        dee,,,held,,100,no work history,80,20
+        ben,,,graded,75,100,1 of 3 cases passed (2 wrong-output); the instructor's deduction: 5 off; rule no-globals broken,80,0
+        cy,,,build-failed,0,100,does not compile,0,0
+        dee,,,held,,100,rule work-history broken,80,20
         eli,,,incomplete,,100,the disk was full,,
         fay,,,missing,,100,nothing was handed in,,
         ");
@@ -77,7 +77,7 @@ mod tests {
     fn names_survive_a_spreadsheet() {
         let named = |name: &str| {
             let mut grade = right("x");
-            grade.student.get_or_insert_default().name = Some(name.to_owned());
+            grade.evidence.student.get_or_insert_default().name = Some(name.to_owned());
             grade
         };
         let sheet = written(|out| write(&[named("Núñez, \"Jo\""), named("=1+1")], out));
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn a_part_cannot_hide_the_score_column() {
         let mut grade = right("x");
-        grade.parts[0].name = "Score".to_owned();
+        grade.mark.exercises[0].parts[0].name = "Score".to_owned();
         assert!(written(|out| write(&[grade], out)).contains("note,Score (part),liberties\n"));
     }
 }

@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{StudentView, for_student, plain, words};
+use super::view::View;
+use super::{StudentView, plain, words};
 use crate::model::{self, CaseResult, Grade, Score, Status, Verdict};
-use crate::score;
 
 /// When Gradescope shows a test to its student.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -62,27 +62,29 @@ impl Visibility {
 
 /// `secret` is the visibility of the secret cases, and of the scores that they go into.
 pub fn write(grade: &Grade, secret: Visibility, out: impl Write) -> Result<()> {
-    if grade.status == Status::Incomplete {
+    let mark = &grade.mark;
+    if mark.status == Status::Incomplete {
         return write_ungraded(out);
     }
-    // Gradescope has no way to hold work, and would turn the lack of a score into a zero.
-    let score =
-        grade.score.or_else(|| score::if_accepted(grade)).unwrap_or(grade.provisional_score);
-    let view = for_student(grade);
-    let shown = view.grade();
+    let student = StudentView::new(grade, None);
+    let view = student.view();
     let visibility = |is_secret| if is_secret { secret } else { Visibility::Visible };
-    let parts = shown.parts.iter().map(|part| Test {
-        score: Some(part.score),
-        max_score: Some(part.max_score),
-        visibility: visibility(shown.cases.iter().any(is_secret)),
-        ..Test::new(&part.name, part.score >= part.max_score, String::new())
-    });
-    let cases = shown.cases.iter().map(|case| Test {
-        visibility: visibility(is_secret(case)),
-        ..Test::new(&case.name, case.verdict == Verdict::Passed, plain::case(case))
-    });
-    Results::new(Some(score), grade.status, overview(&view), parts.chain(cases).collect())
-        .write(out)
+    let mut tests = Vec::new();
+    for (index, exercise) in view.exercises.iter().enumerate() {
+        let name = |name| grade.evidence.qualified(index, name);
+        tests.extend(exercise.parts.iter().map(|part| Test {
+            score: Some(part.score()),
+            max_score: Some(part.max_points.round()),
+            visibility: visibility(exercise.cases.iter().any(is_secret)),
+            ..Test::new(&name(&part.name), part.points >= part.max_points, String::new())
+        }));
+        tests.extend(exercise.cases.iter().map(|case| Test {
+            visibility: visibility(is_secret(case)),
+            ..Test::new(&name(&case.name), case.verdict == Verdict::Passed, plain::case(case))
+        }));
+    }
+    // Gradescope has no way to hold work, and would turn the lack of a score into a zero.
+    Results::new(Some(mark.rounded(&mark.points)), mark.status, overview(view), tests).write(out)
 }
 
 /// Says that grading failed. It awards 0 of 0, as the format wants a score somewhere.
@@ -101,18 +103,25 @@ fn is_secret(case: &CaseResult) -> bool {
     model::is_withheld(&case.name, case.disclosure)
 }
 
-fn overview(view: &StudentView) -> String {
-    let grade = view.grade();
-    let mut paragraphs = Vec::from_iter(words::meaning(grade.status).map(str::to_owned));
-    // The note of work that ran counts the failed cases, the secret ones included.
-    if matches!(grade.status, Status::BuildFailed | Status::Rejected) {
-        paragraphs.push(grade.note.clone());
-    }
-    if grade.status == Status::Held {
+/// Students see this at once, so it does not tell how the secret cases went.
+fn overview(view: &View) -> String {
+    let mut paragraphs = Vec::from_iter(words::meaning(view.status).map(str::to_owned));
+    if view.status == Status::Held {
         paragraphs.push("Until then, the score here is provisional.".to_owned());
     }
-    paragraphs.extend(grade.adjustments.iter().cloned());
-    paragraphs.extend(plain::remarks(grade));
+    paragraphs.extend(view.adjustments.iter().cloned());
+    for exercise in &view.exercises {
+        let mut remarks = Vec::from_iter(exercise.cause.clone());
+        remarks.extend(
+            (exercise.status == Status::BuildFailed).then(|| "does not compile".to_owned()),
+        );
+        remarks.extend(plain::remarks(exercise));
+        paragraphs.extend(
+            (view.is_assignment && !remarks.is_empty()).then(|| format!("== {} ==", exercise.name)),
+        );
+        paragraphs.extend(remarks);
+    }
+    paragraphs.extend(view.hand_in.iter().cloned());
     words::printable_lines(&paragraphs.join("\n\n"))
 }
 
@@ -154,7 +163,7 @@ mod tests {
 
     use super::*;
     use crate::model::Disclosure;
-    use crate::report::specimens::{held, leaky, unrun, written, wrong};
+    use crate::report::specimens::{aborted, held, leaky, written, wrong};
 
     fn results(grade: &Grade) -> Value {
         serde_json::from_str(&written(|out| write(grade, Visibility::default(), out))).unwrap()
@@ -189,7 +198,7 @@ mod tests {
         let provisional = results(&held("dee"));
         assert_eq!(provisional["score"], 100);
         assert!(provisional["output"].as_str().unwrap().contains("provisional"));
-        let failed = results(&unrun("eli", Status::Incomplete, "the disk was full"));
+        let failed = results(&aborted("eli"));
         assert_eq!((failed.get("score"), &failed["tests"][0]["max_score"]), (None, &json!(0)));
     }
 }

@@ -1,18 +1,25 @@
-//! JUnit XML: a suite for each submission, and a test for each case.
+//! JUnit XML: a suite for each problem and submission, and a test for each case.
 
 use std::io::Write;
 
 use anyhow::Result;
 use askama::Template;
 
+use super::problem_mark::ProblemMark;
+use super::reasons::Reasons;
+use super::view::View;
 use super::{plain, words};
-use crate::model::{CaseResult, Grade, Status, Verdict};
+use crate::model::{CaseResult, Grade, Isolation, Score, Status, Verdict};
 
 #[derive(Template)]
 #[template(path = "junit.xml")]
 struct Suite<'a> {
-    grade: &'a Grade,
     name: String,
+    status: Status,
+    score: Option<Score>,
+    max_score: Score,
+    isolation: Isolation,
+    remarks: Vec<String>,
     tests: Vec<Test<'a>>,
 }
 
@@ -21,14 +28,14 @@ struct Test<'a> {
     /// The element that says what went wrong; none for a pass.
     element: Option<&'static str>,
     kind: &'static str,
-    message: &'a str,
+    message: String,
     details: String,
 }
 
 /// Writes one suite at a time, as a class can have hundreds of thousands of tests.
 pub fn write(grades: &[Grade], mut out: impl Write) -> Result<()> {
     let (mut tests, mut failures, mut errors) = (0, 0, 0);
-    for suite in grades.iter().map(Suite::of) {
+    for suite in grades.iter().flat_map(Suite::all_of) {
         tests += suite.tests.len();
         failures += suite.count("failure");
         errors += suite.count("error");
@@ -38,8 +45,8 @@ pub fn write(grades: &[Grade], mut out: impl Write) -> Result<()> {
         out,
         r#"<testsuites name="casegrade" tests="{tests}" failures="{failures}" errors="{errors}">"#
     )?;
-    for grade in grades {
-        writeln!(out, "{}", legal(&Suite::of(grade).render()?))?;
+    for suite in grades.iter().flat_map(Suite::all_of) {
+        writeln!(out, "{}", legal(&suite.render()?))?;
     }
     Ok(writeln!(out, "</testsuites>")?)
 }
@@ -50,10 +57,28 @@ fn legal(xml: &str) -> String {
 }
 
 impl<'a> Suite<'a> {
-    fn of(grade: &'a Grade) -> Self {
-        let tests = Test::of_status(grade).into_iter().chain(grade.cases.iter().map(Test::of_case));
-        let name = format!("{}/{}", grade.problem, grade.submission);
-        Self { grade, name, tests: tests.collect() }
+    fn all_of(grade: &'a Grade) -> Vec<Self> {
+        let view = View::for_instructor(grade);
+        let suite = |(index, exercise): (usize, &'a crate::model::ExerciseEvidence)| {
+            let ProblemMark { status, points, max_points } = ProblemMark::of(grade, index);
+            let note = Reasons::of_exercise(grade, index).note();
+            let of_status = Test::of_status(status, note, exercise.stage.log());
+            let mut remarks = plain::remarks(&view.exercises[index]);
+            remarks.extend(plain::comment(&view));
+            Self {
+                name: format!("{}/{}", exercise.problem, grade.evidence.submission),
+                status,
+                score: points.map(|points| points.round_below(max_points)),
+                max_score: max_points.round(),
+                isolation: exercise.isolation,
+                remarks,
+                tests: of_status
+                    .into_iter()
+                    .chain(exercise.cases.iter().map(Test::of_case))
+                    .collect(),
+            }
+        };
+        grade.evidence.exercises.iter().enumerate().map(suite).collect()
     }
 
     fn count(&self, element: &str) -> usize {
@@ -63,8 +88,8 @@ impl<'a> Suite<'a> {
 
 impl<'a> Test<'a> {
     /// Without it, work that was never run would look like a suite with nothing wrong.
-    fn of_status(grade: &'a Grade) -> Option<Self> {
-        let (name, element) = match grade.status {
+    fn of_status(status: Status, note: String, log: Option<&str>) -> Option<Self> {
+        let (name, element) = match status {
             Status::Graded => return None,
             Status::BuildFailed => ("build", "failure"),
             Status::Rejected | Status::Missing | Status::Held => ("hand-in", "failure"),
@@ -73,9 +98,9 @@ impl<'a> Test<'a> {
         Some(Self {
             name,
             element: Some(element),
-            kind: grade.status.name(),
-            message: &grade.note,
-            details: grade.build_log.clone().unwrap_or_default(),
+            kind: status.name(),
+            message: note,
+            details: log.unwrap_or_default().to_owned(),
         })
     }
 
@@ -90,7 +115,7 @@ impl<'a> Test<'a> {
             name: &case.name,
             element,
             kind: case.verdict.name(),
-            message: words::symptom(case),
+            message: words::symptom(case).to_owned(),
             details: case.failure.as_deref().map(plain::failure).unwrap_or_default(),
         }
     }

@@ -1,7 +1,9 @@
-//! Grades in every form that people and programs read, one file per format.
+//! Grades in every form that people and programs read, one file per format. All prose about a mark
+//! is made here.
 //!
 //! Nothing here reads a clock, so the same grades always give the same bytes.
 
+pub mod changes;
 pub mod checklist;
 pub mod feedback;
 mod findings;
@@ -11,11 +13,15 @@ pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod notes;
 mod plain;
-mod redact;
+mod problem_mark;
+pub mod reasons;
 #[cfg(test)]
 mod specimens;
+pub mod sum;
 pub mod terminal;
+mod view;
 mod words;
 
-pub use redact::{StudentView, for_student};
+pub use view::StudentView;

@@ -1,8 +1,10 @@
-//! Findings as plain text, for the formats that wrap text: JUnit, GitHub and Gradescope.
+//! Findings as plain text, for JUnit, GitHub, Gradescope, and feedback that cannot be a page.
 
+use super::sum::Sum;
 use super::terminal::{self, Page};
+use super::view::{ExerciseView, RuleView, View};
 use super::words;
-use crate::model::{CaseResult, Failure, Grade, RuleResult};
+use crate::model::{CaseResult, Failure};
 
 /// All that is known of a case that did not pass.
 pub fn case(case: &CaseResult) -> String {
@@ -19,19 +21,41 @@ pub fn failure(failure: &Failure) -> String {
     anstream::adapter::strip_str(page.as_str().trim_end()).to_string()
 }
 
-fn rule(rule: &RuleResult) -> String {
+fn rule(rule: &RuleView) -> String {
     let remarks = rule.remarks.iter().map(|remark| format!("\n  {remark}"));
-    format!("Rule {}: {}{}", rule.name, words::rule(rule), remarks.collect::<String>())
+    format!("Rule {}: {}{}", rule.name, rule.standing(), remarks.collect::<String>())
 }
 
 /// What there is to say beside the cases, a paragraph each. The mark is not among it.
-pub fn remarks(grade: &Grade) -> Vec<String> {
-    let mut paragraphs = Vec::from_iter(grade.build_log.clone());
-    paragraphs.extend(grade.rules.iter().filter(|rule| rule.needs_attention()).map(rule));
-    paragraphs.extend(grade.diagnoses.iter().map(|cause| format!("Likely cause: {cause}")));
-    paragraphs.extend(grade.smallest_failure.as_deref().map(|smallest| {
+pub fn remarks(exercise: &ExerciseView) -> Vec<String> {
+    let mut paragraphs = Vec::from_iter(exercise.build_log.map(str::to_owned));
+    paragraphs.extend(exercise.unmet_rules().map(rule));
+    paragraphs.extend(exercise.diagnoses.iter().map(|cause| format!("Likely cause: {cause}")));
+    paragraphs.extend(exercise.smallest_failure.map(|smallest| {
         format!("The smallest input found on which the program is wrong:\n{}", failure(smallest))
     }));
-    paragraphs.extend(words::comment(grade).map(|comment| format!("Comment: {comment}")));
     paragraphs
+}
+
+pub fn comment(view: &View) -> Option<String> {
+    view.comment.map(|comment| format!("Comment: {comment}"))
+}
+
+/// A paragraph for each reason why there is no mark yet.
+pub fn holds(view: &View) -> Vec<String> {
+    let paragraph = |hold: &super::view::Hold| {
+        let remarks = String::from_iter(hold.remarks.iter().map(|remark| format!("\n  {remark}")));
+        format!("{}{remarks}\n{}", hold.reason, hold.advice)
+    };
+    view.holds.iter().map(paragraph).collect()
+}
+
+pub fn sum(sum: &Sum) -> String {
+    let width = sum.lines.iter().map(|line| line.label.chars().count()).fold(5, usize::max);
+    let mut text = String::new();
+    for line in &sum.lines {
+        text += &format!("{:width$}  {}\n", line.label, line.amount());
+        text.extend(line.why.iter().map(|why| format!("  {why}\n")));
+    }
+    text + &format!("{:width$}  {} / {}", "Total", sum.total, sum.max)
 }

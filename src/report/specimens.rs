@@ -4,17 +4,16 @@ use anyhow::Result;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::model::{Disclosure, Grade, Status};
+use crate::model::{Decisions, Disclosure, Evidence, Grade, MarksRow, Points, Policy, Stage, Work};
+use crate::score;
 
 pub const HOSTILE: &str =
     "</script><script>forged()</script>]]>\"'&\x1b[2J\0\u{ffff}\r\n\n::error::forged ##[error]";
 
-/// A right answer with some fields replaced.
-fn grade(submission: &str, changes: Value) -> Grade {
-    let mut grade = json!({
-        "problem": "go", "submission": submission, "isolation": "full", "status": "graded",
-        "score": 100, "provisional_score": 100, "max_score": 100, "exact_score": "100", "note": "",
-        "parts": parts(80, 20),
+/// A right answer with some fields of its evidence replaced.
+fn evidence(submission: &str, changes: Value) -> Evidence {
+    let mut exercise = json!({
+        "problem": "go", "isolation": "full", "parts": parts("full", "full"),
         "rules": [{"name": "no-globals", "outcome": "met", "action": "flag"}],
         "cases": [
             {"name": "sample/1", "verdict": "passed"},
@@ -22,17 +21,31 @@ fn grade(submission: &str, changes: Value) -> Grade {
             {"name": "secret/1", "verdict": "passed", "disclosure": "verdict"},
         ],
         "provenance": {"casegrade": "0.1.0", "problem_hash": "c0ffee"},
-        "checked": {"status": "graded", "reason": "", "points": "100", "max_points": "100"},
     });
-    grade.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    serde_json::from_value(grade).unwrap()
+    exercise.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    Evidence::of_program(submission, serde_json::from_value(exercise).unwrap())
 }
 
-fn parts(group: u32, liberties: u32) -> Value {
-    json!([
-        {"name": "group", "score": group, "max_score": 80},
-        {"name": "liberties", "score": liberties, "max_score": 20},
-    ])
+fn grade(submission: &str, changes: Value) -> Grade {
+    score::grade(evidence(submission, changes), &Policy::default(), None)
+}
+
+fn with_deduction(evidence: Evidence, comment: &str) -> Grade {
+    let row = MarksRow {
+        deduction: Some(Points::from(5)),
+        comment: Some(comment.to_owned()),
+        ..MarksRow::default()
+    };
+    let decisions = Decisions { row, work: Work::of(&evidence), replies: Vec::new() };
+    score::grade(evidence, &Policy::default(), Some(decisions))
+}
+
+fn part(name: &str, points: &str, credit: &str) -> Value {
+    json!({"name": name, "max_points": points, "shares": [{"weight": "1", "credit": credit}]})
+}
+
+fn parts(group: &str, liberties: &str) -> Value {
+    json!([part("group", "80", group), part("liberties", "20", liberties)])
 }
 
 pub fn right(submission: &str) -> Grade {
@@ -55,8 +68,7 @@ pub fn wrong(submission: &str) -> Grade {
     let remark =
         |message, line| json!({"message": message, "place": {"file": "main.cpp", "line": line}});
     let changes = json!({
-        "score": 75, "provisional_score": 80, "exact_score": "75", "note": "2 cases failed",
-        "parts": parts(80, 0),
+        "parts": parts("full", "nothing"),
         "rules": [{
             "name": "no-globals", "outcome": "broken", "action": "flag",
             "remarks": [remark("`board` is a global variable", 2)],
@@ -66,41 +78,38 @@ pub fn wrong(submission: &str) -> Grade {
             {"name": "sample/2", "verdict": "passed"},
             {"name": "secret/1", "verdict": "wrong-output", "symptom": symptom, "disclosure": "verdict"},
         ],
-        "adjustments": ["5 off for readability"],
-        "review": ["no-globals is broken"],
         "diagnoses": [remark("`count` is used before it is set", 3)],
-        "judgement": {"deduction": "5", "comment": "Name your variables."},
     });
-    grade(submission, changes)
+    with_deduction(evidence(submission, changes), "Name your variables.")
 }
 
 pub fn held(submission: &str) -> Grade {
-    let changes = json!({
-        "status": "held", "score": null, "exact_score": null, "note": "no work history",
-        "review": ["work-history is broken"],
-    });
-    grade(submission, changes)
+    grade(
+        submission,
+        json!({"rules": [{"name": "work-history", "outcome": "broken", "action": "hold"}]}),
+    )
 }
 
-pub fn unrun(submission: &str, status: Status, note: &str) -> Grade {
-    let did_not_build = status == Status::BuildFailed;
-    let changes = json!({
-        "status": status, "score": did_not_build.then_some(0), "provisional_score": 0,
-        "exact_score": did_not_build.then_some("0"), "note": note,
-        "parts": parts(0, 0), "rules": [], "cases": [],
-        "build_log": did_not_build.then_some("main.cpp:3:9: error: 'vector' was not declared"),
-    });
-    grade(submission, changes)
+pub fn unrun(submission: &str, stage: Stage) -> Grade {
+    grade(
+        submission,
+        json!({"stage": stage, "parts": parts("nothing", "nothing"), "rules": [], "cases": []}),
+    )
+}
+
+pub fn aborted(submission: &str) -> Grade {
+    unrun(submission, Stage::Aborted { cause: "the disk was full".to_owned(), log: None })
 }
 
 pub fn class() -> Vec<Grade> {
+    let log = "main.cpp:3:9: error: 'vector' was not declared".to_owned();
     vec![
         right("ada"),
         wrong("ben"),
-        unrun("cy", Status::BuildFailed, "it does not compile"),
+        unrun("cy", Stage::BuildFailed { log }),
         held("dee"),
-        unrun("eli", Status::Incomplete, "the disk was full"),
-        unrun("fay", Status::Missing, "nothing was handed in"),
+        aborted("eli"),
+        unrun("fay", Stage::Missing),
     ]
 }
 
@@ -124,24 +133,27 @@ pub fn leaky(disclosure: Disclosure) -> Grade {
         "name": "secret/1", "verdict": "crashed", "disclosure": disclosure, "symptom": "SYMPTOM",
         "failure": failure(|field| field),
     });
-    grade("lee", json!({"cases": [case], "review": ["REVIEW"], "first_output": "REVIEW"}))
+    grade("lee", json!({"cases": [case], "guesses": ["REVIEW"], "first_output": "REVIEW"}))
 }
 
 /// `HOSTILE` in every place that a person or a program can write to.
 pub fn hostile() -> Grade {
     let remarks = json!([{"message": HOSTILE, "place": {"file": HOSTILE, "line": 1}}]);
     let changes = json!({
-        "student": {"id": HOSTILE, "name": HOSTILE}, "note": HOSTILE,
-        "parts": [{"name": HOSTILE, "score": 0, "max_score": 100}],
-        "rules": [{"name": HOSTILE, "outcome": "broken", "action": "flag", "remarks": remarks}],
+        "parts": [part(HOSTILE, "100", "nothing")],
+        "rules": [{"name": HOSTILE, "outcome": "broken", "action": "hold", "remarks": remarks}],
         "cases": [{
             "name": HOSTILE, "verdict": "crashed", "symptom": HOSTILE, "failure": failure(|_| HOSTILE),
         }],
-        "adjustments": [HOSTILE], "review": [HOSTILE], "repairs": [HOSTILE], "build_log": HOSTILE,
+        "problem": HOSTILE, "guesses": [HOSTILE], "repairs": [HOSTILE],
         "diagnoses": remarks, "smallest_failure": failure(|_| HOSTILE),
-        "judgement": {"comment": HOSTILE},
     });
-    grade(HOSTILE, changes)
+    let mut evidence = evidence(HOSTILE, changes);
+    evidence.student = serde_json::from_value(json!({"id": HOSTILE, "name": HOSTILE})).unwrap();
+    (evidence.assignment, evidence.unplaced) = (Some(HOSTILE.to_owned()), vec![HOSTILE.to_owned()]);
+    let unbuilt = unrun(HOSTILE, Stage::BuildFailed { log: HOSTILE.to_owned() });
+    evidence.exercises.extend(unbuilt.evidence.exercises);
+    with_deduction(evidence, HOSTILE)
 }
 
 pub fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> String {

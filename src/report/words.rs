@@ -5,9 +5,7 @@ use std::hash::Hash;
 
 use askama::filters::{Html, escape};
 
-use crate::model::{
-    Action, CaseResult, Grade, PartScore, RuleOutcome, RuleResult, Status, Verdict,
-};
+use crate::model::{CaseResult, Grade, Score, Status, Verdict};
 use crate::text::printable;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
@@ -80,51 +78,51 @@ pub fn meaning(status: Status) -> Option<&'static str> {
     })
 }
 
-pub fn rule(rule: &RuleResult) -> &'static str {
-    match (rule.outcome, &rule.action) {
-        (RuleOutcome::Met, _) => "met",
-        _ if rule.waived => "set aside by the instructor",
-        (RuleOutcome::Undetermined, _) => "could not be decided automatically",
-        (RuleOutcome::Broken, Action::Flag) => "not met; pointed out to the instructor",
-        (RuleOutcome::Broken, _) => "not met",
-    }
-}
-
-/// The verdict whose sign and colour suit a rule's outcome.
-pub fn rule_verdict(rule: &RuleResult) -> Verdict {
-    match rule.outcome {
-        RuleOutcome::Met => Verdict::Passed,
-        _ if rule.waived => Verdict::Skipped,
-        RuleOutcome::Undetermined => Verdict::Unclear,
-        RuleOutcome::Broken => Verdict::WrongOutput,
-    }
-}
-
 /// The student's name, or failing that the submission's.
-pub fn who(grade: &Grade) -> String {
-    let name = grade.student.as_ref().and_then(|student| student.name.as_ref());
-    printable(name.unwrap_or(&grade.submission))
+pub fn who(Grade { evidence, .. }: &Grade) -> String {
+    let name = evidence.student.as_ref().and_then(|student| student.name.as_ref());
+    printable(name.unwrap_or(&evidence.submission))
 }
 
 /// "80 / 100", or why there is no mark.
-pub fn mark(grade: &Grade) -> String {
-    match grade.score {
-        Some(score) => format!("{score} / {}", grade.max_score),
-        None => status(grade.status).to_owned(),
+pub fn mark(Grade { mark, .. }: &Grade) -> String {
+    match mark.score() {
+        Some(score) => format!("{score} / {}", mark.max_points.round()),
+        None => status(mark.status).to_owned(),
     }
 }
 
-pub fn comment(grade: &Grade) -> Option<&str> {
-    grade.judgement.as_ref()?.comment.as_deref().filter(|comment| !comment.trim().is_empty())
+/// "`accept` gives 80 / 100", for held work.
+pub fn if_accepted(Grade { mark, .. }: &Grade) -> Option<String> {
+    let can_be_accepted = mark.open_concerns().all(|it| !it.is_hold || it.concern.name().is_some());
+    let points = mark.if_accepted.as_ref().filter(|_| can_be_accepted)?;
+    Some(format!("`accept` gives {} / {}", mark.rounded(points), mark.max_points.round()))
 }
 
-/// Whether the parts' scores say anything about the work.
-pub fn was_checked(grade: &Grade) -> bool {
-    !matches!(grade.status, Status::Missing | Status::Incomplete)
+/// A score for each part of a lone problem, or for each exercise of an assignment.
+pub fn columns(grade: &Grade) -> Vec<(&str, Option<Score>)> {
+    let mut columns = Vec::new();
+    for (exercise, mark) in grade.exercises() {
+        let known = |score| mark.judged_status.was_checked().then_some(score);
+        match grade.evidence.assignment {
+            Some(_) => columns.push((&*exercise.problem, known(mark.rounded(&mark.points)))),
+            None => {
+                columns.extend(mark.parts.iter().map(|part| (&*part.name, known(part.score()))))
+            }
+        }
+    }
+    columns
 }
 
-pub fn part_named<'a>(grade: &'a Grade, name: &str) -> Option<&'a PartScore> {
-    grade.parts.iter().find(|part| part.name == name)
+/// The names of the `columns` of a class.
+pub fn column_names(grades: &[Grade]) -> Vec<&str> {
+    distinct(grades.iter().flat_map(columns).map(|(name, _)| name))
+}
+
+/// A grade's score under each of `names`.
+pub fn column_scores(grade: &Grade, names: &[&str]) -> Vec<Option<Score>> {
+    let own = columns(grade);
+    names.iter().map(|name| own.iter().find(|(own, _)| own == name)?.1).collect()
 }
 
 /// Whether the program ran and did not do as it should.
@@ -141,8 +139,8 @@ pub fn symptom(case: &CaseResult) -> &str {
 }
 
 /// The cases that did not pass, with those together that went wrong alike.
-pub fn alike(grade: &Grade) -> Vec<Vec<&CaseResult>> {
-    let unpassed = grade.cases.iter().filter(|case| case.verdict != Verdict::Passed);
+pub fn alike(cases: &[CaseResult]) -> Vec<Vec<&CaseResult>> {
+    let unpassed = cases.iter().filter(|case| case.verdict != Verdict::Passed);
     gather(unpassed, |case| (case.verdict.name(), symptom(case)))
 }
 

@@ -114,7 +114,7 @@ impl RuleFindings {
             remarks.push(remark(format!("and {left_out} more"), None));
         }
         let (name, action) = (rule.name.clone(), rule.action.clone());
-        RuleResult { name, outcome, action, waived: false, remarks }
+        RuleResult { name, outcome, action, remarks }
     }
 }
 

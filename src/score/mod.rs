@@ -1,8 +1,11 @@
-//! From judged cases to a mark, in exact arithmetic. Nothing here does I/O.
+//! From evidence, settings and decisions to a mark, in exact arithmetic. Nothing here does I/O.
 
+mod decide;
 mod lateness;
+mod mark;
 mod parts;
-mod settle;
+#[cfg(test)]
+mod tests;
 
-pub use parts::{points_if_accepted, skip_unmet_prerequisites, tally};
-pub use settle::{bind_judgement, if_accepted, settle};
+pub use decide::{LastShown, decide, unmatched_names};
+pub use mark::grade;

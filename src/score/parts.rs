@@ -1,119 +1,69 @@
 //! Adds up the cases of each part.
 
-use crate::model::{Case, CaseOutcome, Credit, Part, PartScore, Points, Problem, Scoring, Verdict};
+use crate::model::{Credit, Forfeit, PartEvidence, PartMark, Points, Reply, Scoring, Share};
 
-pub struct Tally {
-    pub parts: Vec<PartScore>,
-    pub points: Points,
-    pub max_points: Points,
-}
+/// A person's reply to the unclear output of the case with this name.
+pub type Replies<'a> = &'a dyn Fn(&str) -> Option<Reply>;
 
-/// A case that requires one that is still in doubt stands, since the whole result is held anyway.
-pub fn skip_unmet_prerequisites(problem: &Problem, outcomes: &mut [CaseOutcome]) {
-    for prerequisite in &problem.prerequisites {
-        let is_unmet = |outcome: &&CaseOutcome| {
-            !matches!(
-                outcome.result.verdict,
-                Verdict::Passed | Verdict::Unclear | Verdict::GraderError
-            ) && prerequisite.requires.matches(&outcome.result.name)
-        };
-        let Some(unmet) = outcomes.iter().find(is_unmet) else { continue };
-        let symptom: std::sync::Arc<str> =
-            format!("skipped until {} passes", unmet.result.name).into();
-        for outcome in
-            outcomes.iter_mut().filter(|outcome| prerequisite.cases.matches(&outcome.result.name))
-        {
-            outcome.result.verdict = Verdict::Skipped;
-            outcome.result.symptom = Some(symptom.clone());
-            outcome.result.failure = None;
-            for credit in outcome.credits.iter_mut().filter(|credit| **credit != Credit::NotCounted)
-            {
-                *credit = Credit::Nothing;
+pub fn mark_parts(parts: &[PartEvidence], replies: Replies) -> Vec<PartMark> {
+    let mut marks = Vec::new();
+    let mut short_of_full: Vec<&str> = Vec::new();
+    for part in parts {
+        let earned = Vec::from_iter(part.shares.iter().map(|share| earned(share, replies)));
+        let plain = weighted(&part.shares, &earned);
+        let unmet = part.requires.iter().find(|name| short_of_full.contains(&name.as_str()));
+        let (fraction, forfeit) = match (unmet, part.scoring) {
+            (Some(name), _) => (Points::zero(), Some(Forfeit::Requires(name.clone()))),
+            _ if earns_only_giveaways(&part.shares, replies) => {
+                (Points::zero(), Some(Forfeit::OnlyGiveaways))
             }
+            (None, Scoring::Share) => (plain.clone(), None),
+            (None, Scoring::AllOrNothing) => {
+                let worst = earned.iter().min().cloned().flatten().unwrap_or_default();
+                (worst.min(Points::from(1)), Some(Forfeit::AllOrNothing))
+            }
+            (None, Scoring::UntilFirstFailure) => {
+                let passed = earned.iter().take_while(|earned| earned.is_some()).count();
+                (weighted(&part.shares, &earned[..passed]), Some(Forfeit::AfterFirstFailure))
+            }
+        };
+        if fraction < Points::from(1) {
+            short_of_full.push(&part.name);
         }
+        marks.push(PartMark {
+            name: part.name.clone(),
+            points: &fraction * &part.max_points,
+            max_points: part.max_points.clone(),
+            forfeit: forfeit.filter(|_| fraction < plain),
+        });
+    }
+    marks
+}
+
+/// The fraction of its weight that a share earns. None where its cases failed.
+fn earned(share: &Share, replies: Replies) -> Option<Points> {
+    if share.requires.iter().any(|case| replies(case) == Some(Reply::Rejected)) {
+        return None;
+    }
+    let is_accepted = || share.unclear.iter().all(|case| replies(case) == Some(Reply::Accepted));
+    match &share.credit {
+        Credit::Full => Some(Points::from(1)),
+        Credit::Partial(fraction) => Some(fraction.clone()),
+        Credit::Unclear if is_accepted() => Some(Points::from(1)),
+        Credit::Unclear | Credit::Nothing | Credit::NotCounted => None,
     }
 }
 
-/// `outcomes` has one entry for each of the problem's cases. A part with no case is left out.
-pub fn tally(problem: &Problem, outcomes: &[CaseOutcome]) -> Tally {
-    let mut shares: Vec<Option<Points>> = Vec::new();
-    for (index, part) in problem.parts.iter().enumerate() {
-        let credits = problem
-            .cases
-            .iter()
-            .zip(outcomes)
-            .map(|(case, outcome)| (case, &outcome.credits[index]));
-        let is_full = |required: &usize| {
-            shares[*required].as_ref().is_none_or(|share| *share == Points::from(1))
-        };
-        let is_open =
-            part.requires.iter().all(is_full) && !earns_only_giveaways(part, credits.clone());
-        shares.push(share(part, credits).map(|share| if is_open { share } else { Points::zero() }));
-    }
-    let earned: Vec<(&Part, Points)> = problem
-        .parts
-        .iter()
-        .zip(shares)
-        .filter_map(|(part, share)| Some((part, &share? * &part.points)))
-        .collect();
-    let shown = |(part, points): &(&Part, Points)| PartScore {
-        name: part.name.clone(),
-        score: points.round_below(&part.points),
-        max_score: part.points.round(),
-    };
-    Tally {
-        parts: earned.iter().map(shown).collect(),
-        points: earned.iter().map(|(_, points)| points.clone()).sum(),
-        max_points: earned.iter().map(|(part, _)| part.points.clone()).sum(),
-    }
+/// The fraction of the whole weight that the first `earned.len()` shares earn.
+fn weighted(shares: &[Share], earned: &[Option<Points>]) -> Points {
+    let gain = |(share, earned): (&Share, &Option<Points>)| Some(&share.weight * earned.as_ref()?);
+    let gained: Points = shares.iter().zip(earned).filter_map(gain).sum();
+    (&gained / &shares.iter().map(|share| share.weight.clone()).sum()).min(Points::from(1))
 }
 
-/// The points with every unclear output read as right, if there is any.
-pub fn points_if_accepted(problem: &Problem, outcomes: &[CaseOutcome]) -> Option<Points> {
-    outcomes.iter().find(|outcome| outcome.credits.contains(&Credit::Unclear))?;
-    let mut accepted = outcomes.to_vec();
-    let credits = accepted.iter_mut().flat_map(|outcome| &mut outcome.credits);
-    credits.filter(|credit| **credit == Credit::Unclear).for_each(|credit| *credit = Credit::Full);
-    Some(tally(problem, &accepted).points)
-}
-
-fn earns_only_giveaways<'a>(
-    part: &Part,
-    credits: impl Iterator<Item = (&'a Case, &'a Credit)>,
-) -> bool {
-    let Some(giveaways) = &part.giveaways else { return false };
-    let mut others = credits
-        .filter(|(case, credit)| **credit != Credit::NotCounted && !giveaways.matches(&case.name))
-        .peekable();
-    others.peek().is_some() && others.all(|(_, credit)| *credit == Credit::Nothing)
-}
-
-fn share<'a>(part: &Part, credits: impl Iterator<Item = (&'a Case, &'a Credit)>) -> Option<Points> {
-    let (mut earned, mut total, mut worst, mut has_failed) =
-        (Points::zero(), Points::zero(), Points::from(1), false);
-    for (case, credit) in
-        credits.filter(|(case, credit)| **credit != Credit::NotCounted && !case.weight.is_zero())
-    {
-        total = &total + &case.weight;
-        let gain = match credit {
-            Credit::Full => case.weight.clone(),
-            Credit::Partial(share) => {
-                worst = worst.min(share.clone());
-                &case.weight * share
-            }
-            _ => {
-                (worst, has_failed) = (Points::zero(), true);
-                continue;
-            }
-        };
-        if !(has_failed && part.scoring == Scoring::UntilFirstFailure) {
-            earned = &earned + &gain;
-        }
-    }
-    let share = if part.scoring == Scoring::AllOrNothing {
-        worst
-    } else {
-        (&earned / &total).min(Points::from(1))
-    };
-    (!total.is_zero()).then_some(share)
+/// An unclear output may be right, so it keeps the giveaways until a person rejects it.
+fn earns_only_giveaways(shares: &[Share], replies: Replies) -> bool {
+    let hopeful = |case: &str| replies(case).or(Some(Reply::Accepted));
+    let mut others = shares.iter().filter(|share| !share.is_giveaway).peekable();
+    others.peek().is_some() && others.all(|share| earned(share, &hopeful).is_none())
 }

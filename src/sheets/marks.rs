@@ -1,14 +1,13 @@
 //! The marks file: a person's deductions, decisions, overrides, extensions and comments.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::table::{self, Row, Table};
-use super::{loose_id, number, plain_cell, text_cell};
-use crate::model::{Decision, Grade, Judgement, Points, Student};
-use crate::text;
+use super::table::{self, Row, Spreadsheet, Table};
+use super::{number, plain_cell, text_cell};
+use crate::model::{Decision, Grade, MarksRow, Points, Reply, Work};
 
 const FORMAT: &str = "1";
 const HEADER: [&str; 11] = [
@@ -28,21 +27,19 @@ const HEADER: [&str; 11] = [
 const JUDGED: [&str; 5] = ["deduction", "decision", "override", "extension", "comment"];
 /// Keeps a spreadsheet from taking a hash such as `123e45` for a number.
 const HASH_MARK: char = '#';
-const HASH_DIGITS: usize = 12;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct MarksFile {
-    rows: Vec<Marked>,
-    by_submission: HashMap<String, Vec<usize>>,
-    by_student: HashMap<String, Vec<usize>>,
+    pub(super) rows: Vec<NamedRow>,
 }
 
-#[derive(Debug)]
-struct Marked {
-    line: usize,
-    submission: String,
+#[derive(Debug, PartialEq)]
+pub(super) struct NamedRow {
+    pub line: usize,
+    pub submission: String,
+    pub student_id: Option<String>,
     /// None where the person wrote nothing.
-    judgement: Option<Judgement>,
+    pub content: Option<MarksRow>,
 }
 
 impl MarksFile {
@@ -51,109 +48,56 @@ impl MarksFile {
         Self::parse(&bytes).with_context(|| format!("cannot use the marks file {}", path.display()))
     }
 
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
         let is_header = |cells: &[String]| table::find(cells, &["submission"]).is_some();
-        let table = Table::parse(bytes, is_header)?
+        let table = Spreadsheet::parse(bytes)?
+            .table(is_header)?
             .with_context(|| format!("it has no header; start it with {}", HEADER.join(",")))?;
         let columns = Columns::of(&table)?;
         columns.check_format(&table)?;
-        let mut marks = Self::default();
+        let (mut rows, mut filled) = (Vec::new(), HashMap::new());
         for row in &table.rows {
-            let judgement = columns.judgement(row).with_context(|| format!("row {}", row.line))?;
-            let submission = columns.text(row, "submission").or(columns.text(row, "student_id"));
-            let Some(submission) = submission else {
+            let content = columns.content(row).with_context(|| format!("row {}", row.line))?;
+            let student_id = columns.text(row, "student_id");
+            let Some(submission) = columns.text(row, "submission").or(student_id) else {
                 ensure!(
-                    judgement.is_none(),
+                    content.is_none(),
                     "row {}: it names no submission; add the name",
                     row.line
                 );
                 continue;
             };
-            let marked = Marked { line: row.line, submission: submission.to_owned(), judgement };
-            marks.add(marked, columns.text(row, "student_id"))?;
+            if let Some(content) = &content {
+                let (line, first) =
+                    filled.entry(submission.to_lowercase()).or_insert((row.line, content.clone()));
+                ensure!(
+                    first == content,
+                    "rows {line} and {} both judge {submission:?}; join them in one",
+                    row.line
+                );
+            }
+            let (submission, student_id) = (submission.to_owned(), student_id.map(str::to_owned));
+            rows.push(NamedRow { line: row.line, submission, student_id, content });
         }
-        Ok(marks)
+        Ok(Self { rows })
     }
 
-    fn add(&mut self, new: Marked, student: Option<&str>) -> Result<()> {
-        let alike = self.by_submission.entry(loose_id(&new.submission)).or_default();
-        let clashes = |old: &&Marked| {
-            old.submission.to_lowercase() == new.submission.to_lowercase()
-                && old
-                    .judgement
-                    .as_ref()
-                    .zip(new.judgement.as_ref())
-                    .is_some_and(|(old, new)| old != new)
-        };
-        if let Some(old) = alike.iter().map(|&index| &self.rows[index]).find(clashes) {
-            bail!(
-                "rows {} and {} both judge {:?}; join them in one",
-                old.line,
-                new.line,
-                new.submission
-            );
-        }
-        alike.push(self.rows.len());
-        if let Some(student) = student {
-            self.by_student.entry(loose_id(student)).or_default().push(self.rows.len());
-        }
-        self.rows.push(new);
-        Ok(())
-    }
-
-    /// The rows about a submission: by its name, or failing that by the student's id. So what was
-    /// granted to a missing student still holds when the work arrives.
-    fn rows_for(&self, submission: &str, student: Option<&Student>) -> Vec<&Marked> {
-        let student = student.and_then(|student| student.id.as_deref()).map(loose_id);
-        let named = self.by_submission.get(&loose_id(submission));
-        let by_id = |index: &'_ HashMap<String, Vec<usize>>| index.get(student.as_ref()?).cloned();
-        let indices = named.cloned().or_else(|| by_id(&self.by_student)).unwrap_or_default();
-        // A row that a person added may give the student's id in place of the submission's name.
-        let indices = indices.into_iter().chain(by_id(&self.by_submission).unwrap_or_default());
-        let mut rows: Vec<_> = indices.map(|index| &self.rows[index]).collect();
-        rows.retain(|row| row.judgement.is_some());
-        rows.sort_by_key(|row| row.submission != submission);
-        rows
-    }
-
-    pub fn judgement(&self, submission: &str, student: Option<&Student>) -> Option<&Judgement> {
-        self.rows_for(submission, student).first()?.judgement.as_ref()
-    }
-
-    /// A sentence for each judgement that had no effect.
-    pub fn unmatched(&self, grades: &[Grade]) -> Vec<String> {
-        let mut used = HashSet::new();
-        for grade in grades {
-            let rows = self.rows_for(&grade.submission, grade.student.as_ref());
-            used.extend(
-                rows.iter().filter(|row| row.judgement == rows[0].judgement).map(|row| row.line),
-            );
-        }
-        let unused =
-            self.rows.iter().filter(|row| row.judgement.is_some() && !used.contains(&row.line));
-        let describe = |row: &Marked| {
-            let nearest = text::nearest(
-                &row.submission,
-                grades.iter().map(|grade| grade.submission.as_str()),
-            );
-            let hint = nearest.map(|name| format!("; the nearest is {name}")).unwrap_or_default();
-            text::printable(format!("{} (row {}{hint})", row.submission, row.line))
-        };
-        unused.map(describe).collect()
+    /// What people wrote, without the rows that they left empty.
+    pub fn entries(&self) -> Vec<(&str, &MarksRow)> {
+        self.rows.iter().filter_map(|row| Some((&*row.submission, row.content.as_ref()?))).collect()
     }
 
     /// A row for each submission, with nothing judged yet.
     pub fn template(grades: &[Grade]) -> Vec<u8> {
         let mut rows = vec![HEADER.map(str::to_owned).to_vec()];
-        for grade in grades {
-            let student = grade.student.clone().unwrap_or_default();
-            let hash = grade.provenance.submission_hash.as_deref().unwrap_or(Judgement::NO_HAND_IN);
+        for Grade { evidence, mark, .. } in grades {
+            let student = evidence.student.clone().unwrap_or_default();
             let cell = |column| match column {
-                "submission" => grade.submission.clone(),
+                "submission" => evidence.submission.clone(),
                 "student_id" => student.id.clone().unwrap_or_default(),
                 "name" => student.name.clone().unwrap_or_default(),
-                "status" => grade.status.name().to_owned(),
-                "hand_in" => format!("{HASH_MARK}{hash:.HASH_DIGITS$}"),
+                "status" => mark.status.name().to_owned(),
+                "hand_in" => format!("{HASH_MARK}{}", Work::of(evidence).label()),
                 "format" => FORMAT.to_owned(),
                 _ => String::new(),
             };
@@ -239,27 +183,53 @@ impl Columns {
         Ok(Some(amount))
     }
 
-    fn decision(&self, row: &Row) -> Result<Option<Decision>> {
-        let Some(cell) = self.text(row, "decision") else { return Ok(None) };
-        Ok(Some(match cell.to_lowercase().as_str() {
-            "accept" | "accepted" => Decision::Accept,
-            "zero" => Decision::Zero,
-            "hold" | "held" => Decision::Hold,
-            _ => bail!("decision: {cell:?} is not a decision; write accept, zero or hold"),
-        }))
-    }
-
-    fn judgement(&self, row: &Row) -> Result<Option<Judgement>> {
-        let judgement = Judgement {
+    fn content(&self, row: &Row) -> Result<Option<MarksRow>> {
+        let mut content = MarksRow {
             deduction: self.amount(row, "deduction")?,
-            decision: self.decision(row)?,
             overriding: self.amount(row, "override")?,
             extension: self.amount(row, "extension")?,
             comment: self.text(row, "comment").map(str::to_owned),
-            hand_in: None,
+            ..MarksRow::default()
         };
-        let hand_in =
-            self.text(row, "hand_in").map(|hash| hash.trim_start_matches(HASH_MARK).to_lowercase());
-        Ok((judgement != Judgement::default()).then_some(Judgement { hand_in, ..judgement }))
+        read_decisions(self.text(row, "decision").unwrap_or_default(), &mut content)
+            .context("decision")?;
+        let label =
+            self.text(row, "hand_in").map(|it| it.trim_start_matches(HASH_MARK).to_lowercase());
+        let hand_in = label.filter(|label| !label.is_empty());
+        Ok((content != MarksRow::default()).then_some(MarksRow { hand_in, ..content }))
     }
+}
+
+/// Reads `zero`, or `accept work-history, sample/1; reject secret/4`.
+fn read_decisions(cell: &str, row: &mut MarksRow) -> Result<()> {
+    for clause in cell.split([';', '\n']) {
+        let mut reply = None;
+        for piece in clause.split(',').map(str::trim).filter(|piece| !piece.is_empty()) {
+            let (verb, name) = piece.split_once(char::is_whitespace).unwrap_or((piece, ""));
+            let mut decide = |decision| {
+                let other = row.decision.replace(decision).filter(|other| *other != decision);
+                ensure!(other.is_none(), "{cell:?} decides the whole hand-in twice; keep one");
+                Ok(None)
+            };
+            let named = match (&*verb.to_lowercase(), name.trim(), reply) {
+                ("accept" | "accepted", "", _) => decide(Decision::Accept)?,
+                ("zero", "", _) => decide(Decision::Zero)?,
+                ("hold" | "held", "", _) => decide(Decision::Hold)?,
+                ("reject" | "rejected", "", _) => {
+                    bail!(
+                        "{piece:?} needs the name of a hold after it; for no marks at all, write zero"
+                    )
+                }
+                ("accept" | "accepted", name, _) => Some((Reply::Accepted, name)),
+                ("reject" | "rejected", name, _) => Some((Reply::Rejected, name)),
+                (_, _, Some(reply)) => Some((reply, piece)),
+                _ => bail!(
+                    "{piece:?} is not a decision; write accept, zero or hold, or for one hold `accept NAME` or `reject NAME`"
+                ),
+            };
+            reply = named.map(|(reply, _)| reply);
+            row.named_replies.extend(named.map(|(reply, name)| (reply, name.to_owned())));
+        }
+    }
+    Ok(())
 }

@@ -1,17 +1,20 @@
 //! Spreadsheets as people save them: the marks file, and the gradebook exports of each LMS.
 
 mod marks;
+mod marks_owners;
 mod number;
 #[cfg(test)]
 mod properties;
 mod roster;
 mod table;
+mod workbook;
 
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::marks::MarksFile;
+pub use self::marks_owners::{Owner, RowsByOwner};
 pub use self::roster::Roster;
 
 fn looks_like_formula(text: &str) -> bool {

@@ -31,7 +31,7 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn a_judgement_is_the_same_however_the_file_was_saved(
+    fn a_row_is_the_same_however_the_file_was_saved(
         hundredths in 0_i64..10_000,
         comment in "[a-zé=@]([a-zé,;\"\t\n ]{0,12}[a-z])?",
         separator in select(&[",", ";", "\t"][..]),
@@ -45,9 +45,10 @@ proptest! {
         let [header, empty] = [["Submission", "DEDUCTION", " comment"], [""; 3]].map(|row| row.join(separator));
         let text = format!("{title}{header}\n{empty}\n{}\n\n", row.join(separator)).replace('\n', line_end);
         let marks = MarksFile::parse(&encoded(&text, encoding)).unwrap();
-        let judgement = marks.judgement("José", None).unwrap();
-        prop_assert_eq!(&judgement.deduction, &Some(&Points::from(hundredths) / &Points::from(100)));
-        prop_assert_eq!(&judgement.comment, &Some(comment));
+        let content = marks.entries()[0].1;
+        prop_assert_eq!(marks.entries()[0].0, "José");
+        prop_assert_eq!(&content.deduction, &Some(&Points::from(hundredths) / &Points::from(100)));
+        prop_assert_eq!(&content.comment, &Some(comment));
     }
 
     #[test]

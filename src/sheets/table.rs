@@ -1,10 +1,11 @@
-//! Rows and cells from a text file, whatever its encoding and separator, and whatever stands above
-//! its header.
+//! Rows and cells from a workbook or a text file, whatever its encoding and separator, and whatever
+//! stands above its header.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::workbook::{self, Worksheet};
 use crate::model::MIB;
 use crate::{disk, text};
 
@@ -47,14 +48,64 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     disk::read(path, 64 * MIB)
 }
 
-impl Table {
+const MOST_TITLE_ROWS: usize = 50;
+
+/// A file in which tables can be looked for.
+pub enum Spreadsheet {
+    Text(String),
+    Workbook(Vec<Worksheet>),
+}
+
+impl Spreadsheet {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        ensure!(
+            !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
+            "it is an old or a password-protected workbook; save it as CSV or as .xlsx"
+        );
+        Ok(match bytes.starts_with(b"PK\x03\x04") {
+            true => Self::Workbook(workbook::read(bytes)?),
+            false => Self::Text(decode(bytes)),
+        })
+    }
+
     /// None if no row is a header.
-    pub fn parse(bytes: &[u8], is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
-        const MOST_TITLE_ROWS: usize = 50;
-        let text = decode(bytes)?;
+    pub fn table(&self, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Table>> {
+        match self {
+            Self::Text(text) => Table::in_text(text, is_header),
+            Self::Workbook(sheets) => Table::in_workbook(sheets, is_header),
+        }
+    }
+}
+
+impl Table {
+    fn new(separator: u8, header: &[String], mut rows: Vec<Row>) -> Self {
+        rows.retain(|row| {
+            row.cells != header && row.cells.iter().any(|cell| !cell.trim().is_empty())
+        });
+        Self { separator, header: header.iter().map(|it| it.trim().to_owned()).collect(), rows }
+    }
+
+    fn in_workbook(
+        sheets: &[Worksheet],
+        is_header: impl Fn(&[String]) -> bool,
+    ) -> Result<Option<Self>> {
+        let mut found = sheets.iter().filter_map(|sheet| {
+            let header =
+                sheet.rows.iter().take(MOST_TITLE_ROWS).position(|(_, cells)| is_header(cells))?;
+            Some((&sheet.name, &sheet.rows[header..]))
+        });
+        let Some((name, rows)) = found.next() else { return Ok(None) };
+        if let Some((other, _)) = found.next() {
+            bail!("the sheets {name:?} and {other:?} could each be meant; hide or remove one");
+        }
+        let below = rows[1..].iter().map(|(line, cells)| Row { line: *line, cells: cells.clone() });
+        Ok(Some(Self::new(b',', &rows[0].1, below.collect())))
+    }
+
+    fn in_text(text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
         let mut best: Option<(u8, usize, Vec<String>)> = None;
         for separator in *b",;\t|" {
-            let mut top = rows(&text, separator).take(MOST_TITLE_ROWS).enumerate();
+            let mut top = rows(text, separator).take(MOST_TITLE_ROWS).enumerate();
             let Some((index, row)) = top.find(|(_, row)| is_header(&row.cells)) else { continue };
             if best.as_ref().is_none_or(|(.., header)| row.cells.len() > header.len()) {
                 best = Some((separator, index, row.cells));
@@ -66,9 +117,6 @@ impl Table {
         let mut rows: Vec<_> = rows(&text, separator).skip(index + 1).collect();
         let last = rows.pop().context("the header has a quotation mark that is never closed")?;
         ensure!(last.cells == ["end"], "row {}: a quotation mark is never closed", last.line);
-        rows.retain(|row| {
-            row.cells != header && row.cells.iter().any(|cell| !cell.trim().is_empty())
-        });
         for row in &rows {
             if let Some(extra) =
                 row.cells.iter().skip(header.len()).find(|cell| !cell.trim().is_empty())
@@ -80,8 +128,7 @@ impl Table {
                 );
             }
         }
-        let header = header.iter().map(|heading| heading.trim().to_owned()).collect();
-        Ok(Some(Self { separator, header, rows }))
+        Ok(Some(Self::new(separator, &header, rows)))
     }
 
     pub fn column(&self, names: &[&str]) -> Option<usize> {
@@ -89,18 +136,14 @@ impl Table {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<String> {
-    ensure!(
-        !bytes.starts_with(b"PK\x03\x04") && !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
-        "it is a workbook, not text; save it as CSV"
-    );
+fn decode(bytes: &[u8]) -> String {
     let text = match bytes {
         [1..=0x7f, 0, ..] => encoding_rs::UTF_16LE.decode(bytes).0.into_owned(),
         [0, 1..=0x7f, ..] => encoding_rs::UTF_16BE.decode(bytes).0.into_owned(),
         _ => text::decode(bytes),
     };
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {

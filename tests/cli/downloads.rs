@@ -55,7 +55,7 @@ fn canvas_zipped_or_unpacked() {
                 ("núñezana-4103", "50"),
                 ("team_4-4104", "25"),
                 ("Xq7Rk", "100"),
-                ("pellinoreada-4105", "rejected"),
+                ("pellinoreada-4105", "held"),
                 ("both-4106", "100"),
                 ("emailed", "75"),
             ],
@@ -66,7 +66,7 @@ fn canvas_zipped_or_unpacked() {
         json!({"id": "4102", "name": "doejane"})
     );
     assert_tells(&desk, "núñezana-4103", "note", "late");
-    assert!(feedback_entries(&desk).contains(&"team_4104_88415_feedback.html".to_owned()));
+    assert!(feedback_entries(&desk).contains(&"team_4104_88415_feedback.zip".to_owned()));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn blackboard() -> Desk {
 #[test]
 fn blackboard_counts_the_latest_attempt_or_the_best() {
     let desk = blackboard();
-    let others = [("j_quill", "100"), ("Ada Lin-ada", "rejected")];
+    let others = [("j_quill", "100"), ("Ada Lin-ada", "held")];
     desk.run(GRADE).exits(0).says("Blackboard");
     assert_marks(&desk, &[others[0], others[1], ("Mara Quill-m_quill", "75")]);
     assert_eq!(desk.result("out", "Mara Quill-m_quill")["student"]["id"], "m_quill");

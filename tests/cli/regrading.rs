@@ -66,14 +66,6 @@ fn a_folder_that_it_did_not_make_is_left_alone() {
 }
 
 #[test]
-fn the_marks_of_another_problem_are_not_replaced() {
-    let desk = class();
-    desk.run(GRADE).exits(0);
-    fs::rename(desk.path("double"), desk.path("twice")).unwrap();
-    desk.run("grade twice class --out out").exits(2).says("double");
-}
-
-#[test]
 fn an_output_folder_among_the_submissions_is_no_student() {
     let desk = class();
     desk.run("grade double class --out class/marks").exits(0);

@@ -70,6 +70,7 @@ fn a_lone_file_is_the_program_and_several_problems_need_a_choice() {
     ]);
     desk.run("test main.c").exits(0);
     desk.write("cases/other/problem.toml", "");
+    desk.write("cases/other/1.in", "").write("cases/other/1.ans", "");
     desk.run("test main.c").exits(2).says("--problem NAME: add, other");
     desk.run("test main.c --problem add").exits(0);
     desk.run("test mian.c --problem add").exits(2).says("there is no program mian.c");

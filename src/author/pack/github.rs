@@ -3,13 +3,13 @@
 use anyhow::{Result, ensure};
 
 use super::folder_name;
-use crate::model::Problem;
+use crate::model::Assignment;
 
 const WORKFLOW: &str = include_str!("../../../templates/pack/student.yml");
 
 /// `source` is where casegrade is installed from; by default a variable of the repository says.
-pub fn workflow(problem: &Problem, source: Option<&str>) -> Result<String> {
-    let name = folder_name(problem);
+pub fn workflow(assignment: &Assignment, source: Option<&str>) -> Result<String> {
+    let name = folder_name(assignment);
     for text in [name].into_iter().chain(source) {
         ensure!(!text.contains("${{"), "GitHub would read `{text}` as an expression");
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::{as_cases, copy_of, elf, is_pack, name_within, solutions};
 use crate::author::files::file;
 use crate::disk;
-use crate::model::{File, Layout, MIB, Problem};
+use crate::model::{Assignment, File, Layout, MIB, Problem};
 use crate::report::gradescope::{self, Visibility};
 
 const SETUP: &str = include_str!("../../../templates/pack/setup.sh");
@@ -21,7 +21,7 @@ const ON_DEMAND: [(&str, &str, &str); 3] = [
 
 /// `binary` is the casegrade to ship; by default the running one.
 pub fn autograder(
-    problem: &Problem,
+    assignment: &Assignment,
     binary: Option<&Path>,
     secret: Visibility,
 ) -> Result<Vec<File>> {
@@ -31,8 +31,8 @@ pub fn autograder(
     let run = RUN
         .replace("@UNGRADED@", String::from_utf8_lossy(&ungraded).trim_end())
         .replace("@VISIBILITY@", secret.name());
-    let cases = as_cases(problem, problem_files(problem)?)?;
-    let setup = SETUP.replace("@PACKAGES@", &packages(problem, &cases).join(" "));
+    let cases = as_cases(assignment, problem_files)?;
+    let setup = SETUP.replace("@PACKAGES@", &packages(assignment, &cases).join(" "));
     let own = [file("setup.sh", setup), file("run_autograder", run), file("casegrade", binary)];
     Ok(own.into_iter().chain(cases).collect())
 }
@@ -63,14 +63,17 @@ fn problem_files(problem: &Problem) -> Result<Vec<File>> {
         names.retain(|name| name != "submissions");
         names.extend(solutions(problem).filter_map(|path| name_within(problem, path)));
     }
-    let copies = names.iter().map(|name| copy_of(problem, name));
+    let copies = names.iter().map(|name| copy_of(&problem.folder, name));
     Ok(copies.collect::<Result<Vec<_>>>()?.concat())
 }
 
-fn packages(problem: &Problem, files: &[File]) -> Vec<&'static str> {
-    let build = &problem.build;
-    let names = || files.iter().map(|file| &file.name).chain(&build.files);
-    let words = || build.command.iter().chain(&build.run).flat_map(|line| line.split(' '));
+fn packages(assignment: &Assignment, files: &[File]) -> Vec<&'static str> {
+    let builds = || assignment.exercises.iter().map(|problem| &problem.build);
+    let names =
+        || files.iter().map(|file| &file.name).chain(builds().flat_map(|build| &build.files));
+    let words = || {
+        builds().flat_map(|it| it.command.iter().chain(&it.run)).flat_map(|line| line.split(' '))
+    };
     let asked = ON_DEMAND.into_iter().filter(|(_, ending, command)| {
         names().any(|name| name.ends_with(ending)) || words().any(|word| word == *command)
     });

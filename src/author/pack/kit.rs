@@ -7,8 +7,9 @@ use askama::Template;
 
 use super::{as_cases, copy_of, folder_name, kit_config, name_within, solutions};
 use crate::author::files::{self, file};
-use crate::model::{Case, File, Layout, Problem, is_secret, is_withheld};
-use crate::{disk, load};
+use crate::build::{self, Purpose};
+use crate::model::{Assignment, Case, File, Layout, Problem, is_secret, is_withheld};
+use crate::{disk, intake, load};
 
 /// What a Kattis package needs besides its samples and its validator.
 const KATTIS_PARTS: [&str; 5] =
@@ -22,22 +23,82 @@ struct Guide<'a> {
     has_include: bool,
 }
 
-/// The statement and the starter files at the top, and the problem with its samples in `cases/`.
-pub fn kit(problem: &Problem) -> Result<Vec<File>> {
-    let mut contents = starter(problem)?;
-    let guide = Guide {
-        name: folder_name(problem),
-        program: program(problem, &contents),
-        has_include: !problem.build.include.is_empty(),
+#[derive(Template)]
+#[template(path = "pack/TESTING-assignment.md")]
+struct AssignmentGuide<'a> {
+    name: &'a str,
+    /// Each exercise, with the file or the folder that a student's work on it goes in.
+    exercises: Vec<(&'a str, String)>,
+    has_include: bool,
+}
+
+/// The statements and the starter files at the top, and the problems with their samples in `cases/`.
+pub fn kit(assignment: &Assignment) -> Result<Vec<File>> {
+    let (mut contents, extras) = match &assignment.exercises[..] {
+        [problem] if assignment.is_lone_problem => {
+            top_of_problem(problem, folder_name(assignment))?
+        }
+        _ => top_of_assignment(assignment)?,
     };
-    for extra in statement(problem)?.into_iter().chain([file("TESTING.md", guide.render()?)]) {
+    for extra in extras {
         if contents.iter().all(|file| file.name != extra.name) {
             contents.push(extra);
         }
     }
-    contents.extend(as_cases(problem, public_part(problem)?)?);
-    ensure_no_solution(problem, &contents)?;
+    contents.extend(as_cases(assignment, public_part)?);
+    assignment.exercises.iter().try_for_each(|problem| ensure_no_solution(problem, &contents))?;
     Ok(contents)
+}
+
+/// The starter files, and what is added where they have no file of that name.
+fn top_of_problem(problem: &Problem, name: &str) -> Result<(Vec<File>, Vec<File>)> {
+    let starter = starter(problem)?;
+    let guide = Guide {
+        name,
+        program: program(problem, &starter),
+        has_include: !problem.build.include.is_empty(),
+    };
+    let extras =
+        statement(&problem.folder)?.into_iter().chain([file("TESTING.md", guide.render()?)]);
+    Ok((starter, extras.collect()))
+}
+
+/// Starter files lie side by side where their names tell their exercises, and else in a folder each.
+fn top_of_assignment(assignment: &Assignment) -> Result<(Vec<File>, Vec<File>)> {
+    let wanted = build::wanted_by(assignment, Purpose::Grading);
+    let (mut contents, mut extras, mut exercises) =
+        (Vec::new(), statement(&assignment.folder)?, Vec::new());
+    for (index, problem) in assignment.exercises.iter().enumerate() {
+        let starter = starter(problem)?;
+        let mut names = Vec::from_iter(
+            problem.build.files.iter().chain(starter.iter().map(|it| &it.name)).cloned(),
+        );
+        names.sort();
+        names.dedup();
+        let is_telling = |name: &String| {
+            !name.contains('/') && intake::exercises_of_file(name, &wanted) == [index]
+        };
+        let (place, starter) = match names.iter().all(is_telling) {
+            true if names.is_empty() => {
+                (format!("a file or a folder named `{}`", problem.name), starter)
+            }
+            true => (format!("`{}`", names.join("`, `")), starter),
+            false => (
+                format!("the folder `{}`: `{}`", problem.name, names.join("`, `")),
+                files::below(&problem.name, starter),
+            ),
+        };
+        contents.extend(starter);
+        extras.extend(files::below(
+            &format!("statements/{}", problem.name),
+            statement(&problem.folder)?,
+        ));
+        exercises.push((problem.name.as_str(), place));
+    }
+    let has_include = assignment.exercises.iter().any(|problem| !problem.build.include.is_empty());
+    let guide = AssignmentGuide { name: folder_name(assignment), exercises, has_include };
+    extras.push(file("TESTING.md", guide.render()?));
+    Ok((contents, extras))
 }
 
 fn starter(problem: &Problem) -> Result<Vec<File>> {
@@ -46,13 +107,13 @@ fn starter(problem: &Problem) -> Result<Vec<File>> {
     if folder.is_dir() { disk::read_tree(&folder) } else { Ok(Vec::new()) }
 }
 
-fn statement(problem: &Problem) -> Result<Vec<File>> {
+fn statement(folder: &Path) -> Result<Vec<File>> {
     let mut found = Vec::new();
-    for path in disk::children(&problem.folder)? {
+    for path in disk::children(folder)? {
         let name = disk::file_name(&path);
         let stem = name.split('.').next().unwrap_or_default().to_lowercase();
         if ["statement", "problem_statement"].contains(&stem.as_str()) {
-            found.extend(copy_of(problem, &name)?);
+            found.extend(copy_of(folder, &name)?);
         }
     }
     // A Kattis package may keep its editorial beside its statement.
@@ -91,7 +152,7 @@ fn public_part(problem: &Problem) -> Result<Vec<File>> {
         contents.extend(samples.iter().flat_map(|case| files::of_case(case)));
     }
     for name in names {
-        contents.extend(copy_of(problem, &name)?);
+        contents.extend(copy_of(&problem.folder, &name)?);
     }
     if let Some(leak) = contents.iter().find(|file| is_secret(&file.name)) {
         bail!("the kit would need {}, which is secret", problem.folder.join(&leak.name).display());

@@ -3,14 +3,14 @@
 use anyhow::Result;
 use toml::{Table, Value};
 
-use crate::load::PROBLEM_FILE;
+use crate::load::{PROBLEM_FILE, SIGNATURE};
 use crate::model::{Case, Layout, MIB, Problem, Selector};
 use crate::{disk, text};
 
 /// Written afresh from its values, since comments may give things away.
 pub fn for_students(problem: &Problem, samples: &[&Case]) -> Result<String> {
     if problem.layout == Layout::Plain {
-        return Ok("format = 1\n".to_owned());
+        return Ok(format!("{SIGNATURE}\nformat = 1\n"));
     }
     let bytes = text::with_plain_line_ends(disk::read(&problem.folder.join(PROBLEM_FILE), MIB)?);
     let mut config: Table = text::decode(&bytes).parse()?;
@@ -38,7 +38,7 @@ pub fn for_students(problem: &Problem, samples: &[&Case]) -> Result<String> {
             patterns.push("secret".into());
         }
     }
-    Ok(toml::to_string(&config)?)
+    Ok(format!("{SIGNATURE}\n{}", toml::to_string(&config)?))
 }
 
 fn array<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut Vec<Value>> {

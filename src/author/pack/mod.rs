@@ -18,11 +18,9 @@ pub use gradescope::autograder;
 pub use kit::kit;
 
 use super::files;
-use crate::model::{File, Problem, Reference};
+use crate::load::{ASSIGNMENT_FILE, SIGNATURE};
+use crate::model::{Assignment, File, Points, Problem, Reference};
 use crate::{disk, load};
-
-/// The comment of every zip, and the start of every workflow.
-const SIGNATURE: &str = "# Made by casegrade pack.";
 
 /// Replaces an earlier pack, but no other file.
 pub fn ensure_replaceable(path: &Path) -> Result<()> {
@@ -39,7 +37,9 @@ pub fn ensure_replaceable(path: &Path) -> Result<()> {
 fn is_pack(path: &Path) -> bool {
     let Some(Ok(mut file)) = path.is_file().then(|| fs::File::open(path)) else { return false };
     let mut start = [0; SIGNATURE.len()];
-    (file.read_exact(&mut start).is_ok() && start == SIGNATURE.as_bytes())
+    (file.read_exact(&mut start).is_ok()
+        && start == SIGNATURE.as_bytes()
+        && path.extension().is_none_or(|it| it != "toml"))
         || zip::ZipArchive::new(file).is_ok_and(|zip| zip.comment() == SIGNATURE.as_bytes())
 }
 
@@ -68,14 +68,14 @@ fn solutions(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
     reference.into_iter().chain(&problem.model)
 }
 
-/// The problem's folder in a pack.
-fn folder_name(problem: &Problem) -> &str {
-    problem.name.rsplit('/').next().unwrap_or_default()
+/// The folder in a pack's `cases/`.
+fn folder_name(assignment: &Assignment) -> &str {
+    crate::file_kinds::base_name(&assignment.name)
 }
 
-/// The file or folder `name` of the problem, where it has one, under that same name.
-fn copy_of(problem: &Problem, name: &str) -> Result<Vec<File>> {
-    let path = problem.folder.join(name);
+/// The file or folder `name` in `folder`, where there is one, under that same name.
+fn copy_of(folder: &Path, name: &str) -> Result<Vec<File>> {
+    let path = folder.join(name);
     if !path.exists() {
         return Ok(Vec::new());
     }
@@ -95,19 +95,43 @@ fn name_within(problem: &Problem, path: &Path) -> Option<String> {
     (!climbs).then(|| Vec::from_iter(parts).join("/"))
 }
 
-/// Puts the files under `cases/`, after making sure that they still load as a problem.
-fn as_cases(problem: &Problem, mut contents: Vec<File>) -> Result<Vec<File>> {
+/// Puts the files of each exercise under `cases/`, after making sure that they still load.
+fn as_cases(
+    assignment: &Assignment,
+    files_of: impl Fn(&Problem) -> Result<Vec<File>>,
+) -> Result<Vec<File>> {
+    let mut contents =
+        Vec::from_iter((!assignment.is_lone_problem).then(|| assignment_file(assignment)));
+    for problem in &assignment.exercises {
+        let own = files_of(problem)?;
+        contents.extend(if assignment.is_lone_problem {
+            own
+        } else {
+            files::below(&problem.name, own)
+        });
+    }
     contents.sort_by(|left, right| left.name.cmp(&right.name));
     contents.dedup_by(|left, right| left.name == right.name);
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let folder = scratch.path().join(folder_name(problem));
+    let folder = scratch.path().join(folder_name(assignment));
     files::write(&folder, &contents)?;
-    load::one(&folder, None).and_then(|copy| load::require_answers(&copy)).map_err(|error| {
+    load::assignment(&folder, None).map_err(|error| {
         let cause = format!("{error:#}").replace(&*scratch.path().to_string_lossy(), "cases");
         anyhow!(
             "{} would not work once packed; keep all that it needs inside its folder\n{cause}",
-            problem.folder.display()
+            assignment.folder.display()
         )
     })?;
-    Ok(files::below(&format!("cases/{}", folder_name(problem)), contents))
+    Ok(files::below(&format!("cases/{}", folder_name(assignment)), contents))
+}
+
+/// Written afresh, since the instructor's own may be absent, or hold comments.
+fn assignment_file(assignment: &Assignment) -> File {
+    let mut text = format!("{SIGNATURE}\nformat = 1\n");
+    for problem in &assignment.exercises {
+        let points: Points = problem.parts.iter().map(|part| part.points.clone()).sum();
+        let name = toml::Value::from(problem.name.as_str());
+        text += &format!("\n[[exercise]]\nproblem = {name}\npoints = {}\n", points.to_f64());
+    }
+    files::file(ASSIGNMENT_FILE, text)
 }

@@ -1,6 +1,6 @@
 //! `<assignment>_<username>_attempt_<time>_<file name>`, with a receipt for each attempt.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::DateTime;
 
@@ -80,6 +80,8 @@ pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) {
             _ => uploads.leftovers.push(format!("{}: a receipt that cannot be read", node.name)),
         }
     }
+    let uploaded = entries.iter().filter(|(name, _)| name.file.is_some());
+    let has_files: HashSet<_> = uploaded.map(|(name, _)| (&name.owner, &name.time)).collect();
     for (Name { owner, time, file }, node) in &entries {
         let name = receipts.people.get(owner).map(|(name, _)| name.as_str());
         let student = student(Some(receipts.username(owner)), name);
@@ -89,6 +91,9 @@ pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) {
             attempt
                 .nodes
                 .push(as_uploaded(node, receipts.originals.get(&node.name).unwrap_or(file)));
+        } else if !has_files.contains(&(owner, time)) {
+            // The receipt holds whatever was typed into the submission field.
+            attempt.typed.push(node.renamed("receipt.txt"));
         }
     }
 }

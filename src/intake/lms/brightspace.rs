@@ -23,12 +23,12 @@ fn parse(entry: &str) -> Option<Name> {
     let (first, second) = fields[0].split_once('-')?;
     first.parse::<u64>().and(second.parse::<u64>()).ok()?;
     (1..fields.len()).find_map(|index| {
-        let (student, time) = match fields[index].rsplit_once('_') {
-            // One site joins the name and the date with an underscore.
-            Some((student, date)) if written_time(date).is_some() => {
-                (student.replace('_', " "), date)
-            }
-            _ => (fields[1..index].join(SEPARATOR), fields[index]),
+        let field = fields[index];
+        // Some sites join the name and the date with an underscore, or with no space before the dash.
+        let joined = field.rsplit_once('_').filter(|(_, date)| written_time(date).is_some());
+        let (student, time) = match joined.or_else(|| field.split_once("- ")) {
+            Some((student, date)) => (student.replace('_', " "), date),
+            None => (without_student_number(&fields[1..index]).join(SEPARATOR), field),
         };
         Some(Name {
             numbers: (first.to_owned(), second.to_owned()),
@@ -37,6 +37,20 @@ fn parse(entry: &str) -> Option<Name> {
             file: Some(fields[index + 1..].join(SEPARATOR)).filter(|file| !file.is_empty()),
         })
     })
+}
+
+/// Some sites put a student number, such as `N0123456`, before the name.
+fn without_student_number<'a>(fields: &'a [&'a str]) -> &'a [&'a str] {
+    match fields {
+        [number, name @ ..]
+            if !name.is_empty()
+                && !number.contains(' ')
+                && number.contains(|c: char| c.is_ascii_digit()) =>
+        {
+            name
+        }
+        _ => fields,
+    }
 }
 
 pub fn take(nodes: &mut Vec<Node>, wanted: &Wanted, uploads: &mut Uploads) -> Result<()> {

@@ -34,7 +34,7 @@ struct Submitter {
     email: Option<String>,
 }
 
-pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) -> Result<()> {
+pub fn take(nodes: &mut Vec<Node>, zone: &TimeZone, uploads: &mut Uploads) -> Result<()> {
     let Some((_, metadata)) = extract(nodes, |node| (node.name == METADATA).then_some(())).pop()
     else {
         return Ok(());
@@ -43,7 +43,7 @@ pub fn take(nodes: &mut Vec<Node>, uploads: &mut Uploads) -> Result<()> {
     for (_, node) in extract(nodes, |node| records.contains_key(&node.name).then_some(())) {
         let Some(record) = records.remove(&node.name) else { continue };
         let time = record.created_at.map(|written| {
-            local_time(&written, &TimeZone::system())
+            local_time(&written, zone)
                 .with_context(|| format!("{METADATA}: {}: {written:?} is not a time", node.name))
         });
         let receipt = Receipt { time: time.transpose()?, ..Receipt::default() };

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::tree::Node;
-use super::{Attempt, Wanted, names};
+use super::{Attempt, Course, Wanted, exercise_names, names};
 use crate::model::{Lms, Receipt, Student};
 
 /// Everything that a download holds, by student.
@@ -30,13 +30,13 @@ pub struct Uploader {
 }
 
 /// Takes the entries that an LMS named out of `nodes`.
-pub fn recognise(nodes: &mut Vec<Node>, wanted: &Wanted) -> Result<Uploads> {
+pub fn recognise(nodes: &mut Vec<Node>, course: &Course) -> Result<Uploads> {
     let mut uploads = Uploads::default();
-    gradescope::take(nodes, &mut uploads)?;
+    gradescope::take(nodes, &course.time_zone, &mut uploads)?;
     moodle::take(nodes, &mut uploads)?;
     blackboard::take(nodes, &mut uploads);
-    brightspace::take(nodes, wanted, &mut uploads)?;
-    canvas::take(nodes, wanted, &mut uploads);
+    brightspace::take(nodes, course.wanted, &mut uploads)?;
+    canvas::take(nodes, course, &mut uploads);
     Ok(uploads)
 }
 
@@ -86,7 +86,7 @@ impl Uploader {
     }
 
     /// For an LMS in which uploads add up. One that only replaces some earlier sources, or holds
-    /// none, is completed with the earlier files.
+    /// none, or holds only some exercises of an assignment, is completed with the earlier files.
     fn carry_over(&mut self, wanted: &Wanted) {
         self.sort();
         let plain_name = |node: &Node| {
@@ -97,15 +97,19 @@ impl Uploader {
         for (_, attempt) in &mut self.attempts {
             let stands_alone = attempt.nodes.iter().any(|node| {
                 let is_new = !earlier.iter().any(|old| plain_name(old) == plain_name(node));
-                node.is_archive() || node.is_folder() || (is_new && wanted.is_code(&node.name))
+                let is_whole = node.is_archive() || node.is_folder();
+                if wanted.is_assignment() {
+                    return is_whole && exercise_names::of_file(&node.name, wanted).is_none();
+                }
+                is_whole || (is_new && wanted.is_code(&node.name))
             });
             earlier
                 .retain(|old| attempt.nodes.iter().all(|new| plain_name(new) != plain_name(old)));
             if !stands_alone && !earlier.is_empty() {
                 let kept: Vec<_> = earlier.iter().map(|node| &node.name).collect();
-                let note = format!("took {} from an earlier upload", names::some_of(&kept));
+                let note = format!("took {} from an earlier upload", crate::text::some_of(&kept));
                 attempt.repairs.push(note.clone());
-                attempt.doubts.push(note);
+                attempt.guesses.push(note);
                 attempt.nodes.append(&mut earlier);
             }
             earlier.clone_from(&attempt.nodes);

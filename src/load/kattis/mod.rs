@@ -13,7 +13,8 @@ use anyhow::{Context, Result, bail, ensure};
 pub use submissions::samples;
 use yaml::Settings;
 
-use super::{KATTIS_FILE, rubric};
+use super::find::KATTIS_FILE;
+use super::rubric;
 use crate::digest::Digest;
 use crate::disk;
 use crate::model::{

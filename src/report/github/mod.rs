@@ -9,8 +9,11 @@ use anyhow::Result;
 pub use guard::{Guard, Syntax};
 
 use super::plain;
+use super::problem_mark::ProblemMark;
+use super::reasons::Reasons;
+use super::view::{ExerciseView, View};
 use super::words::{self, html};
-use crate::model::{Grade, Place, Remark, Status, Verdict};
+use crate::model::{Grade, Place, Remark, Status, Verdict, count_passed};
 use crate::text::{count, printable};
 
 /// GitHub shows no more than this many of each level for a step.
@@ -18,40 +21,58 @@ const MOST_ANNOTATIONS: usize = 10;
 /// Two of these stay well under the 1 MiB beyond which GitHub drops a summary.
 const MOST_SECTION_BYTES: usize = 400_000;
 
-struct Annotation<'a> {
+struct Annotation {
     title: String,
     message: String,
-    place: Option<&'a Place>,
+    place: Option<Place>,
+}
+
+/// One submission at one problem.
+struct ProblemWork<'a> {
+    grade: &'a Grade,
+    index: usize,
+    view: ExerciseView<'a>,
+}
+
+fn all_work(grades: &[Grade]) -> impl Iterator<Item = ProblemWork<'_>> {
+    grades.iter().flat_map(|grade| {
+        let views = View::for_instructor(grade).exercises.into_iter().enumerate();
+        views.map(move |(index, view)| ProblemWork { grade, index, view })
+    })
 }
 
 pub fn annotate(grades: &[Grade], mut out: impl Write) -> Result<()> {
     // In a class, the students' files are not those of the repository that the step runs in.
-    let is_class = grades.windows(2).any(|pair| pair[0].problem == pair[1].problem);
+    let is_class =
+        grades.windows(2).any(|pair| pair[0].evidence.title() == pair[1].evidence.title());
     for (level, find) in
-        [("error", errors as fn(&Grade) -> Vec<Annotation<'_>>), ("warning", warnings)]
+        [("error", errors as fn(&ProblemWork) -> Vec<Annotation>), ("warning", warnings)]
     {
-        let found =
-            grades.iter().flat_map(|grade| find(grade).into_iter().map(move |a| (grade, a)));
-        for (grade, Annotation { title, message, place }) in found.take(MOST_ANNOTATIONS) {
+        let found = all_work(grades).flat_map(|work| {
+            let owner = if is_class { &work.grade.evidence.submission } else { work.view.name };
+            find(&work).into_iter().map(move |annotation| (owner, annotation))
+        });
+        for (owner, Annotation { title, message, place }) in found.take(MOST_ANNOTATIONS) {
             write!(out, "::{level} ")?;
             if let Some(Place { file, line }) = place.filter(|_| !is_class) {
-                write!(out, "file={},line={line},", property(file))?;
+                write!(out, "file={},line={line},", property(&file))?;
             }
-            let owner = if is_class { &grade.submission } else { &grade.problem };
             writeln!(out, "title={}::{}", property(&format!("{owner}: {title}")), data(&message))?;
         }
     }
     Ok(())
 }
 
-fn errors(grade: &Grade) -> Vec<Annotation<'_>> {
+fn errors(ProblemWork { grade, index, view }: &ProblemWork) -> Vec<Annotation> {
     let unplaced = |title: &str, message| Annotation { title: title.into(), message, place: None };
     let mut found = Vec::new();
-    if grade.status != Status::Graded {
-        let message = grade.build_log.as_ref().unwrap_or(&grade.note);
-        found.push(unplaced(words::status(grade.status), message.clone()));
+    let status = ProblemMark::of(grade, *index).status;
+    if status != Status::Graded {
+        let note = || Reasons::of_exercise(grade, *index).note();
+        found
+            .push(unplaced(words::status(status), view.build_log.map_or_else(note, str::to_owned)));
     }
-    for cases in words::alike(grade) {
+    for cases in words::alike(&view.cases) {
         let Some((first, others)) = cases.split_first() else { continue };
         let title = match others.len() {
             0 => first.name.to_string(),
@@ -64,17 +85,15 @@ fn errors(grade: &Grade) -> Vec<Annotation<'_>> {
     found
 }
 
-fn warnings(grade: &Grade) -> Vec<Annotation<'_>> {
-    fn placed<'a>(title: &str, remark: &'a Remark) -> Annotation<'a> {
-        Annotation {
-            title: title.into(),
-            message: remark.to_string(),
-            place: remark.place.as_ref(),
-        }
-    }
-    let mut found = Vec::from_iter(grade.diagnoses.iter().map(|why| placed("likely cause", why)));
-    for rule in grade.rules.iter().filter(|rule| rule.needs_attention()) {
-        found.extend(rule.remarks.iter().map(|remark| placed(&rule.name, remark)));
+fn warnings(ProblemWork { view, .. }: &ProblemWork) -> Vec<Annotation> {
+    let placed = |title: &str, remark: &Remark| Annotation {
+        title: title.into(),
+        message: remark.to_string(),
+        place: remark.place.clone(),
+    };
+    let mut found = Vec::from_iter(view.diagnoses.iter().map(|why| placed("likely cause", why)));
+    for rule in view.unmet_rules() {
+        found.extend(rule.remarks.iter().map(|remark| placed(rule.name, remark)));
     }
     found
 }
@@ -94,23 +113,27 @@ pub fn summary(grades: &[Grade]) -> String {
         "<table>\n<tr><th>Problem</th><th>Submission</th><th>Mark</th><th>Cases passed</th>\
          <th>Note</th></tr>\n{}</table>\n{}\n",
         within_limit(grades.iter().map(summary_row), "<tr><td>… and more</td></tr>\n"),
-        within_limit(grades.iter().filter_map(summary_details), "<p>… and more</p>\n"),
+        within_limit(all_work(grades).filter_map(summary_details), "<p>… and more</p>\n"),
     )
 }
 
 fn summary_row(grade: &Grade) -> String {
-    let passed = format!("{} of {}", grade.passed_cases(), grade.cases.len());
-    let cells = [&grade.problem, &grade.submission, &words::mark(grade), &passed, &grade.note];
+    let Grade { evidence, .. } = grade;
+    let cases = || evidence.exercises.iter().map(|exercise| &exercise.cases[..]);
+    let (passed, all): (usize, usize) =
+        (cases().map(count_passed).sum(), cases().map(<[_]>::len).sum());
+    let (passed, note) = (format!("{passed} of {all}"), Reasons::of(grade).note());
+    let cells = [evidence.title(), &evidence.submission, &words::mark(grade), &passed, &note];
     let cells = cells.map(|cell| html(&printable(cell)));
     format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))
 }
 
-fn summary_details(grade: &Grade) -> Option<String> {
-    let failures = grade.cases.iter().filter(|case| case.failure.is_some());
+fn summary_details(ProblemWork { grade, view, .. }: ProblemWork) -> Option<String> {
+    let failures = view.cases.iter().filter(|case| case.failure.is_some());
     let mut paragraphs =
         Vec::from_iter(failures.map(|case| format!("{}: {}", case.name, plain::case(case))));
-    paragraphs.extend(plain::remarks(grade));
-    let title = html(&printable(format!("{}: {}", grade.problem, grade.submission)));
+    paragraphs.extend(plain::remarks(&view));
+    let title = html(&printable(format!("{}: {}", view.name, grade.evidence.submission)));
     // An empty line would end the HTML block.
     let text = html(&words::printable_lines(&paragraphs.join("\n\n"))).replace('\n', "&#10;");
     (!text.is_empty())

@@ -3,15 +3,25 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::model::{Failure, Grade, Status};
-use crate::report::findings::{Reader, Run};
+use crate::model::{ExerciseEvidence, Failure, Grade, Stage, Status};
+use crate::report::findings::Run;
+use crate::report::view::Audience;
 use crate::report::words::{self, failed, gather};
 
 pub struct Group<'a> {
+    /// Empty in a lone problem.
+    pub exercise: &'a str,
     pub symptoms: BTreeSet<&'a str>,
     /// Its members, with those together who fail the very same cases: most likely by one bug.
-    pub circles: Vec<Vec<&'a Grade>>,
+    pub by_failed_cases: Vec<Vec<Member<'a>>>,
     pub example: Option<Example<'a>>,
+}
+
+/// One student at one exercise.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub grade: &'a Grade,
+    exercise: &'a ExerciseEvidence,
 }
 
 pub struct Example<'a> {
@@ -23,54 +33,61 @@ pub struct Example<'a> {
 
 /// The largest group first.
 pub fn find(grades: &[Grade]) -> Vec<Group<'_>> {
-    let faulty = grades.iter().filter(|grade| !symptoms(grade).is_empty());
-    let mut groups = gather(faulty, |grade| symptoms(grade));
+    let members = grades.iter().flat_map(|grade| {
+        let checked =
+            grade.exercises().enumerate().filter(|(_, (_, mark))| mark.judged_status.was_checked());
+        checked.map(move |(index, (exercise, _))| {
+            ((grade.evidence.exercise_name(index), symptoms(exercise)), Member { grade, exercise })
+        })
+    });
+    let mut groups =
+        gather(members.filter(|((_, symptoms), _)| !symptoms.is_empty()), |(key, _)| key.clone());
     groups.sort_by_key(|members| Reverse(members.len()));
-    groups.into_iter().map(Group::of).collect()
+    let group = |members: Vec<_>| {
+        let (mut keys, members): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+        Group::of(keys.swap_remove(0), members)
+    };
+    groups.into_iter().map(group).collect()
 }
 
 impl<'a> Group<'a> {
-    fn of(members: Vec<&'a Grade>) -> Self {
-        let example = members
-            .iter()
-            .flat_map(|grade| examples(grade))
-            .min_by_key(|example| input_size(example.failure));
-        let symptoms = members.first().map(|grade| symptoms(grade)).unwrap_or_default();
-        let mut circles = gather(members, |grade| Vec::from_iter(grade.cases.iter().map(failed)));
-        circles.sort_by_key(|circle| Reverse(circle.len()));
-        Self { symptoms, circles, example }
+    fn of((exercise, symptoms): (&'a str, BTreeSet<&'a str>), members: Vec<Member<'a>>) -> Self {
+        let example =
+            members.iter().copied().flat_map(examples).min_by_key(|it| input_size(it.failure));
+        let mut by_failed_cases =
+            gather(members, |it| Vec::from_iter(it.exercise.cases.iter().map(failed)));
+        by_failed_cases.sort_by_key(|members| Reverse(members.len()));
+        Self { exercise, symptoms, by_failed_cases, example }
     }
 
     pub fn size(&self) -> usize {
-        self.circles.iter().map(Vec::len).sum()
+        self.by_failed_cases.iter().map(Vec::len).sum()
     }
 
     pub fn build_log(&self) -> Option<&'a str> {
-        let logs = self.circles.iter().flatten().filter_map(|grade| grade.build_log.as_deref());
+        let logs = self.by_failed_cases.iter().flatten().filter_map(|it| it.exercise.stage.log());
         logs.min_by_key(|log| log.len())
     }
 }
 
 impl Example<'_> {
     pub fn run(&self) -> Run<'_> {
-        Run::new(self.failure, Reader::Instructor)
+        Run::new(self.failure, Audience::Instructor)
     }
 }
 
-pub fn failed_cases(circle: &[&Grade]) -> usize {
-    circle.first().map_or(0, |grade| grade.cases.iter().filter(|case| failed(case)).count())
+pub fn failed_cases(members: &[Member]) -> usize {
+    members.first().map_or(0, |it| it.exercise.cases.iter().filter(|case| failed(case)).count())
 }
 
-fn symptoms(grade: &Grade) -> BTreeSet<&str> {
-    match grade.status {
-        Status::Missing | Status::Incomplete => BTreeSet::new(),
-        Status::Rejected => BTreeSet::from([words::status(grade.status)]),
-        _ if grade.build_log.is_some() || grade.status == Status::BuildFailed => {
-            let error = grade.build_log.as_deref().and_then(first_error);
-            [words::status(Status::BuildFailed)].into_iter().chain(error).collect()
+fn symptoms(exercise: &ExerciseEvidence) -> BTreeSet<&str> {
+    match &exercise.stage {
+        Stage::Rejected { .. } => BTreeSet::from([words::status(Status::Rejected)]),
+        Stage::BuildFailed { log } => {
+            [words::status(Status::BuildFailed)].into_iter().chain(first_error(log)).collect()
         }
         _ => {
-            let faults = grade.cases.iter().filter(|case| failed(case));
+            let faults = exercise.cases.iter().filter(|case| failed(case));
             faults.flat_map(|case| words::symptom(case).split("; ")).collect()
         }
     }
@@ -85,9 +102,9 @@ fn first_error(log: &str) -> Option<&str> {
     })
 }
 
-fn examples(grade: &Grade) -> impl Iterator<Item = Example<'_>> {
-    let generated = grade.smallest_failure.as_deref().map(|failure| (None, failure));
-    let cases = grade.cases.iter().filter(|case| failed(case));
+fn examples(Member { grade, exercise }: Member<'_>) -> impl Iterator<Item = Example<'_>> {
+    let generated = exercise.smallest_failure.as_deref().map(|failure| (None, failure));
+    let cases = exercise.cases.iter().filter(|case| failed(case));
     let given = cases.filter_map(|case| Some((Some(&*case.name), case.failure.as_deref()?)));
     generated.into_iter().chain(given).map(move |(case, failure)| Example { grade, case, failure })
 }
@@ -106,16 +123,18 @@ mod tests {
     use crate::report::specimens::{right, unrun, wrong};
 
     fn names<'a>(group: &Group<'a>) -> Vec<Vec<&'a str>> {
-        let names = |circle: &Vec<&'a Grade>| circle.iter().map(|g| &*g.submission).collect();
-        group.circles.iter().map(names).collect()
+        let names = |members: &Vec<Member<'a>>| {
+            members.iter().map(|it| &*it.grade.evidence.submission).collect()
+        };
+        group.by_failed_cases.iter().map(names).collect()
     }
 
     #[test]
     fn the_largest_group_comes_first_with_its_smallest_example() {
         let mut class = ["crash", "a", "b", "c"].map(wrong);
-        class[0].cases[2].symptom = Some("crashed".into());
-        class[1].cases[2].verdict = Verdict::Passed;
-        class[3].cases[0]
+        class[0].evidence.exercises[0].cases[2].symptom = Some("crashed".into());
+        class[1].evidence.exercises[0].cases[2].verdict = Verdict::Passed;
+        class[3].evidence.exercises[0].cases[0]
             .failure
             .as_mut()
             .unwrap()
@@ -125,16 +144,13 @@ mod tests {
         let groups = find(&class);
         assert_eq!(groups.len(), 2);
         assert_eq!(names(&groups[0]), [vec!["b", "c"], vec!["a"]]);
-        assert_eq!(groups[0].example.as_ref().unwrap().grade.submission, "c");
+        assert_eq!(groups[0].example.as_ref().unwrap().grade.evidence.submission, "c");
         assert_eq!(groups[1].symptoms, BTreeSet::from(["Liberties: too low", "crashed"]));
     }
 
     #[test]
     fn build_failures_are_grouped_by_their_first_error_wherever_it_is() {
-        let broken = |name, log: &str| Grade {
-            build_log: Some(log.to_owned()),
-            ..unrun(name, Status::BuildFailed, "")
-        };
+        let broken = |name, log: &str| unrun(name, Stage::BuildFailed { log: log.to_owned() });
         let class = [
             broken("a", "main.cpp:9:1: error: expected ';'"),
             broken("b", "In function 'main':\ngo.cpp:3:9: error: 'vector' was not declared"),

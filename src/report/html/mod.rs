@@ -17,9 +17,11 @@ use askama::Template;
 use self::groups::Group;
 use self::overview::Overview;
 use self::source::Listing;
-use super::findings::{Findings, Reader, STYLE};
+use super::findings::{Findings, STYLE};
+use super::reasons::Reasons;
+use super::view::View;
 use super::words;
-use crate::model::{File, Grade, Isolation, Status};
+use crate::model::{File, Grade, Isolation, RaisedConcern, Reply, Status};
 use crate::text::{count, printable};
 
 const OWN_STYLE: &str = include_str!("../../../templates/pages/report.css");
@@ -51,10 +53,12 @@ pub fn write(
     mut out: impl Write,
 ) -> Result<()> {
     let overview = Overview::of(grades);
-    let mut queue = Vec::from_iter(grades.iter().filter(|grade| needs_review(grade)));
-    queue.sort_by_key(|grade| (grade.status != Status::Incomplete, grade.status != Status::Held));
+    let mut queue = Vec::from_iter(grades.iter().filter(|grade| grade.mark.needs_review()));
+    queue.sort_by_key(|grade| {
+        (grade.mark.status != Status::Incomplete, grade.mark.status != Status::Held)
+    });
     let report = Report {
-        title: words::distinct(grades.iter().map(|grade| &*grade.problem)).join(", "),
+        title: words::distinct(grades.iter().map(|grade| grade.evidence.title())).join(", "),
         matrix: matrix::data(grades, &overview)?,
         groups: groups::find(grades),
         grades,
@@ -66,37 +70,58 @@ pub fn write(
     Ok(report.write_into(&mut out)?)
 }
 
-fn needs_review(grade: &Grade) -> bool {
-    !grade.review.is_empty() || matches!(grade.status, Status::Held | Status::Incomplete)
+struct ConcernRow {
+    is_open: bool,
+    state: &'static str,
+    sentence: String,
+    name: Option<String>,
+}
+
+/// Open holds first, then open flags, then what has been answered.
+fn concern_rows(grade: &Grade) -> Vec<ConcernRow> {
+    let reasons = Reasons::of(grade);
+    let mut concerns = Vec::from_iter(reasons.concerns());
+    concerns.sort_by_key(|raised| (raised.reply.is_some(), !raised.is_hold));
+    let row = |raised: &RaisedConcern| ConcernRow {
+        is_open: raised.reply.is_none(),
+        state: match raised.reply {
+            None if raised.is_hold => "Hold",
+            None => "Flag",
+            Some(Reply::Accepted) => "Accepted",
+            Some(Reply::Rejected) => "Rejected",
+            Some(Reply::Superseded | Reply::Noted) => "Seen",
+        },
+        sentence: reasons.sentence(raised),
+        name: reasons.name(raised),
+    };
+    concerns.into_iter().map(row).collect()
 }
 
 /// Names a submission in the page's address, the same from one run to the next.
 fn anchor(grade: &Grade) -> String {
-    let Ok(name) = askama::filters::urlencode_strict(&grade.submission);
+    let Ok(name) = askama::filters::urlencode_strict(&grade.evidence.submission);
     format!("of-{name}")
 }
 
 impl Report<'_> {
-    fn listing(&self, grade: &Grade) -> Listing {
-        if grade.status == Status::Missing {
-            return Listing::default();
-        }
-        let budget = source::budget(needs_review(grade), self.grades.len());
-        Listing::of(grade, (self.sources)(grade), budget)
+    fn listing(&self, grade: &Grade, view: &View) -> Listing {
+        let budget = source::budget(grade.mark.needs_review(), self.grades.len());
+        Listing::of(view, (self.sources)(grade), budget)
     }
 
     /// The tools that produced the results.
     fn tools(&self) -> String {
-        let tools = self.grades.iter().flat_map(|grade| {
-            let casegrade = format!("casegrade {}", grade.provenance.casegrade);
-            [Some(casegrade), grade.provenance.compiler.clone()].into_iter().flatten()
+        let exercises = self.grades.iter().flat_map(|grade| &grade.evidence.exercises);
+        let tools = exercises.flat_map(|exercise| {
+            let casegrade = format!("casegrade {}", exercise.provenance.casegrade);
+            [Some(casegrade), exercise.provenance.compiler.clone()].into_iter().flatten()
         });
         Vec::from_iter(BTreeSet::from_iter(tools)).join(" · ")
     }
 
     fn weakest_isolation(&self) -> Option<Isolation> {
-        let run = self.grades.iter().filter(|grade| !grade.cases.is_empty());
-        run.map(|grade| grade.isolation).min()
+        let exercises = self.grades.iter().flat_map(|grade| &grade.evidence.exercises);
+        exercises.filter(|it| !it.cases.is_empty()).map(|it| it.isolation).min()
     }
 }
 

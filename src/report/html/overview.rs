@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use crate::model::{Grade, Points, RuleOutcome, Score, Status, Verdict};
-use crate::report::words::{distinct, failed};
+use crate::model::{CaseResult, Grade, Points, RuleOutcome, Score, Status, Verdict};
+use crate::report::words::failed;
 
 /// Ten steps of a tenth, and full marks by themselves.
 const BANDS: usize = 11;
@@ -22,28 +22,56 @@ pub struct Overview<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Tally<'a> {
-    pub name: &'a str,
+    pub name: Name<'a>,
     pub failed: usize,
     pub tried: usize,
+}
+
+/// Of a case or a rule, after that of its exercise, which is empty in a lone problem.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Name<'a>(&'a str, &'a str);
+
+impl std::fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}{}", self.0, if self.0.is_empty() { "" } else { "/" }, self.1)
+    }
+}
+
+pub fn cases_of(Grade { evidence, .. }: &Grade) -> impl Iterator<Item = (Name<'_>, &CaseResult)> {
+    evidence.exercises.iter().enumerate().flat_map(|(index, exercise)| {
+        let name = evidence.exercise_name(index);
+        exercise.cases.iter().map(move |case| (Name(name, &case.name), case))
+    })
+}
+
+/// The rules in force, each with whether it is broken.
+pub fn rules_of(grade: &Grade) -> impl Iterator<Item = (Name<'_>, bool)> {
+    grade.exercises().enumerate().flat_map(|(index, (exercise, mark))| {
+        let name = grade.evidence.exercise_name(index);
+        let in_force = exercise.rules.iter().filter(|rule| !mark.waived_rules.contains(&rule.name));
+        in_force.map(move |rule| (Name(name, &rule.name), rule.outcome == RuleOutcome::Broken))
+    })
 }
 
 impl<'a> Overview<'a> {
     pub fn of(grades: &'a [Grade]) -> Self {
         let (mut statuses, mut bands) = (BTreeMap::new(), [0; BANDS]);
         for grade in grades {
-            *statuses.entry(grade.status).or_default() += 1;
+            *statuses.entry(grade.mark.status).or_default() += 1;
             if let Some(band) = band(grade) {
                 bands[band] += 1;
             }
         }
-        let mut marks = Vec::from_iter(grades.iter().filter_map(|grade| grade.score));
+        let mut marks = Vec::from_iter(grades.iter().filter_map(|grade| grade.mark.score()));
         marks.sort();
-        let cases = tally(grades.iter().flat_map(|grade| &grade.cases).map(|case| {
-            (&*case.name, (failed(case) || case.verdict == Verdict::Passed).then(|| failed(case)))
+        let mut cases = tally(grades.iter().flat_map(cases_of).map(|(name, case)| {
+            (name, (failed(case) || case.verdict == Verdict::Passed).then(|| failed(case)))
         }));
-        let rules = grades.iter().flat_map(|grade| &grade.rules).filter(|rule| !rule.waived);
+        // The first student may lack an exercise, which would put its cases last.
+        let exercises = grades.first().map_or(&[][..], |grade| &grade.evidence.exercises);
+        cases.sort_by_key(|case| exercises.iter().position(|it| it.problem == case.name.0));
         let rules =
-            tally(rules.map(|rule| (&*rule.name, Some(rule.outcome == RuleOutcome::Broken))));
+            tally(grades.iter().flat_map(rules_of).map(|(name, broken)| (name, Some(broken))));
         Self { statuses, marks, bands, cases, rules: worst_first(&rules) }
     }
 
@@ -72,8 +100,9 @@ impl<'a> Overview<'a> {
 /// The column of the histogram that a mark falls in.
 pub fn band(grade: &Grade) -> Option<usize> {
     let hundredths = |score: Score| (score.to_f64() * 100.0).round() as usize;
-    let tenths =
-        hundredths(grade.score?).saturating_mul(10).checked_div(hundredths(grade.max_score));
+    let tenths = hundredths(grade.mark.score()?)
+        .saturating_mul(10)
+        .checked_div(hundredths(grade.mark.max_points.round()));
     Some(tenths.unwrap_or(BANDS).min(BANDS - 1))
 }
 
@@ -85,16 +114,17 @@ fn mean(marks: &[Score]) -> Option<Score> {
 }
 
 /// Counts, for each name, whether it was tried and then whether it failed.
-fn tally<'a>(results: impl Iterator<Item = (&'a str, Option<bool>)> + Clone) -> Vec<Tally<'a>> {
-    let mut counts: HashMap<&str, (usize, usize)> = HashMap::new();
-    for (name, failed) in results.clone() {
-        let count = counts.entry(name).or_default();
-        *count =
-            (count.0 + usize::from(failed == Some(true)), count.1 + usize::from(failed.is_some()));
+fn tally<'a>(results: impl Iterator<Item = (Name<'a>, Option<bool>)>) -> Vec<Tally<'a>> {
+    let (mut places, mut tallies) = (HashMap::new(), Vec::new());
+    for (name, failed) in results {
+        let place = *places.entry(name).or_insert_with(|| {
+            tallies.push(Tally { name, failed: 0, tried: 0 });
+            tallies.len() - 1
+        });
+        tallies[place].failed += usize::from(failed == Some(true));
+        tallies[place].tried += usize::from(failed.is_some());
     }
-    let names = distinct(results.map(|(name, _)| name));
-    let tally = |name| counts.get(name).map(|&(failed, tried)| Tally { name, failed, tried });
-    names.into_iter().filter_map(tally).collect()
+    tallies
 }
 
 fn worst_first<'a>(tallies: &[Tally<'a>]) -> Vec<Tally<'a>> {
@@ -116,14 +146,16 @@ mod tests {
         assert_eq!(overview.mean().unwrap().to_string(), "58.33");
         assert_eq!(overview.median().unwrap().to_string(), "75");
         assert_eq!(Overview::of(&class[..2]).median().unwrap().to_string(), "87.5");
-        let hardest = overview.hardest_cases().into_iter().map(|t| (t.name, t.failed, t.tried));
+        let hardest = overview.hardest_cases().into_iter().map(|t| (t.name.1, t.failed, t.tried));
         assert_eq!(Vec::from_iter(hardest), [("sample/1", 1, 3), ("secret/1", 1, 3)]);
     }
 
     #[test]
     fn only_full_marks_are_in_the_last_band() {
         let band_of = |mark: &str| {
-            band(&Grade { score: Some(mark.parse::<Points>().unwrap().round()), ..right("x") })
+            let mut grade = right("x");
+            grade.mark.points = mark.parse().unwrap();
+            band(&grade)
         };
         let bands = ["-5", "9.99", "10", "99.99", "100", "120"].map(band_of);
         assert_eq!(bands, [0, 0, 1, 9, 10, 10].map(Some));

@@ -1,6 +1,7 @@
 //! A submission's source, cut to a size that keeps the report quick to open.
 
-use crate::model::{File, Grade, Remark};
+use crate::model::{File, Remark};
+use crate::report::view::View;
 use crate::report::words::printable_lines;
 use crate::text::{decode, printable};
 
@@ -26,8 +27,8 @@ pub fn budget(needs_review: bool, class_size: usize) -> usize {
 }
 
 impl Listing {
-    pub fn of(grade: &Grade, mut files: Vec<File>, mut budget: usize) -> Self {
-        files.sort_by_cached_key(|file| remarks_on(grade, &file.name).is_empty());
+    pub fn of(view: &View, mut files: Vec<File>, mut budget: usize) -> Self {
+        files.sort_by_cached_key(|file| remarks_on(view, &file.name).is_empty());
         let mut listing = Self::default();
         for file in files {
             let text = if budget == 0 { None } else { Some(decode(&file.bytes)) };
@@ -41,7 +42,7 @@ impl Listing {
             listing.files.push(SourceFile {
                 name: printable(&file.name),
                 text: printable_lines(kept),
-                remarks: remarks_on(grade, &file.name),
+                remarks: remarks_on(view, &file.name),
                 is_cut,
             });
         }
@@ -49,16 +50,22 @@ impl Listing {
     }
 }
 
-fn remarks_on(grade: &Grade, file: &str) -> Vec<(usize, String)> {
-    let placed = |label: &str, remark: &Remark| {
-        let place = remark.place.as_ref().filter(|place| place.file == file)?;
-        Some((place.line, format!("{label}: {}", remark.message)))
-    };
-    let rules = grade.rules.iter().filter(|rule| rule.needs_attention());
-    let of_rules =
-        rules.flat_map(|rule| rule.remarks.iter().map(|remark| placed(&rule.name, remark)));
-    let of_diagnoses = grade.diagnoses.iter().map(|remark| placed("Likely cause", remark));
-    of_rules.chain(of_diagnoses).flatten().collect()
+fn remarks_on(view: &View, path: &str) -> Vec<(usize, String)> {
+    let mut remarks = Vec::new();
+    for exercise in &view.exercises {
+        let folder = if view.is_assignment { format!("{}/", exercise.name) } else { String::new() };
+        let Some(file) = path.strip_prefix(&folder) else { continue };
+        let placed = |label: &str, remark: &Remark| {
+            let place = remark.place.as_ref().filter(|place| place.file == file)?;
+            Some((place.line, format!("{label}: {}", remark.message)))
+        };
+        for rule in exercise.unmet_rules() {
+            remarks.extend(rule.remarks.iter().filter_map(|remark| placed(rule.name, remark)));
+        }
+        remarks
+            .extend(exercise.diagnoses.iter().filter_map(|remark| placed("Likely cause", remark)));
+    }
+    remarks
 }
 
 #[cfg(test)]
@@ -78,7 +85,7 @@ mod tests {
             file("main.cpp", b"// caf\xe9\r\n\tint board;\r\n"),
             file("z.txt", b"z"),
         ];
-        let listing = Listing::of(&wrong("ben"), files, 28);
+        let listing = Listing::of(&View::for_instructor(&wrong("ben")), files, 28);
         let shown = listing.files.iter().map(|file| (&*file.text, file.is_cut));
         assert_eq!(Vec::from_iter(shown), [("// café\n\tint board;", false), ("éé", true)]);
         assert_eq!(

@@ -5,110 +5,130 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 
 use super::{BAD, GOOD, NOTICE, Page, STRONG, paint};
-use crate::model::{Action, Grade, Points, RuleOutcome, Status};
+use crate::model::{Concern, Grade, Points, Status};
+use crate::report::reasons::Reasons;
+use crate::report::words;
 use crate::text::{self, printable};
 
 const WIDEST_NOTE: usize = 90;
+const MOST_HELD_LISTED: usize = 15;
 
 pub fn class(page: &mut Page, grades: &[Grade]) {
     table(page, grades);
     page.gap();
     let mut statuses = BTreeMap::<Status, usize>::new();
     for grade in grades {
-        *statuses.entry(grade.status).or_default() += 1;
+        *statuses.entry(grade.mark.status).or_default() += 1;
     }
-    let counts: Vec<String> =
-        statuses.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
-    let marks: Vec<Points> = grades.iter().filter_map(|grade| grade.exact_score.clone()).collect();
-    let mean = match (grades.first(), marks.len()) {
-        (Some(first), 1..) => {
-            let mean = &marks.iter().cloned().sum::<Points>() / &Points::from(marks.len() as i64);
-            format!(
-                ". Mean mark {} of {}",
-                mean.round_below(&first.checked.max_points),
-                first.max_score
-            )
-        }
-        _ => String::new(),
-    };
-    page.line(
-        0,
-        paint(
-            STRONG,
-            format!("{}: {}{mean}.", text::count(grades.len(), "student"), counts.join(", ")),
-        ),
+    let counts =
+        Vec::from_iter(statuses.iter().map(|(status, count)| format!("{count} {}", status.name())));
+    let marks = Vec::from_iter(
+        grades.iter().map(|grade| &grade.mark).filter(|mark| mark.status.has_mark()),
     );
+    let mean = marks.first().map_or(String::new(), |first| {
+        let sum: Points = marks.iter().map(|mark| mark.points.clone()).sum();
+        let mean = first.rounded(&(&sum / &Points::from(marks.len() as i64)));
+        format!(". Mean mark {mean} of {}", first.max_points.round())
+    });
+    let students = text::count(grades.len(), "student");
+    page.line(0, paint(STRONG, format!("{students}: {}{mean}.", counts.join(", "))));
     widely_held(page, grades);
+    held(page, grades);
 }
 
 fn table(page: &mut Page, grades: &[Grade]) {
-    let parts: Vec<String> = match grades.first().map(|grade| &grade.parts[..]) {
-        Some(parts @ [_, _, ..]) => parts.iter().map(|part| printable(&part.name)).collect(),
-        _ => Vec::new(),
-    };
-    let name_width = grades
-        .iter()
-        .map(|grade| printable(&grade.submission).chars().count())
-        .fold(10, usize::max)
-        .min(40);
+    let mut parts = words::column_names(grades);
+    if parts.len() == 1 {
+        parts.clear();
+    }
+    let titles = Vec::from_iter(parts.iter().map(printable));
+    let name_width = name_width(grades.iter()).max(10);
     let row = |name: &str, status: String, score: String, part_cells: &[String], note: &str| {
-        let cells = part_cells
-            .iter()
-            .zip(&parts)
-            .map(|(cell, title)| format!("  {cell:>0$}", title.chars().count().max(6)));
+        let cells = part_cells.iter().zip(&titles);
+        let cells =
+            cells.map(|(cell, title)| format!("  {cell:>0$}", title.chars().count().max(6)));
         format!("{name:name_width$}  {status}  {score:>6}{}  {note}", cells.collect::<String>())
     };
     page.line(
         0,
         paint(
             STRONG,
-            row("submission", format!("{:12}", "status"), "score".to_owned(), &parts, "note"),
+            row("submission", format!("{:12}", "status"), "score".to_owned(), &titles, "note"),
         ),
     );
-    for grade in grades {
-        let style = match grade.status {
-            Status::Graded if grade.score == Some(grade.max_score) => GOOD,
+    for grade @ Grade { evidence, mark, .. } in grades {
+        let style = match mark.status {
+            Status::Graded if mark.points == mark.max_points => GOOD,
             Status::Graded => Style::new(),
             Status::Held | Status::Missing => NOTICE,
             Status::BuildFailed | Status::Rejected | Status::Incomplete => BAD,
         };
-        let has_parts = !matches!(grade.checked.status, Status::Missing | Status::Incomplete);
-        let cells: Vec<String> = grade
-            .parts
-            .iter()
-            .map(|part| if has_parts { part.score.to_string() } else { "-".to_owned() })
-            .collect();
-        let score = grade.score.map_or_else(|| "-".to_owned(), |score| score.to_string());
-        let mut note = printable(&grade.note);
-        if let Some((cut, _)) =
-            note.char_indices().nth(WIDEST_NOTE).filter(|_| grade.status == Status::Graded)
-        {
+        let cell =
+            |score: Option<_>| score.as_ref().map_or_else(|| "-".to_owned(), ToString::to_string);
+        let cells = Vec::from_iter(words::column_scores(grade, &parts).into_iter().map(cell));
+        let mut note = printable(Reasons::of(grade).note());
+        let may_be_cut = mark.status == Status::Graded || evidence.assignment.is_some();
+        if let Some((cut, _)) = note.char_indices().nth(WIDEST_NOTE).filter(|_| may_be_cut) {
             note.replace_range(cut.., "…");
         }
+        let status = paint(style, format!("{:12}", mark.status.name()));
         page.line(
             0,
-            row(
-                &printable(&grade.submission),
-                paint(style, format!("{:12}", grade.status.name())),
-                score,
-                &cells,
-                &note,
+            row(&printable(&evidence.submission), status, cell(mark.score()), &cells, &note),
+        );
+    }
+}
+
+fn name_width<'a>(grades: impl Iterator<Item = &'a Grade>) -> usize {
+    grades.map(|it| printable(&it.evidence.submission).chars().count()).max().unwrap_or(0).min(40)
+}
+
+/// What `accept` would give, and the names by which each hold can be decided alone.
+fn held(page: &mut Page, grades: &[Grade]) {
+    let held = Vec::from_iter(grades.iter().filter_map(|it| Some((it, words::if_accepted(it)?))));
+    if held.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line(
+        0,
+        paint(
+            STRONG,
+            "To decide in the marks file, with `accept`, `accept NAME` or `reject NAME`:",
+        ),
+    );
+    let width = name_width(held.iter().map(|(grade, _)| *grade));
+    for (grade, accepted) in held.iter().take(MOST_HELD_LISTED) {
+        let holds = grade.mark.open_concerns().filter(|raised| raised.is_hold);
+        let names = Vec::from_iter(holds.filter_map(|raised| Reasons::of(grade).name(raised)));
+        page.text(
+            2,
+            &format!(
+                "{:width$}  {accepted}; held for {}",
+                grade.evidence.submission,
+                text::some_of(&names)
             ),
         );
+    }
+    if held.len() > MOST_HELD_LISTED {
+        page.line(2, format!("and {} more, in the report", held.len() - MOST_HELD_LISTED));
     }
 }
 
 /// A rule that holds most of a class says more about the course than about the students.
 fn widely_held(page: &mut Page, grades: &[Grade]) {
     let mut held = BTreeMap::<&str, usize>::new();
-    for rule in
-        grades.iter().filter(|grade| grade.status == Status::Held).flat_map(|grade| &grade.rules)
-    {
-        let holds = rule.action == Action::Hold
-            || (rule.outcome == RuleOutcome::Undetermined && rule.action != Action::Flag);
-        *held.entry(&rule.name).or_default() += usize::from(holds && rule.needs_attention());
+    for grade in grades {
+        let holds = grade.mark.open_concerns().filter(|raised| raised.is_hold);
+        let rules = holds.filter_map(|raised| match &raised.concern {
+            Concern::Rule { name, .. } => Some(name.as_str()),
+            _ => None,
+        });
+        words::distinct(rules).into_iter().for_each(|rule| *held.entry(rule).or_default() += 1);
     }
-    let built = grades.iter().filter(|grade| grade.checked.status == Status::Graded).count();
+    let has_run =
+        |grade: &&Grade| grade.mark.exercises.iter().any(|it| it.judged_status == Status::Graded);
+    let built = grades.iter().filter(has_run).count();
     for (rule, count) in held.into_iter().filter(|(_, count)| 2 * count > built) {
         let advice = format!(
             "The rule {rule} holds most of the class ({count} of {built}). To set it aside for all, add --waive {rule}"

@@ -1,19 +1,52 @@
 //! The result of `test` for one program.
 
 use super::{BAD, FAINT, GOOD, NOTICE, Page, STRONG, failure, paint};
-use crate::model::{CaseResult, Grade, RuleOutcome, Status, Verdict};
+use crate::model::{CaseResult, Grade, RuleOutcome, Status, Verdict, count_passed};
+use crate::report::problem_mark::ProblemMark;
+use crate::report::reasons::Reasons;
+use crate::report::sum::Sum;
+use crate::report::view::{ExerciseView, View};
 use crate::text::{self, printable};
 
 const MOST_NAMES: usize = 10;
 
-/// `rerun` gives the command that runs one case again.
-pub fn program(page: &mut Page, grade: &Grade, rerun: &dyn Fn(&str) -> String) {
-    page.gap();
-    page.line(0, paint(STRONG, printable(format!("{}: {}", grade.problem, grade.submission))));
-    for repair in grade.repairs.iter().chain(&grade.checked.doubts) {
-        page.line(0, format!("{} {}", paint(NOTICE, "note:"), printable(repair)));
+/// `rerun` gives the command that runs one case of one exercise again.
+pub fn program(page: &mut Page, grade: &Grade, rerun: &dyn Fn(usize, &str) -> String) {
+    let view = View::for_instructor(grade);
+    for (index, shown) in view.exercises.iter().enumerate() {
+        page.gap();
+        page.line(
+            0,
+            paint(STRONG, printable(format!("{}: {}", shown.name, grade.evidence.submission))),
+        );
+        notes(page, shown.repairs.iter().chain(&grade.evidence.exercises[index].guesses));
+        exercise(page, shown, &|case| rerun(index, case));
+        summary(page, grade, index);
     }
-    for case in &grade.cases {
+    if view.is_assignment {
+        total(page, grade, &view);
+    }
+}
+
+fn notes<'a>(page: &mut Page, notes: impl Iterator<Item = &'a String>) {
+    notes.for_each(|note| page.line(0, format!("{} {}", paint(NOTICE, "note:"), printable(note))));
+}
+
+fn total(page: &mut Page, grade: &Grade, view: &View) {
+    page.gap();
+    page.line(0, paint(STRONG, printable(view.title)));
+    notes(page, view.hand_in.iter().chain(&grade.evidence.guesses));
+    let sum = Sum::of(grade);
+    let width = sum.lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
+    for line in &sum.lines {
+        page.text(2, &format!("{:width$}  {}", line.label, line.amount()));
+    }
+    let label = if view.score.is_some() { "Total" } else { "Provisional total" };
+    page.line(0, paint(STRONG, format!("{label} {} / {}", sum.total, sum.max)));
+}
+
+fn exercise(page: &mut Page, exercise: &ExerciseView, rerun: &dyn Fn(&str) -> String) {
+    for case in exercise.cases.iter() {
         let Some(evidence) = &case.failure else { continue };
         page.gap();
         page.line(
@@ -28,18 +61,17 @@ pub fn program(page: &mut Page, grade: &Grade, rerun: &dyn Fn(&str) -> String) {
         failure(page, evidence);
         page.line(2, format!("{} {}", paint(FAINT, "rerun:"), printable(rerun(&case.name))));
     }
-    other_failures(page, &grade.cases);
-    if let Some(log) = &grade.build_log {
+    other_failures(page, &exercise.cases);
+    if let Some(log) = exercise.build_log {
         page.gap();
         failure::block(page, "the compiler said", log);
     }
-    if !grade.diagnoses.is_empty() {
+    if !exercise.diagnoses.is_empty() {
         page.gap();
         page.line(0, paint(STRONG, "Likely causes"));
-        grade.diagnoses.iter().for_each(|diagnosis| page.text(2, &diagnosis.to_string()));
+        exercise.diagnoses.iter().for_each(|diagnosis| page.text(2, &diagnosis.to_string()));
     }
-    rules(page, grade);
-    summary(page, grade);
+    rules(page, exercise);
 }
 
 fn other_failures(page: &mut Page, cases: &[CaseResult]) {
@@ -74,15 +106,15 @@ fn other_failures(page: &mut Page, cases: &[CaseResult]) {
     }
 }
 
-fn rules(page: &mut Page, grade: &Grade) {
-    if grade.rules.is_empty() {
+fn rules(page: &mut Page, exercise: &ExerciseView) {
+    if exercise.rules.is_empty() {
         return;
     }
     page.gap();
     let (met, others): (Vec<_>, Vec<_>) =
-        grade.rules.iter().partition(|rule| rule.outcome == RuleOutcome::Met);
+        exercise.rules.iter().partition(|rule| rule.outcome == RuleOutcome::Met);
     if !met.is_empty() {
-        let names: Vec<&str> = met.iter().map(|rule| rule.name.as_str()).collect();
+        let names: Vec<&str> = met.iter().map(|rule| rule.name).collect();
         page.line(0, format!("{} {}", paint(GOOD, "Rules met:"), printable(names.join(", "))));
     }
     for rule in others {
@@ -94,46 +126,49 @@ fn rules(page: &mut Page, grade: &Grade) {
     }
 }
 
-fn summary(page: &mut Page, grade: &Grade) {
+fn summary(page: &mut Page, grade: &Grade, index: usize) {
+    let (cases, mark) = (&grade.evidence.exercises[index].cases, &grade.mark.exercises[index]);
+    let (reasons, status) =
+        (Reasons::of_exercise(grade, index), ProblemMark::of(grade, index).status);
+    let explain = |style: anstyle::Style| {
+        format!(
+            "{} {}",
+            paint(style.bold(), format!("{}:", status.name())),
+            printable(reasons.note())
+        )
+    };
     page.gap();
-    if grade.cases.is_empty() {
-        page.line(
-            0,
-            format!(
-                "{} {}",
-                paint(BAD.bold(), format!("{}:", grade.status.name())),
-                printable(&grade.note)
-            ),
-        );
-        return;
+    if cases.is_empty() {
+        return page.line(0, explain(BAD));
     }
-    let width = grade.parts.iter().map(|part| part.name.chars().count()).max().unwrap_or(0);
-    for part in grade.parts.iter().filter(|_| grade.parts.len() > 1) {
-        page.line(
-            2,
-            format!("{:width$} {:>6} / {}", printable(&part.name), part.score, part.max_score),
-        );
-    }
-    grade.adjustments.iter().for_each(|adjustment| page.text(2, adjustment));
-    let style = if grade.passed_cases() == grade.cases.len() { GOOD } else { BAD };
-    let passed = paint(
-        style.bold(),
-        format!("{} of {} passed", grade.passed_cases(), text::count(grade.cases.len(), "case")),
-    );
-    let score = grade.score.unwrap_or(grade.provisional_score);
-    match grade.status {
-        Status::Graded if grade.parts.is_empty() => page.line(0, passed),
-        Status::Graded => page.line(0, format!("{passed}, score {score} / {}", grade.max_score)),
-        status => {
-            page.line(0, format!("{passed}, provisional score {score} / {}", grade.max_score));
+    let width = mark.parts.iter().map(|part| part.name.chars().count()).max().unwrap_or(0);
+    for (part, line) in mark.parts.iter().zip(Sum::of_exercise(mark).lines) {
+        if mark.parts.len() > 1 {
             page.line(
-                0,
+                2,
                 format!(
-                    "{} {}",
-                    paint(NOTICE.bold(), format!("{}:", status.name())),
-                    printable(&grade.note)
+                    "{:width$} {:>6} / {}",
+                    printable(&part.name),
+                    part.score(),
+                    part.max_points.round()
                 ),
             );
+        }
+        line.why.iter().for_each(|why| page.text(4, why));
+    }
+    reasons.adjustments().iter().for_each(|adjustment| page.text(2, adjustment));
+    let style = if count_passed(cases) == cases.len() { GOOD } else { BAD };
+    let passed = paint(
+        style.bold(),
+        format!("{} of {} passed", count_passed(cases), text::count(cases.len(), "case")),
+    );
+    let score = format!("score {} / {}", mark.rounded(&mark.points), mark.max_points.round());
+    match status {
+        Status::Graded if mark.parts.is_empty() => page.line(0, passed),
+        Status::Graded => page.line(0, format!("{passed}, {score}")),
+        _ => {
+            page.line(0, format!("{passed}, provisional {score}"));
+            page.line(0, explain(NOTICE));
         }
     }
 }

@@ -37,5 +37,6 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         maximum: target.maximum_after("total pts:", table)?,
         title: target.title,
         notes: identity.passed_over(others),
+        ..Roster::default()
     })
 }

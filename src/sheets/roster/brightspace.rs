@@ -55,5 +55,6 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         maximum: target.maximum_after("points:", table)?,
         title: target.title,
         notes,
+        ..Roster::default()
     })
 }

@@ -103,5 +103,6 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         title: target.title,
         maximum,
         notes: identity.passed_over(nameless.copied()),
+        ..Roster::default()
     })
 }

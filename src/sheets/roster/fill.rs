@@ -10,30 +10,43 @@ use crate::model::{Grade, Lms, Points, Score};
 use crate::sheets::{number, table};
 use crate::text;
 
+const ANONYMOUS: &str = "this download is anonymous, so nobody can be matched to the roster and there \
+    is nothing to import: enter the marks in SpeedGrader, or post the grades or turn anonymous grading \
+    off in Canvas, and download the submissions again";
+
 /// Submissions by what there is to say about them.
 type Remarks<'a> = BTreeMap<String, Vec<&'a str>>;
 
 impl Roster {
     pub fn fill(&self, grades: &[Grade]) -> Result<Filled> {
-        let claims = grades.iter().map(|Grade { submission, student, receipt, .. }| Claim {
-            submission,
-            student: student.as_ref(),
-            lms: receipt.lms,
-        });
-        let claims: Vec<_> = claims.collect();
+        let claims = Vec::from_iter(grades.iter().map(|Grade { evidence, .. }| Claim {
+            submission: &evidence.submission,
+            student: evidence.student.as_ref(),
+            lms: evidence.receipt.lms,
+        }));
+        let file_name = format!("import-{}.csv", self.lms.map_or("list", Lms::name).to_lowercase());
+        if claims.iter().any(Claim::is_anonymous) {
+            return Ok(Filled { file_name, bytes: None, notes: vec![ANONYMOUS.to_owned()] });
+        }
         let mut remarks = Remarks::new();
         let mut work = vec![Vec::new(); self.people.len()];
         for (grade, found) in grades.iter().zip(matching::find(self, &claims)) {
             let remark = match found {
-                _ if grade.exact_score.is_none() || grade.score.is_none() => grade.status.name(),
+                _ if !grade.mark.status.has_mark() => grade.mark.status.name(),
                 Match::Nobody => "not on the roster",
                 Match::Ambiguous => "the name is not unique, so enter the mark by hand",
+                Match::Conflicting => {
+                    "the id is one student's and the name another's, so enter the mark by hand"
+                }
                 _ => {
                     found.people().iter().for_each(|&person| work[person].push(grade));
                     continue;
                 }
             };
-            remarks.entry(format!("left out ({remark})")).or_default().push(&grade.submission);
+            remarks
+                .entry(format!("left out ({remark})"))
+                .or_default()
+                .push(&grade.evidence.submission);
         }
         let mut rows = self.top.clone();
         let mut marked = 0;
@@ -57,8 +70,8 @@ impl Roster {
             _ => csv::QuoteStyle::Necessary,
         };
         Ok(Filled {
-            file_name: format!("import-{}.csv", self.lms.map_or("list", Lms::name).to_lowercase()),
-            bytes: table::write(&rows, quoting),
+            file_name,
+            bytes: Some(table::write(&rows, quoting)),
             notes: notes.iter().map(text::printable).collect(),
         })
     }
@@ -73,7 +86,7 @@ impl Roster {
             remarks
                 .entry(text.to_owned())
                 .or_default()
-                .extend(grades.iter().map(|grade| grade.submission.as_str()));
+                .extend(grades.iter().map(|grade| grade.evidence.submission.as_str()));
         };
         let mark = self.scaled(grades.first()?)?;
         if let Some(reason) = person.locked {
@@ -89,6 +102,9 @@ impl Roster {
         if old.is_some_and(|old| old.round() != mark) {
             remark("replaces another grade");
         }
+        if self.lms == Some(Lms::Moodle) && mark == Score::default() {
+            remark("some versions of Moodle skip a 0 when they import, so check these");
+        }
         if self.maximum.as_ref().is_some_and(|maximum| mark > maximum.round()) {
             remark("above the maximum, which the LMS may refuse");
         }
@@ -96,17 +112,12 @@ impl Roster {
     }
 
     fn scaled(&self, grade: &Grade) -> Option<Score> {
-        let out_of = Points::from(grade.max_score);
-        match &self.maximum {
-            Some(maximum) if *maximum != out_of => {
-                Some((&(grade.exact_score.as_ref()? * maximum) / &out_of).round_below(maximum))
-            }
-            _ => grade.score,
-        }
+        self.maximum.as_ref().map_or(grade.mark.score(), |maximum| grade.mark.score_out_of(maximum))
     }
 
     fn summary(&self, marked: usize, grades: &[Grade]) -> String {
-        let out_of = grades.iter().map(|grade| grade.max_score).max().unwrap_or_default();
+        let out_of =
+            grades.iter().map(|grade| grade.mark.max_points.round()).max().unwrap_or_default();
         let scaling = match self.maximum.as_ref().map(Points::round) {
             Some(maximum) if maximum != out_of => {
                 format!("scaled from {out_of} to {maximum} points")

@@ -33,13 +33,5 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         }
     }
     let title = title.to_owned();
-    Ok(Roster {
-        lms: None,
-        people,
-        top: vec![header],
-        mark_column,
-        title,
-        maximum: None,
-        notes: Vec::new(),
-    })
+    Ok(Roster { lms: None, people, top: vec![header], mark_column, title, ..Roster::default() })
 }

@@ -17,13 +17,23 @@ pub struct Claim<'a> {
     pub lms: Option<Lms>,
 }
 
+impl Claim<'_> {
+    /// Canvas then gives a made-up id, which may be some student's real one.
+    pub fn is_anonymous(&self) -> bool {
+        self.lms == Some(Lms::Canvas) && self.student.is_some_and(|student| student.name.is_none())
+    }
+}
+
 /// With places in the roster.
 pub enum Match {
     ById(usize),
+    /// Or by an id that differs in its leading zeros.
     ByName(usize),
     Group(Vec<usize>),
     /// The name fits several people, or several submissions have it.
     Ambiguous,
+    /// The id is one person's, and the name or the login another's.
+    Conflicting,
     Nobody,
 }
 
@@ -32,7 +42,7 @@ impl Match {
         match self {
             Self::ById(person) | Self::ByName(person) => std::slice::from_ref(person),
             Self::Group(members) => members,
-            Self::Ambiguous | Self::Nobody => &[],
+            Self::Ambiguous | Self::Conflicting | Self::Nobody => &[],
         }
     }
 
@@ -51,7 +61,7 @@ pub fn find(roster: &Roster, claims: &[Claim]) -> Vec<Match> {
         claimants[person] += 1;
     }
     for found in &mut matches {
-        if matches!(found, Match::ByName(person) if claimants[*person] > 1) {
+        if !matches!(found, Match::ById(_)) && found.people().iter().any(|&it| claimants[it] > 1) {
             *found = Match::Ambiguous;
         }
     }
@@ -86,38 +96,56 @@ impl Index {
     }
 }
 
+/// Ids as they are written, and as a spreadsheet leaves them.
+#[derive(Default)]
+struct IdIndex {
+    exact: Index,
+    loose: Index,
+}
+
+impl IdIndex {
+    fn add(&mut self, id: &str, person: usize) {
+        self.exact.add(id.to_lowercase(), person);
+        self.loose.add(loose_id(id), person);
+    }
+
+    fn find(&self, id: &str) -> Match {
+        match (self.exact.get(&id.to_lowercase()), self.loose.get(&loose_id(id))) {
+            ([person], _) => Match::ById(*person),
+            ([], [person]) => Match::ByName(*person),
+            ([], []) => Match::Nobody,
+            _ => Match::Ambiguous,
+        }
+    }
+}
+
 struct Directory<'a> {
     roster: &'a Roster,
-    keys: Index,
-    ids: Index,
+    /// The ids by which the roster's LMS finds its students.
+    keys: IdIndex,
+    /// Those, and logins, emails and student numbers.
+    ids: IdIndex,
     names: Index,
-    groups: Index,
+    /// The members of each group, by its folder's name, then by its column and its own name.
+    groups: HashMap<String, HashMap<&'a (usize, String), Vec<usize>>>,
 }
 
 impl<'a> Directory<'a> {
     fn of(roster: &'a Roster) -> Self {
-        let [mut keys, mut ids, mut names, mut groups] = <[Index; 4]>::default();
-        for (place, Person { student, other_ids, group, .. }) in roster.people.iter().enumerate() {
-            let login = student.email.as_deref().and_then(|email| Some(email.split_once('@')?.0));
-            for id in student
-                .id
-                .iter()
-                .chain(&student.email)
-                .chain(other_ids)
-                .map(String::as_str)
-                .chain(login)
-            {
-                ids.add(loose_id(id), place);
+        let (keys, ids, names, groups) = Default::default();
+        let mut directory = Self { roster, keys, ids, names, groups };
+        for (place, Person { student, other_ids, groups, .. }) in roster.people.iter().enumerate() {
+            let ids = student.id.iter().chain(&student.email).chain(other_ids).map(String::as_str);
+            ids.chain(login(student)).for_each(|id| directory.ids.add(id, place));
+            student.id.iter().for_each(|id| directory.keys.add(id, place));
+            let names = student.name.iter().flat_map(|name| spellings(name));
+            names.for_each(|name| directory.names.add(name, place));
+            for group in groups {
+                let alike = directory.groups.entry(as_moodle_folder(&group.1)).or_default();
+                alike.entry(group).or_default().push(place);
             }
-            student.id.iter().for_each(|id| keys.add(loose_id(id), place));
-            student
-                .name
-                .iter()
-                .flat_map(|name| spellings(name))
-                .for_each(|name| names.add(name, place));
-            group.iter().for_each(|group| groups.add(squashed(group), place));
         }
-        Self { roster, keys, ids, names, groups }
+        directory
     }
 
     fn find(&self, claim: &Claim, prefix: &str) -> Match {
@@ -125,40 +153,57 @@ impl<'a> Directory<'a> {
             return self.find_by_label(claim.submission, prefix);
         };
         let name = student.name.as_deref().unwrap_or_default();
-        let keyed =
-            self.keys.get(&loose_id(student.id.as_deref().unwrap_or_default())).first().copied();
-        let listed_name =
-            keyed.and_then(|person| self.roster.people[person].student.name.as_deref());
-        let members = self.groups.get(&squashed(name));
-        match (claim.lms, keyed) {
-            (_, Some(person)) if listed_name == Some(name) => Match::ById(person),
-            // A group's number looks like a participant's, but is not one.
-            (Some(Lms::Moodle), _) if !members.is_empty() => Match::Group(members.to_vec()),
-            (Some(Lms::Moodle), Some(_))
-                if listed_name.is_some_and(|listed| is_someone_else(name, listed)) =>
-            {
-                self.find_by_name(name)
+        let keyed = self.keys.find(student.id.as_deref().unwrap_or_default());
+        match claim.lms {
+            _ if self.listed_name(&keyed) == Some(name) => keyed,
+            Some(lms) if claim.lms != self.roster.lms || lms == Lms::Brightspace => {
+                self.find_elsewhere(student, claim.lms)
             }
-            (Some(lms), _) if claim.lms == self.roster.lms && lms != Lms::Brightspace => {
-                keyed.map_or(Match::Nobody, Match::ById)
-            }
-            _ => self.find_elsewhere(student, claim.lms),
+            Some(Lms::Moodle) => self.find_in_moodle(name, keyed),
+            Some(_) => keyed,
+            None => self.find_elsewhere(student, None),
         }
+    }
+
+    /// A group's number looks like a participant's, so the number counts only where the name agrees.
+    fn find_in_moodle(&self, name: &str, keyed: Match) -> Match {
+        if let Some(groups) = self.groups.get(&as_moodle_folder(name)) {
+            return match Vec::from_iter(groups.values())[..] {
+                [members] => Match::Group(members.clone()),
+                _ => Match::Ambiguous,
+            };
+        }
+        if keyed.people().is_empty() || squashed(name) == squashed(&self.roster.participant_word) {
+            return keyed;
+        }
+        let by_name = self.find_by_name(name);
+        let may_be_group = !self.groups.is_empty();
+        let agrees = match self.listed_name(&keyed).map(words) {
+            _ if self.names.get(&squashed(name)).contains(&keyed.people()[0]) => true,
+            _ if !matches!(by_name, Match::Nobody) => false,
+            // Some sites put the login or the group before the name.
+            Some(listed) if may_be_group => listed.len() > 1 && listed.is_subset(&words(name)),
+            Some(listed) => !listed.is_disjoint(&words(name)),
+            None => !may_be_group,
+        };
+        if agrees { keyed } else { by_name }
     }
 
     /// For a student from another system than the roster's, whose inner numbers mean nothing here.
     fn find_elsewhere(&self, student: &Student, lms: Option<Lms>) -> Match {
-        let name = student.name.as_deref().unwrap_or_default();
         let is_portable = match lms {
             Some(Lms::Canvas) => self.roster.lms.is_none(),
             Some(Lms::Moodle | Lms::Brightspace) => false,
             _ => true,
         };
-        let email = student.email.as_deref();
-        let login = email.and_then(|email| Some(email.split_once('@')?.0));
-        let ids = [email, student.id.as_deref().filter(|_| is_portable), login];
-        let by_id = ids.into_iter().flatten().find_map(|id| self.find_by_id(id));
-        by_id.unwrap_or_else(|| self.find_by_name(name))
+        if let by_email @ Match::ById(_) =
+            self.ids.find(student.email.as_deref().unwrap_or_default())
+        {
+            return by_email;
+        }
+        let ids = [student.id.as_deref().filter(|_| is_portable), login(student)];
+        let by_name = self.find_by_name(student.name.as_deref().unwrap_or_default());
+        agreed(ids.into_iter().flatten().map(|id| self.ids.find(id)).chain([by_name]))
     }
 
     /// For an entry of a plain folder: `mquill.cpp`, `Mara Quill` or `lab-3-mquill`.
@@ -166,17 +211,10 @@ impl<'a> Directory<'a> {
         let stem = label.rsplit_once('.').map_or(label, |(stem, _)| stem);
         let labels =
             [label, stem].into_iter().flat_map(|label| [Some(label), label.strip_prefix(prefix)]);
-        let found = labels
+        let mut found = labels
             .flatten()
-            .map(|label| self.find_by_id(label).unwrap_or_else(|| self.find_by_name(label)));
-        found.into_iter().find(|found| !matches!(found, Match::Nobody)).unwrap_or(Match::Nobody)
-    }
-
-    fn find_by_id(&self, id: &str) -> Option<Match> {
-        match self.ids.get(&loose_id(id)) {
-            [person] => Some(Match::ById(*person)),
-            _ => None,
-        }
+            .map(|label| agreed([self.ids.find(label), self.find_by_name(label)].into_iter()));
+        found.find(|found| !matches!(found, Match::Nobody)).unwrap_or(Match::Nobody)
     }
 
     fn find_by_name(&self, name: &str) -> Match {
@@ -186,6 +224,32 @@ impl<'a> Directory<'a> {
             _ => Match::Ambiguous,
         }
     }
+
+    fn listed_name(&self, found: &Match) -> Option<&'a str> {
+        self.roster.people[*found.people().first()?].student.name.as_deref()
+    }
+}
+
+/// The one person to whom every sign points that points to anybody.
+fn agreed(signs: impl Iterator<Item = Match>) -> Match {
+    signs.fold(Match::Nobody, |found, sign| match (found.people(), sign.people()) {
+        ([one], [other]) if one != other => Match::Conflicting,
+        _ if matches!(found, Match::Conflicting) => found,
+        ([], [_]) => sign,
+        ([], []) if matches!(found, Match::Nobody) => sign,
+        _ => found,
+    })
+}
+
+fn login(student: &Student) -> Option<&str> {
+    Some(student.email.as_deref()?.split_once('@')?.0)
+}
+
+/// Moodle turns underscores into spaces, and drops what a file's name cannot hold.
+fn as_moodle_folder(name: &str) -> String {
+    let kept: String =
+        name.replace('_', " ").nfc().filter(|c| !r#"&<>"`|':\/*?"#.contains(*c)).collect();
+    Vec::from_iter(kept.split_whitespace()).join(" ")
 }
 
 /// Letters and digits only, without case or accents.
@@ -203,13 +267,6 @@ fn spellings(name: &str) -> Vec<String> {
     (0..words.len()).map(|first| [&words[first..], &words[..first]].concat().concat()).collect()
 }
 
-/// Two full names with no word in common. One word alone is the "Participant" of blind marking.
-fn is_someone_else(name: &str, listed: &str) -> bool {
-    let words = |name: &str| {
-        name.split([' ', ',', '-'])
-            .map(squashed)
-            .filter(|word| !word.is_empty())
-            .collect::<HashSet<_>>()
-    };
-    words(name).len() > 1 && words(name).is_disjoint(&words(listed))
+fn words(name: &str) -> HashSet<String> {
+    name.split([' ', ',', '-']).map(squashed).filter(|word| !word.is_empty()).collect()
 }

@@ -8,22 +8,22 @@ mod identity;
 mod list;
 mod matching;
 mod moodle;
+mod moodle_translated;
 mod target;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use jiff::civil::DateTime;
 
 use self::identity::{Identity, keep};
 use self::matching::Claim;
 use self::target::ColumnChoice;
-use super::loose_id;
-use super::table::{self, Table};
+use super::table::{self, Spreadsheet, Table};
 use crate::intake::{Entry, Ids};
-use crate::model::{Lms, Points, Student};
+use crate::model::{Lms, Points, Receipt, Student};
 
+#[derive(Default)]
 pub struct Roster {
     /// None for a plain list of students.
     lms: Option<Lms>,
@@ -36,6 +36,8 @@ pub struct Roster {
     title: String,
     maximum: Option<Points>,
     notes: Vec<String>,
+    /// What Moodle calls a student whose name it hides: "Participant".
+    participant_word: String,
 }
 
 #[derive(Default)]
@@ -45,9 +47,10 @@ struct Person {
     student: Student,
     /// Logins and student numbers.
     other_ids: Vec<String>,
-    group: Option<String>,
-    handed_in: Option<DateTime>,
-    is_late: bool,
+    /// The cells that may name this person's Moodle group, each with its column.
+    groups: Vec<(usize, String)>,
+    /// What the roster says of the hand-in's time.
+    receipt: Receipt,
     /// Why the mark must stay as it is.
     locked: Option<&'static str>,
     /// Canvas's test student is never missing.
@@ -66,7 +69,8 @@ pub struct Enrolment {
 
 pub struct Filled {
     pub file_name: String,
-    pub bytes: Vec<u8>,
+    /// None where there can be no file to import.
+    pub bytes: Option<Vec<u8>>,
     /// How the marks were scaled, and who was left out.
     pub notes: Vec<String>,
 }
@@ -75,14 +79,11 @@ type IsHeader = fn(&[String]) -> bool;
 type ReadRoster = fn(&Table, &ColumnChoice) -> Result<Roster>;
 
 /// The most particular first.
-const LAYOUTS: [(IsHeader, ReadRoster); 5] = [
+const LAYOUTS: [(IsHeader, ReadRoster); 4] = [
     (moodle::is_header, moodle::read),
     (brightspace::is_header, brightspace::read),
     (blackboard::is_header, blackboard::read),
     (canvas::is_header, canvas::read),
-    (list::is_header, |table, choice| {
-        moodle::read_translated(table, choice).unwrap_or_else(|| list::read(table, choice))
-    }),
 ];
 
 impl Roster {
@@ -95,10 +96,17 @@ impl Roster {
     }
 
     pub(super) fn parse(bytes: &[u8], column: Option<&str>, problem: &str) -> Result<Self> {
+        let (sheet, choice) = (Spreadsheet::parse(bytes)?, ColumnChoice { column, problem });
         for (is_header, read) in LAYOUTS {
-            if let Some(table) = Table::parse(bytes, is_header)? {
-                return read(&table, &ColumnChoice { column, problem })?.checked();
+            if let Some(table) = sheet.table(is_header)? {
+                return read(&table, &choice)?.checked();
             }
+        }
+        if let Some(roster) = moodle_translated::read(&sheet, &choice) {
+            return roster?.checked();
+        }
+        if let Some(table) = sheet.table(list::is_header)? {
+            return list::read(&table, &choice)?.checked();
         }
         bail!(
             "it has no header that tells students apart; export the gradebook from Canvas, Moodle, \
@@ -110,8 +118,8 @@ impl Roster {
         let mut seen: HashMap<String, usize> = HashMap::new();
         let mut people: Vec<Person> = Vec::new();
         for person in self.people {
-            let id = person.student.id.as_deref().map(loose_id);
-            match id.and_then(|id| Some(&people[*seen.get(&id)?])) {
+            let id = person.student.id.as_deref().map(str::to_lowercase);
+            match id.as_ref().and_then(|id| Some(&people[*seen.get(id)?])) {
                 // A student in two sections is listed twice.
                 Some(first) if first.student == person.student => {}
                 Some(first) => bail!(
@@ -121,9 +129,7 @@ impl Roster {
                     person.student.id.unwrap_or_default()
                 ),
                 None => {
-                    seen.extend(
-                        person.student.id.as_deref().map(|id| (loose_id(id), people.len())),
-                    );
+                    seen.extend(id.map(|id| (id, people.len())));
                     people.push(person);
                 }
             }
@@ -134,6 +140,21 @@ impl Roster {
         Ok(self)
     }
 
+    /// What the LMS's column is out of.
+    pub fn maximum(&self) -> Option<&Points> {
+        self.maximum.as_ref()
+    }
+
+    /// The names on a Canvas roster as its downloads spell them, by user id.
+    pub fn canvas_users(&self) -> HashMap<String, String> {
+        let students =
+            self.people.iter().filter(|_| self.lms == Some(Lms::Canvas)).map(|it| &it.student);
+        let user = |it: &Student| {
+            Some((it.id.clone()?, table::key(it.name.as_deref().unwrap_or_default())))
+        };
+        students.filter_map(user).collect()
+    }
+
     /// Completes each entry with what the roster knows of its student.
     pub fn enrol(&self, entries: &mut [Entry]) -> Enrolment {
         let claims = entries.iter().map(|Entry { id, student, attempts }| Claim {
@@ -142,6 +163,10 @@ impl Roster {
             lms: attempts.last().and_then(|attempt| attempt.receipt.lms),
         });
         let claims: Vec<_> = claims.collect();
+        // Nobody can be told from anybody, so nobody is missing. `fill` says why.
+        if claims.iter().any(Claim::is_anonymous) {
+            return Enrolment::default();
+        }
         let matches = matching::find(self, &claims);
         let mut enrolment = Enrolment::default();
         let mut ids = Ids::default();
@@ -149,7 +174,7 @@ impl Roster {
             ids.claim(&entry.id);
             match found.people() {
                 [] => enrolment.unmatched.push(entry.id.clone()),
-                [first, ..] => self.complete(entry, &self.people[*first], found.is_group()),
+                people => self.complete(entry, people, found.is_group()),
             }
         }
         let present: HashSet<_> = matches.iter().flat_map(|found| found.people()).collect();
@@ -163,7 +188,8 @@ impl Roster {
         enrolment
     }
 
-    fn complete(&self, entry: &mut Entry, person: &Person, is_group: bool) {
+    fn complete(&self, entry: &mut Entry, people: &[usize], is_group: bool) {
+        let person = &self.people[people[0]];
         if is_group {
             // A group's number would pass for some participant's.
             entry.student.iter_mut().for_each(|group| group.id = None);
@@ -176,10 +202,16 @@ impl Roster {
                 email: listed.email.or(known.email),
             });
         }
-        if let Some(latest) = entry.attempts.last_mut() {
-            latest.receipt.time = latest.receipt.time.or(person.handed_in);
-            latest.receipt.late |= person.is_late;
+        let Some(latest) = entry.attempts.last_mut() else { return };
+        let receipt = &mut latest.receipt;
+        receipt.time = receipt.time.or(person.receipt.time);
+        // One member's extension serves the whole group.
+        for listed in people.iter().map(|&member| &self.people[member].receipt) {
+            receipt.deadline = receipt.deadline.max(listed.deadline);
+            receipt.has_unread_time |= listed.has_unread_time;
         }
+        receipt.late |= people.iter().all(|&member| self.people[member].receipt.late);
+        receipt.is_draft |= person.receipt.is_draft;
     }
 
     /// The id that this person's work would have in a download.

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::target::{self, ColumnChoice};
 use super::{Identity, Person, Roster};
 use crate::intake::written_time;
-use crate::model::Lms;
+use crate::model::{Lms, Receipt};
 use crate::sheets::number;
 use crate::sheets::table::{self, Row, Table, key};
 
@@ -47,21 +47,17 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         );
     }
     let times = table.column(&["Last modified (submission)"]);
-    let unread = students
-        .iter()
-        .filter_map(|row| row.filled(times))
-        .find(|time| *time != "-" && written_time(time).is_none());
-    notes.extend(unread.map(|time| {
-        format!("the worksheet's time {time:?} was not read, so that work counts as on time; use the worksheet as Moodle wrote it")
-    }));
     let maxima = table.column(&["Maximum Grade"]);
     let maximum = students.iter().find_map(|row| row.filled(maxima));
     let maximum = maximum
         .map(|cell| number::parse(cell, table.separator))
         .transpose()
         .context("Maximum Grade")?;
-    let [status, group, changeable] =
-        ["Status", "Group", "Grade can be changed"].map(|name| table.column(&[name]));
+    let [status, due, changeable] =
+        ["Status", "Due date", "Grade can be changed"].map(|name| table.column(&[name]));
+    let groups =
+        Vec::from_iter((0..table.header.len()).filter(|&it| key(&table.header[it]) == "group"));
+    let first_id = students.first().and_then(|row| row.filled(identity.id)).unwrap_or_default();
     let person = |row: &&Row| {
         let mut person = identity.person(row, &kept);
         person.student.id = participant(row, &identity).map(str::to_owned);
@@ -70,12 +66,13 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         {
             person.cells[place] = format!("{:.2}", maximum.round().to_f64());
         }
+        let cell = |column| row.filled(column).unwrap_or_default();
         Person {
-            group: row.filled(group).map(str::to_owned),
-            handed_in: row.filled(times).and_then(written_time),
-            is_late: row
-                .filled(status)
-                .is_some_and(|status| status.split_whitespace().any(|word| key(word) == "late")),
+            groups: groups
+                .iter()
+                .filter_map(|&it| Some((it, row.filled(Some(it))?.to_owned())))
+                .collect(),
+            receipt: receipt(cell(status), cell(due), cell(times)),
             locked: row
                 .filled(changeable)
                 .filter(|cell| key(cell) == "no")
@@ -83,9 +80,14 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
             ..person
         }
     };
+    let people = Vec::from_iter(students.iter().map(person));
+    notes.extend(people.iter().find(|it| it.receipt.has_unread_time).map(|Person { line, .. }| {
+        format!("a time in row {line} of the worksheet was not read, so that work gets no late penalty; download the worksheet in English")
+    }));
     Ok(Roster {
         lms: Some(Lms::Moodle),
-        people: students.iter().map(person).collect(),
+        people,
+        participant_word: first_id.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned(),
         mark_column: kept.iter().take_while(|column| **column != Some(target.column)).count(),
         top: vec![header],
         title: target.title,
@@ -102,45 +104,33 @@ fn participant<'a>(row: &'a Row, identity: &Identity) -> Option<&'a str> {
         .filter(|digits| !digits.is_empty())
 }
 
-/// A worksheet in another language is known by its shape: participants in the first column, the
-/// grade before its constant maximum, and then the times of the submission and of the grade.
-pub fn read_translated(table: &Table, choice: &ColumnChoice) -> Option<Result<Roster>> {
-    let all =
-        |column, test: &dyn Fn(&str) -> bool| table.rows.iter().all(|row| test(row.cell(column)));
-    let first = table.rows.first()?;
-    let prefix = first.cell(0).trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_participant =
-        |cell: &str| cell.strip_prefix(prefix).is_some_and(|rest| rest.parse::<u64>().is_ok());
-    let is_number = |cell: &str| number::parse(cell, table.separator).is_ok();
-    let is_time = |cell: &str| cell == "-" || (cell.contains(':') && cell.contains("20"));
-    let maximum = (2..table.header.len()).rfind(|&column| {
-        all(column, &|cell| cell == first.cell(column) && is_number(cell))
-            && all(column - 1, &|cell| cell.is_empty() || is_number(cell))
-    })?;
-    let mut times = (maximum..table.header.len()).filter(|&column| all(column, &is_time));
-    let names = [
-        (0, "Identifier"),
-        (maximum - 1, "Grade"),
-        (maximum, "Maximum Grade"),
-        (times.next()?, "Last modified (submission)"),
-        (times.next()?, "Last modified (grade)"),
-    ];
-    if prefix.len() < 4 || !all(0, &is_participant) {
-        return None;
+/// What one row says of the hand-in's time and state.
+fn receipt(status: &str, due: &str, handed_in: &str) -> Receipt {
+    // Moodle joins the state, any lateness and any extension with " - ".
+    let mut remarks = status.split(" - ").map(|remark| remark.trim_end_matches([' ', '-']));
+    let state = remarks.next().unwrap_or_default();
+    let extension = remarks.find(|remark| looks_like_time(remark));
+    let deadlines = Vec::from_iter(extension.into_iter().chain([due]).filter(|it| is_given(it)));
+    // A deadline lasts to the end of its minute.
+    let deadline = |text: &&str| written_time(text)?.with().second(59).build().ok();
+    let is_unread = |text: &str| is_given(text) && written_time(text).is_none();
+    Receipt {
+        time: written_time(handed_in),
+        deadline: deadlines.iter().filter_map(deadline).max(),
+        has_unread_time: is_unread(handed_in) || deadlines.iter().any(|text| is_unread(text)),
+        late: status.split_whitespace().any(|word| key(word) == "late"),
+        // "Draft (not submitted)" is the one state with brackets, in the translations too.
+        is_draft: state.ends_with([')', '）']) || key(state).starts_with("draft"),
+        ..Receipt::default()
     }
-    let english =
-        |column| names.iter().find(|(at, _)| *at == column).map_or("", |(_, name)| name).to_owned();
-    let header = (0..table.header.len()).map(english).collect();
-    let translate = |mut roster: Roster| {
-        for heading in roster.top.iter_mut().flatten().chain([&mut roster.title]) {
-            if let Some((column, _)) = names.iter().find(|(_, name)| name == heading) {
-                heading.clone_from(&table.header[*column]);
-            }
-        }
-        roster
-    };
-    Some(
-        read(&Table { separator: table.separator, header, rows: table.rows.clone() }, choice)
-            .map(translate),
-    )
+}
+
+fn is_given(cell: &str) -> bool {
+    !matches!(cell, "" | "-")
+}
+
+/// A time of day and a year, in any language.
+pub fn looks_like_time(cell: &str) -> bool {
+    let mut numbers = cell.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
+    numbers.clone().count() >= 4 && numbers.any(|number| number.len() == 4)
 }

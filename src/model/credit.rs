@@ -1,9 +1,11 @@
 //! A judged case, before it is scored.
 
+use serde::{Deserialize, Serialize};
+
 use super::{CaseResult, Points};
 
 #[derive(Clone, Debug)]
-pub struct CaseOutcome {
+pub struct JudgedCase {
     pub result: CaseResult,
     /// One for each part of the problem.
     pub credits: Vec<Credit>,
@@ -11,7 +13,8 @@ pub struct CaseOutcome {
     pub output: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Credit {
     /// The case has nothing to say about the part.
     NotCounted,

@@ -1,0 +1,117 @@
+//! `record.jsonl`: the evidence and the decisions of the last run, from which its marks follow.
+//!
+//! The first line has the format and the policy. Each further line is one student.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{BufRead, Write};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::manifest::FORMAT;
+use crate::model::{Decisions, Evidence, Grade, PastResult, Policy, Standing};
+
+#[derive(Default)]
+pub struct Record {
+    pub policy: Policy,
+    /// By submission.
+    pub results: HashMap<String, PastResult>,
+    /// By submission. They are kept while a student is absent, for the day that the work is back.
+    pub decisions: BTreeMap<String, Decisions>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FirstLine {
+    format: u32,
+    #[serde(default)]
+    policy: Policy,
+    /// So that a file that was cut short is noticed.
+    #[serde(default)]
+    students: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StudentLine<'a> {
+    submission: Cow<'a, str>,
+    standing: Option<Standing>,
+    decisions: Option<Cow<'a, Decisions>>,
+    /// None for a student who is absent.
+    evidence: Option<Cow<'a, Evidence>>,
+}
+
+impl Record {
+    /// `each` may drop what the caller has no use for, before the next student is read.
+    pub fn read(from: impl BufRead, each: impl Fn(&mut Evidence)) -> Result<Self> {
+        let mut lines = from.lines();
+        let first: FirstLine = serde_json::from_str(&lines.next().context("it is empty")??)?;
+        ensure!(
+            first.format <= FORMAT,
+            "it has format {}, and this casegrade reads format {FORMAT}; update casegrade",
+            first.format
+        );
+        let (mut record, mut count) = (Self { policy: first.policy, ..Self::default() }, 0);
+        for line in lines {
+            count += 1;
+            let StudentLine { submission, standing, decisions, evidence } =
+                serde_json::from_str(&line?).with_context(|| format!("line {}", count + 1))?;
+            record.decisions.extend(decisions.map(|it| (submission.to_string(), it.into_owned())));
+            if let (Some(mut evidence), Some(standing)) = (evidence.map(Cow::into_owned), standing)
+            {
+                each(&mut evidence);
+                record.results.insert(submission.into_owned(), PastResult { evidence, standing });
+            }
+        }
+        ensure!(count == first.students, "it is cut short");
+        Ok(record)
+    }
+
+    pub fn has_work(&self, submission: &str, hash: &str) -> bool {
+        let mut exercises =
+            self.results.get(submission).into_iter().flat_map(|it| &it.evidence.exercises);
+        exercises.any(|it| it.provenance.submission_hash.as_deref() == Some(hash))
+    }
+
+    /// Writes the record that follows this one.
+    pub fn write_next(&self, grades: &[Grade], policy: &Policy, mut out: impl Write) -> Result<()> {
+        let present = std::collections::HashSet::<_>::from_iter(
+            grades.iter().map(|it| &it.evidence.submission),
+        );
+        let absent = self.decisions.iter().filter(|(submission, _)| !present.contains(submission));
+        let absent = Vec::from_iter(absent.map(|(submission, decisions)| StudentLine {
+            submission: submission.into(),
+            standing: None,
+            decisions: Some(Cow::Borrowed(decisions)),
+            evidence: None,
+        }));
+        let first = FirstLine {
+            format: FORMAT,
+            policy: policy.clone(),
+            students: grades.len() + absent.len(),
+        };
+        writeln!(out, "{}", serde_json::to_string(&first)?)?;
+        let lines = grades.iter().map(|Grade { evidence, decisions, mark }| StudentLine {
+            submission: (&evidence.submission).into(),
+            standing: Some(mark.standing()),
+            decisions: decisions.as_ref().map(Cow::Borrowed),
+            evidence: Some(Cow::Borrowed(evidence)),
+        });
+        for line in lines.chain(absent) {
+            writeln!(out, "{}", serde_json::to_string(&line)?)?;
+        }
+        Ok(())
+    }
+}
+
+/// Drops the kept runs and logs, which are large and play no part in a mark.
+pub fn drop_details(evidence: &mut Evidence) {
+    for exercise in &mut evidence.exercises {
+        (exercise.smallest_failure, exercise.first_output) = (None, None);
+        if let crate::model::Stage::BuildFailed { log } = &mut exercise.stage {
+            *log = String::new();
+        }
+        for case in &mut exercise.cases {
+            (case.symptom, case.failure) = (None, None);
+        }
+    }
+}

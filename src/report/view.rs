@@ -1,0 +1,398 @@
+//! What is shown of one student's work. This is the one place that decides what a student may see.
+//!
+//! A student's view is made by copying what is allowed, so a new field of the evidence starts hidden.
+
+use std::borrow::Cow;
+
+use super::reasons::{self, Reasons};
+use super::sum::Sum;
+use super::words;
+use crate::model::{
+    Action, CaseResult, Concern, Disclosure, Evidence, Failure, Grade, Mistake, PartMark, Points,
+    RaisedConcern, Remark, Reply, RuleOutcome, RuleResult, Score, Stage, Status, Verdict,
+    count_passed,
+};
+use crate::text::count;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Audience {
+    Student,
+    Instructor,
+}
+
+/// The formats that students read take only this.
+pub struct StudentView<'a>(View<'a>);
+
+pub struct View<'a> {
+    pub audience: Audience,
+    pub title: &'a str,
+    pub is_assignment: bool,
+    pub who: String,
+    pub status: Status,
+    pub score: Option<Score>,
+    pub max_score: Score,
+    /// The score and its maximum in the LMS, where that has another scale.
+    pub scaled: Option<(Score, Score)>,
+    /// Why there is no mark yet.
+    pub holds: Vec<Hold<'a>>,
+    pub sum: Option<Sum>,
+    pub adjustments: Vec<String>,
+    pub comment: Option<&'a str>,
+    pub exercises: Vec<ExerciseView<'a>>,
+    /// When and how it arrived, and what was done to make it usable.
+    pub hand_in: Vec<String>,
+    pub tools: String,
+}
+
+pub struct Hold<'a> {
+    pub reason: String,
+    pub remarks: &'a [Remark],
+    pub advice: &'static str,
+}
+
+pub struct ExerciseView<'a> {
+    pub name: &'a str,
+    /// Before any hold.
+    pub status: Status,
+    /// Why nothing was run.
+    pub cause: Option<String>,
+    pub parts: &'a [PartMark],
+    /// In an assignment; a lone problem's is that of the whole.
+    pub sum: Option<Sum>,
+    pub build_log: Option<&'a str>,
+    pub diagnoses: &'a [Remark],
+    pub cases: Cow<'a, [CaseResult]>,
+    pub smallest_failure: Option<&'a Failure>,
+    pub first_output: Option<&'a str>,
+    pub rules: Vec<RuleView<'a>>,
+    pub repairs: &'a [String],
+}
+
+pub struct RuleView<'a> {
+    pub name: &'a str,
+    pub outcome: RuleOutcome,
+    pub action: &'a Action,
+    pub remarks: &'a [Remark],
+    pub is_waived: bool,
+    pub reply: Option<Reply>,
+}
+
+impl<'a> StudentView<'a> {
+    /// `lms_maximum` is what the gradebook's column is out of.
+    pub fn new(grade: &'a Grade, lms_maximum: Option<&Points>) -> Self {
+        let other_scale = lms_maximum.filter(|maximum| **maximum != grade.mark.max_points);
+        let scaled = other_scale.and_then(|it| Some((grade.mark.score_out_of(it)?, it.round())));
+        Self(View { scaled, ..View::new(grade, Audience::Student) })
+    }
+
+    pub(super) fn view(&self) -> &View<'a> {
+        &self.0
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn for_instructor(grade: &'a Grade) -> Self {
+        Self::new(grade, Audience::Instructor)
+    }
+
+    fn new(grade: &'a Grade, audience: Audience) -> Self {
+        let Grade { evidence, decisions, mark } = grade;
+        // A student would take any number for the mark.
+        let shows_points = match audience {
+            Audience::Student => mark.status.has_mark(),
+            Audience::Instructor => mark.status.was_checked(),
+        };
+        let exercises =
+            (0..evidence.exercises.len()).map(|it| exercise(grade, it, audience, shows_points));
+        Self {
+            audience,
+            title: evidence.title(),
+            is_assignment: evidence.assignment.is_some(),
+            who: words::who(grade),
+            status: mark.status,
+            score: mark.score(),
+            max_score: mark.max_points.round(),
+            scaled: None,
+            holds: if mark.status == Status::Held { holds(grade) } else { Vec::new() },
+            sum: shows_points.then(|| Sum::of(grade)),
+            adjustments: if shows_points { Reasons::of(grade).adjustments() } else { Vec::new() },
+            comment: decisions.as_ref().and_then(|decisions| decisions.row.comment.as_deref()),
+            exercises: exercises.collect(),
+            hand_in: hand_in(evidence),
+            tools: tools(evidence),
+        }
+    }
+}
+
+impl ExerciseView<'_> {
+    pub fn passed(&self) -> String {
+        format!("{} of {} passed", count_passed(&self.cases), count(self.cases.len(), "case"))
+    }
+
+    pub fn unmet_rules(&self) -> impl Iterator<Item = &RuleView<'_>> {
+        self.rules.iter().filter(|rule| rule.is_unmet())
+    }
+}
+
+impl RuleView<'_> {
+    pub fn is_unmet(&self) -> bool {
+        self.outcome != RuleOutcome::Met && !self.is_waived
+    }
+
+    pub fn standing(&self) -> &'static str {
+        match (self.outcome, self.action, self.reply) {
+            (RuleOutcome::Met, ..) => "met",
+            _ if self.is_waived => "set aside by the instructor",
+            (RuleOutcome::Undetermined, _, Some(Reply::Accepted)) => "accepted by the instructor",
+            (RuleOutcome::Undetermined, _, Some(Reply::Rejected)) => {
+                "not met, as the instructor found"
+            }
+            (RuleOutcome::Undetermined, ..) => "could not be decided automatically",
+            (_, Action::Flag | Action::Hold, Some(Reply::Accepted)) => {
+                "not met, and accepted by the instructor"
+            }
+            (_, Action::Flag, _) => "not met; pointed out to the instructor",
+            _ => "not met",
+        }
+    }
+
+    /// The verdict whose sign and colour suit it.
+    pub fn verdict(&self) -> Verdict {
+        match self.outcome {
+            RuleOutcome::Met => Verdict::Passed,
+            _ if self.is_waived => Verdict::Skipped,
+            RuleOutcome::Undetermined => Verdict::Unclear,
+            RuleOutcome::Broken => Verdict::WrongOutput,
+        }
+    }
+}
+
+fn exercise(
+    grade: &Grade,
+    index: usize,
+    audience: Audience,
+    shows_points: bool,
+) -> ExerciseView<'_> {
+    let (found, mark) = (&grade.evidence.exercises[index], &grade.mark.exercises[index]);
+    let is_instructor = audience == Audience::Instructor;
+    let replies = Vec::from_iter(
+        grade.mark.concerns.iter().filter(|it| it.exercise == Some(index) && it.reply.is_some()),
+    );
+    let reply_to = |name: &str, kind: &str| {
+        let is_it = |it: &&&RaisedConcern| {
+            it.concern.kind() == kind && it.concern.name().as_deref() == Some(name)
+        };
+        replies.iter().find(is_it)?.reply
+    };
+    // What tells of our own failure may quote the instructor's code.
+    let shows_cause = is_instructor || mark.judged_status != Status::Incomplete;
+    let for_student = |case: &CaseResult| case_for_student(case, reply_to(&case.name, "unclear"));
+    ExerciseView {
+        name: &found.problem,
+        status: mark.judged_status,
+        cause: matches!(found.stage, Stage::Rejected { .. } | Stage::Aborted { .. })
+            .then(|| reasons::outcome(found))
+            .filter(|_| shows_cause),
+        parts: if shows_points { &mark.parts } else { &[] },
+        sum: (shows_points && grade.evidence.assignment.is_some()).then(|| Sum::of_exercise(mark)),
+        build_log: found.stage.log().filter(|_| shows_cause),
+        diagnoses: &found.diagnoses,
+        cases: if is_instructor {
+            Cow::Borrowed(&found.cases)
+        } else {
+            found.cases.iter().map(for_student).collect()
+        },
+        smallest_failure: found.smallest_failure.as_deref(),
+        first_output: found.first_output.as_deref().filter(|_| is_instructor),
+        rules: Vec::from_iter(found.rules.iter().map(
+            |RuleResult { name, outcome, action, remarks }| RuleView {
+                name,
+                outcome: *outcome,
+                action,
+                remarks,
+                is_waived: mark.waived_rules.contains(name),
+                reply: reply_to(name, "rule"),
+            },
+        )),
+        repairs: &found.repairs,
+    }
+}
+
+fn case_for_student(case: &CaseResult, reply: Option<Reply>) -> CaseResult {
+    let (name, verdict, disclosure) = (case.name.clone(), case.verdict, case.disclosure);
+    let bare = CaseResult { name, verdict, disclosure, symptom: None, failure: None };
+    match disclosure {
+        _ if reply == Some(Reply::Accepted) => CaseResult {
+            verdict: Verdict::Passed,
+            symptom: Some("Read as right by the instructor".into()),
+            ..bare
+        },
+        Disclosure::Verdict => bare,
+        // A failing checker's words may quote anything.
+        _ if verdict == Verdict::GraderError => bare,
+        Disclosure::Everything => {
+            CaseResult { symptom: case.symptom.clone(), failure: case.failure.clone(), ..bare }
+        }
+        level @ (Disclosure::Hint | Disclosure::Input) => CaseResult {
+            // The symptom names the exit status, with which a program can spell out the input.
+            symptom: case.symptom.clone().filter(|_| verdict != Verdict::BadExit),
+            failure: case
+                .failure
+                .as_deref()
+                .map(|failure| Box::new(in_part(failure.clone(), level))),
+            ..bare
+        },
+    }
+}
+
+fn in_part(failure: Failure, level: Disclosure) -> Failure {
+    let without_data = |Mistake { check, sort, .. }| Mistake {
+        check,
+        summary: sort.clone(),
+        sort,
+        evidence: None,
+    };
+    let hinted = Failure {
+        mistakes: failure.mistakes.into_iter().map(without_data).collect(),
+        hints: failure.hints,
+        ..Failure::default()
+    };
+    if level < Disclosure::Input {
+        return hinted;
+    }
+    Failure { args: failure.args, stdin: failure.stdin, files: failure.files, ..hinted }
+}
+
+/// The open holds in words for their student, with one for all unclear outputs.
+fn holds(grade: &Grade) -> Vec<Hold<'_>> {
+    const WAIT: &str = "There is nothing that you need to do.";
+    let open = Vec::from_iter(grade.mark.open_concerns().filter(|it| it.is_hold));
+    let mut holds: Vec<Hold> = Vec::new();
+    for raised in &open {
+        let exercise = raised.exercise.map(|index| &grade.evidence.exercises[index]);
+        let place = match raised.exercise.map(|index| grade.evidence.exercise_name(index)) {
+            None | Some("") => String::new(),
+            Some(name) => format!(" in {name}"),
+        };
+        let (reason, advice) = match &raised.concern {
+            Concern::Rule { name, outcome: RuleOutcome::Broken } => (
+                format!("The rule {name} is not met{place}."),
+                "Your instructor decides what that costs. Ask whether you may put it right and hand in again.",
+            ),
+            Concern::Rule { name, .. } => (
+                format!(
+                    "The rule {name} could not be checked automatically{place}, so a person will check it."
+                ),
+                WAIT,
+            ),
+            Concern::Unclear(_) => {
+                let is_alike = |it: &&&RaisedConcern| {
+                    it.exercise == raised.exercise && matches!(it.concern, Concern::Unclear(_))
+                };
+                let cases = count(open.iter().filter(is_alike).count(), "case");
+                (
+                    format!(
+                        "Your output{place} can be read two ways in {cases}, so a person will read it."
+                    ),
+                    "There is nothing that you need to do now. Next time, print each result once, with its label.",
+                )
+            }
+            Concern::Typed => (
+                "You typed text or a link, and uploaded no file that could be graded.".to_owned(),
+                "Ask your instructor whether to upload your program as a file.",
+            ),
+            Concern::WorkArrived => (
+                "This work arrived after a mark was entered, so it will be looked at again."
+                    .to_owned(),
+                WAIT,
+            ),
+            _ => (
+                "Your instructor has kept this mark back.".to_owned(),
+                "Ask them if you need to know why.",
+            ),
+        };
+        let rule = exercise.iter().flat_map(|it| &it.rules).find(
+            |rule| matches!(&raised.concern, Concern::Rule { name, .. } if *name == rule.name),
+        );
+        if holds.iter().all(|hold| hold.reason != reason) {
+            holds.push(Hold { reason, remarks: rule.map_or(&[], |rule| &rule.remarks), advice });
+        }
+    }
+    holds
+}
+
+fn hand_in(Evidence { receipt, unplaced, repairs, .. }: &Evidence) -> Vec<String> {
+    let clock = |time: jiff::civil::DateTime| time.strftime("%Y-%m-%d at %H:%M").to_string();
+    let facts = [
+        receipt.time.map(|time| format!("Received {}", clock(time))),
+        receipt.deadline.map(|time| format!("Your own deadline was {}", clock(time))),
+        receipt.late.then(|| "The LMS marked it late".to_owned()),
+        receipt.is_draft.then(|| "The LMS has it as a draft that was never submitted".to_owned()),
+        receipt.attempt.map(|(attempt, attempts)| format!("Attempt {attempt} of {attempts}")),
+    ];
+    let unplaced = unplaced
+        .iter()
+        .map(|file| format!("{file} fits no exercise by its name, so it was not graded"));
+    facts.into_iter().flatten().chain(unplaced).chain(repairs.iter().cloned()).collect()
+}
+
+fn tools(evidence: &Evidence) -> String {
+    let provenances = || evidence.exercises.iter().map(|it| &it.provenance);
+    let version = provenances().next().map_or("", |it| &it.casegrade);
+    match words::distinct(provenances().filter_map(|it| it.compiler.as_deref())).join(" and ") {
+        compilers if compilers.is_empty() => format!("casegrade {version}"),
+        compilers => format!("casegrade {version} with {compilers}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::specimens::{held, leaky};
+
+    fn shown_of(grade: &Grade) -> String {
+        let student = StudentView::new(grade, None);
+        let exercise = &student.view().exercises[0];
+        format!(
+            "{:?}",
+            (&exercise.cases, exercise.first_output, &student.view().hand_in, exercise.repairs)
+        )
+    }
+
+    fn disclosed_at(level: Disclosure) -> String {
+        let shown = shown_of(&leaky(level));
+        let secrets =
+            "SYMPTOM SORT HINT ARGUMENT STDIN FILE SUMMARY EVIDENCE STDOUT STDERR ENDING REVIEW";
+        Vec::from_iter(secrets.split(' ').filter(|secret| shown.contains(secret))).join(" ")
+    }
+
+    #[test]
+    fn each_level_discloses_what_it_names_and_no_more() {
+        assert_eq!(disclosed_at(Disclosure::Verdict), "");
+        assert_eq!(disclosed_at(Disclosure::Hint), "SYMPTOM SORT HINT");
+        assert_eq!(disclosed_at(Disclosure::Input), "SYMPTOM SORT HINT ARGUMENT STDIN FILE");
+        assert_eq!(
+            disclosed_at(Disclosure::Everything),
+            "SYMPTOM SORT HINT ARGUMENT STDIN FILE SUMMARY EVIDENCE STDOUT STDERR ENDING"
+        );
+    }
+
+    #[test]
+    fn neither_an_exit_status_nor_our_own_failure_carries_a_secret_out() {
+        let shown = |level, verdict| {
+            let mut grade = leaky(level);
+            grade.evidence.exercises[0].cases[0].verdict = verdict;
+            shown_of(&grade)
+        };
+        assert!(!shown(Disclosure::Hint, Verdict::BadExit).contains("SYMPTOM"));
+        assert!(!shown(Disclosure::Everything, Verdict::GraderError).contains("ENDING"));
+    }
+
+    #[test]
+    fn held_work_keeps_no_number_that_looks_like_a_mark() {
+        let grade = held("kim");
+        let student = StudentView::new(&grade, Some(&Points::from(20)));
+        let view = student.view();
+        assert!(view.sum.is_none() && view.scaled.is_none() && view.exercises[0].parts.is_empty());
+    }
+}

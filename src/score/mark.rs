@@ -1,0 +1,257 @@
+//! The one function that makes a mark: the checks, then rules, lateness and a person's decisions.
+
+use std::collections::HashMap;
+
+use super::lateness::lateness;
+use super::parts::mark_parts;
+use crate::model::{
+    Action, Adjustment, AdjustmentCause, Concern, Decision, Decisions, Evidence, ExerciseEvidence,
+    ExerciseMark, Grade, Lateness, Mark, Points, Policy, RaisedConcern, Reply, RuleOutcome,
+    RuleResult, Stage, Status, Verdict, Work,
+};
+
+pub fn grade(evidence: Evidence, policy: &Policy, decisions: Option<Decisions>) -> Grade {
+    Grade { mark: mark(&evidence, policy, decisions.as_ref()), evidence, decisions }
+}
+
+pub fn mark(evidence: &Evidence, policy: &Policy, decisions: Option<&Decisions>) -> Mark {
+    let undecided = Decisions::default();
+    let derivation = |accepts_all| Derivation {
+        evidence,
+        policy,
+        decisions: decisions.unwrap_or(&undecided),
+        work: Work::of(evidence),
+        accepts_all,
+        concerns: Vec::new(),
+    };
+    let mut mark = derivation(false).mark();
+    mark.if_accepted = (mark.status == Status::Held).then(|| derivation(true).mark().points);
+    mark
+}
+
+struct Derivation<'a> {
+    evidence: &'a Evidence,
+    policy: &'a Policy,
+    decisions: &'a Decisions,
+    work: Work,
+    /// Works out what `accept` would give.
+    accepts_all: bool,
+    concerns: Vec<RaisedConcern>,
+}
+
+/// Points that change only by recorded steps, so that the steps always add up.
+struct RunningTotal {
+    points: Points,
+    adjustments: Vec<Adjustment>,
+}
+
+impl RunningTotal {
+    fn new(points: Points) -> Self {
+        Self { points, adjustments: Vec::new() }
+    }
+
+    fn set(&mut self, points: Points, cause: AdjustmentCause) {
+        self.adjustments.push(Adjustment { cause, change: &points - &self.points });
+        self.points = points;
+    }
+
+    fn deduct(&mut self, points: &Points, cause: AdjustmentCause) {
+        self.set((&self.points - points).max(Points::zero()), cause);
+    }
+}
+
+impl Derivation<'_> {
+    fn mark(mut self) -> Mark {
+        let (evidence, row) = (self.evidence, &self.decisions.row);
+        let exercises = Vec::from_iter((0..evidence.exercises.len()).map(|it| self.exercise(it)));
+        let max_points: Points = exercises.iter().map(|it| it.max_points.clone()).sum();
+        let mut total = RunningTotal::new(exercises.iter().map(|it| it.points.clone()).sum());
+        let mut status = combined_status(&evidence.exercises);
+        self.flag_the_hand_in();
+
+        let lateness = lateness(&evidence.receipt, self.policy, row.extension.as_ref());
+        if let Some(points) = self.set_mark() {
+            if points > max_points {
+                self.flag(None, Concern::AboveMaximum(points.clone()));
+            }
+            total.set(points.clone(), AdjustmentCause::MarkSet(points));
+            status = Status::Graded;
+        } else if status == Status::Graded && !self.policy.late_penalty.is_zero() {
+            self.penalise(lateness, &max_points, &mut total);
+        }
+        if let Some(points) = row.deduction.as_ref().filter(|points| !points.is_zero()) {
+            total.deduct(points, AdjustmentCause::Deduction(points.clone()));
+        }
+        if row.decision == Some(Decision::Hold) {
+            self.hold(None, Concern::HeldByInstructor);
+        }
+        Mark {
+            status: held_or(status, &self.concerns),
+            points: total.points,
+            max_points,
+            if_accepted: None,
+            exercises,
+            adjustments: total.adjustments,
+            lateness,
+            concerns: self.concerns,
+        }
+    }
+
+    fn exercise(&mut self, index: usize) -> ExerciseMark {
+        let (exercise, first_concern) = (&self.evidence.exercises[index], self.concerns.len());
+        let status = judged_status(exercise);
+        for guess in &exercise.guesses {
+            self.flag(Some(index), Concern::Guess(guess.clone()));
+        }
+        if matches!(exercise.stage, Stage::Typed { .. }) {
+            self.hold(Some(index), Concern::Typed);
+        }
+        let parts = mark_parts(&exercise.parts, &|_| None);
+        let mut total = RunningTotal::new(parts.iter().map(|part| part.points.clone()).sum());
+        let (waived, in_force): (Vec<_>, Vec<_>) = exercise
+            .rules
+            .iter()
+            .partition(|rule| self.policy.waives(&exercise.problem, &rule.name));
+        if status == Status::Graded {
+            self.read_unclear(index, &mut total);
+            for rule in in_force.into_iter().filter(|rule| rule.outcome != RuleOutcome::Met) {
+                self.apply_rule(index, rule, &mut total);
+            }
+        }
+        ExerciseMark {
+            status: held_or(status, &self.concerns[first_concern..]),
+            max_points: parts.iter().map(|part| part.max_points.clone()).sum(),
+            judged_status: status,
+            parts,
+            points_if_unclear_accepted: (!exercise.unclear.is_empty()).then(|| {
+                let parts = mark_parts(&exercise.parts, &|_| Some(Reply::Accepted));
+                parts.into_iter().map(|part| part.points).sum()
+            }),
+            adjustments: total.adjustments,
+            points: total.points,
+            waived_rules: waived.into_iter().map(|rule| rule.name.clone()).collect(),
+        }
+    }
+
+    fn read_unclear(&mut self, index: usize, total: &mut RunningTotal) {
+        let exercise = &self.evidence.exercises[index];
+        let mut replies = HashMap::new();
+        for case in &exercise.unclear {
+            let reply = self.hold(Some(index), Concern::Unclear(case.clone()));
+            replies.extend(reply.filter(|it| *it != Reply::Superseded).map(|it| (&*case.name, it)));
+        }
+        if replies.is_empty() {
+            return;
+        }
+        let parts = mark_parts(&exercise.parts, &|case| replies.get(case).copied());
+        let points = parts.into_iter().map(|part| part.points).sum();
+        if points != total.points {
+            total.set(points, AdjustmentCause::UnclearRead);
+        }
+    }
+
+    fn apply_rule(&mut self, index: usize, rule: &RuleResult, total: &mut RunningTotal) {
+        let concern = Concern::Rule { name: rule.name.clone(), outcome: rule.outcome };
+        let costs_points = match (&rule.action, rule.outcome) {
+            // Nobody loses points on a guess, so an undetermined rule waits for a person too.
+            (Action::Hold, _) | (Action::Deduct(_) | Action::Zero, RuleOutcome::Undetermined) => {
+                self.hold(Some(index), concern) == Some(Reply::Rejected)
+            }
+            (action, _) => {
+                self.flag(Some(index), concern);
+                *action != Action::Flag
+            }
+        };
+        let name = rule.name.clone();
+        match &rule.action {
+            _ if !costs_points => {}
+            Action::Deduct(points) => total.deduct(
+                points,
+                AdjustmentCause::RuleDeduction { rule: name, points: points.clone() },
+            ),
+            _ => total.set(Points::zero(), AdjustmentCause::RuleZero { rule: name }),
+        }
+    }
+
+    fn flag_the_hand_in(&mut self) {
+        let Evidence { receipt, unplaced, guesses, .. } = self.evidence;
+        let unplaced = unplaced.iter().filter(|_| !self.policy.waives("", Concern::UNPLACED));
+        let mut concerns = Vec::from_iter(unplaced.cloned().map(Concern::Unplaced));
+        concerns.extend(guesses.iter().cloned().map(Concern::Guess));
+        concerns.extend(receipt.is_draft.then_some(Concern::Draft));
+        if receipt.has_unread_time && self.policy.due.is_some() {
+            concerns.push(Concern::UnreadTime);
+        }
+        concerns.into_iter().for_each(|concern| self.flag(None, concern));
+    }
+
+    /// The mark that a person set, unless they set it before there was any work to see.
+    fn set_mark(&mut self) -> Option<Points> {
+        let Decisions { row, work: seen, .. } = self.decisions;
+        if row.is_about_work() && !seen.is_still(&self.work, None) {
+            if row.set_mark().is_some() && !seen.has_program() {
+                self.hold(None, Concern::WorkArrived);
+                return None;
+            }
+            self.flag(None, Concern::WorkChanged);
+        }
+        row.set_mark()
+    }
+
+    fn penalise(&mut self, lateness: Lateness, max_points: &Points, total: &mut RunningTotal) {
+        match lateness {
+            Lateness::OnTime => {}
+            Lateness::Unmeasured => self.flag(None, Concern::LateByUnknownTime),
+            Lateness::Days(days) => {
+                let share = &(&self.policy.late_penalty * &Points::from(days)) / &Points::from(100);
+                let points = &share.min(Points::from(1)) * max_points;
+                total.deduct(&points, AdjustmentCause::Late { days, points: points.clone() });
+            }
+        }
+    }
+
+    fn flag(&mut self, exercise: Option<usize>, concern: Concern) {
+        let reply = self.reply(exercise, &concern);
+        self.concerns.push(RaisedConcern { exercise, concern, is_hold: false, reply });
+    }
+
+    fn hold(&mut self, exercise: Option<usize>, concern: Concern) -> Option<Reply> {
+        let reply = self.reply(exercise, &concern).filter(|reply| *reply != Reply::Noted);
+        let reply = reply.or(self.accepts_all.then_some(Reply::Accepted));
+        self.concerns.push(RaisedConcern { exercise, concern, is_hold: true, reply });
+        reply
+    }
+
+    /// A reply holds only for the concern and the work that its author saw.
+    fn reply(&self, exercise: Option<usize>, concern: &Concern) -> Option<Reply> {
+        let exercise = exercise.map(|index| self.evidence.exercise_name(index));
+        let mut replies = self.decisions.replies.iter();
+        let given =
+            replies.find(|it| it.exercise.as_deref() == exercise && it.concern.covers(concern))?;
+        self.decisions.work.is_still(&self.work, exercise).then_some(given.reply)
+    }
+}
+
+fn judged_status(exercise: &ExerciseEvidence) -> Status {
+    let has_error = exercise.cases.iter().any(|case| case.verdict == Verdict::GraderError);
+    match exercise.stage {
+        Stage::Missing => Status::Missing,
+        Stage::Rejected { .. } | Stage::Typed { .. } => Status::Rejected,
+        Stage::BuildFailed { .. } => Status::BuildFailed,
+        Stage::Aborted { .. } => Status::Incomplete,
+        Stage::Ran if has_error => Status::Incomplete,
+        Stage::Ran => Status::Graded,
+    }
+}
+
+/// One failure of ours leaves the total unknown. Otherwise the exercise that got furthest decides.
+fn combined_status(exercises: &[ExerciseEvidence]) -> Status {
+    let has = |status: &Status| exercises.iter().any(|it| judged_status(it) == *status);
+    let ranked = [Status::Incomplete, Status::Graded, Status::BuildFailed, Status::Rejected];
+    ranked.into_iter().find(has).unwrap_or(Status::Missing)
+}
+
+fn held_or(status: Status, concerns: &[RaisedConcern]) -> Status {
+    let is_held = concerns.iter().any(|raised| raised.is_hold && raised.reply.is_none());
+    if is_held && status.has_mark() { Status::Held } else { status }
+}
