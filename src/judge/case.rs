@@ -6,7 +6,7 @@ use super::{Fault, Judge, Runner};
 use crate::compare::{Expected, UsualOutput};
 use crate::exec;
 use crate::model::{
-    Case, CaseOutcome, CaseResult, CheckKind, Credit, Execution, Failure, Finding, Mistake, Points,
+    Case, CaseResult, CheckKind, Credit, Execution, Failure, Finding, JudgedCase, Mistake, Points,
     Problem, Verdict,
 };
 use crate::text;
@@ -73,11 +73,11 @@ pub fn without_detail(
     prepared: &PreparedCase,
     verdict: Verdict,
     symptom: Option<&str>,
-) -> CaseOutcome {
+) -> JudgedCase {
     let credit =
         |checks: &Vec<usize>| if checks.is_empty() { Credit::NotCounted } else { Credit::Nothing };
     let Case { name, disclosure, .. } = prepared.case;
-    CaseOutcome {
+    JudgedCase {
         result: CaseResult {
             name: name.clone(),
             verdict,
@@ -98,7 +98,7 @@ impl Judge<'_> {
         runner: &Runner,
         prepared: &PreparedCase,
         amend: impl FnOnce(&mut Examined) -> Result<()>,
-    ) -> Result<CaseOutcome> {
+    ) -> Result<JudgedCase> {
         let examined = self.examine(runner, prepared, Runner::run);
         match examined.and_then(|mut examined| amend(&mut examined).map(|()| examined)) {
             Ok(examined) => Ok(self.outcome(prepared, examined)),
@@ -170,7 +170,7 @@ impl Judge<'_> {
         Ok(runner.usual_output.get().and_then(Option::as_ref).filter(|_| prepared.wants_message))
     }
 
-    pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> CaseOutcome {
+    pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> JudgedCase {
         let Examined { run, fault, findings, share } = examined;
         if let Some(Fault { verdict, description, hint }) = fault {
             let mut outcome = without_detail(prepared, verdict, Some(&description));
@@ -200,8 +200,11 @@ impl Judge<'_> {
             .iter()
             .map(|checks| self.credit(checks, &findings, &share))
             .collect();
+        let wants_success = |check: usize| matches!(&self.problem.checks[check].kind, CheckKind::Exit(exit) if exit.status == 0);
         let verdict = if mistakes.is_empty() {
             Verdict::Passed
+        } else if mistakes.iter().all(|(check, _)| wants_success(*check)) {
+            Verdict::BadExit
         } else if credits.contains(&Credit::Unclear)
             || mistakes.iter().all(|(index, _)| matches!(findings[*index], Finding::Unclear(_)))
                 && share.is_none()
@@ -229,7 +232,7 @@ impl Judge<'_> {
         let is_first = self.cases.first().is_some_and(|first| std::ptr::eq(first, prepared));
         let output = (is_first && verdict == Verdict::Passed)
             .then(|| text::excerpt(&run.stdout, LINES_OF_OUTPUT));
-        CaseOutcome { result, credits, output }
+        JudgedCase { result, credits, output }
     }
 
     /// A case that no part covers is still judged, by every check.
