@@ -51,13 +51,10 @@ impl<'a> Decider<'a> {
             label: previous.results.get(submission).map(|it| Work::of(&it.evidence).label()),
             is_present: present.contains(submission.as_str()),
         };
-        let absent = gone().map(|(name, _)| name).chain(previous.decisions.keys());
-        let absent = std::collections::BTreeSet::from_iter(
-            absent.filter(|name| !present.contains(name.as_str())),
-        );
+        let absent = previous.ever_present.iter().filter(|name| !present.contains(name.as_str()));
         let mut owners =
             Vec::from_iter(class.iter().map(|(submission, id)| owner(submission, id.clone())));
-        owners.extend(absent.into_iter().map(|name| owner(name, None)));
+        owners.extend(absent.map(|name| owner(name, None)));
         Self {
             previous,
             policy,
@@ -67,7 +64,7 @@ impl<'a> Decider<'a> {
     }
 
     pub fn grade(&self, evidence: Evidence) -> Grade {
-        let Record { policy, results, decisions } = self.previous;
+        let Record { policy, results, decisions, .. } = self.previous;
         let name =
             self.former_names.get(&evidence.submission).copied().unwrap_or(&evidence.submission);
         let shown = match results.get(name) {
@@ -83,7 +80,7 @@ impl<'a> Decider<'a> {
 
     /// None on a first run.
     pub fn changes(&self, grades: &[Grade]) -> Option<Vec<Change>> {
-        let Record { policy, results, decisions } = self.previous;
+        let Record { policy, results, decisions, .. } = self.previous;
         let (mut changes, mut found) = (Vec::new(), HashSet::new());
         for grade in grades {
             let submission = &grade.evidence.submission;

@@ -86,6 +86,7 @@ pub fn read(from: impl Read, policy: &Policy, each: impl Fn(&mut Evidence)) -> R
         record
             .decisions
             .extend(row.map(|row| (submission.clone(), decisions(row, &evidence, policy))));
+        record.ever_present.insert(submission.clone());
         record.results.insert(submission, PastResult { evidence, standing });
     }
     Ok(record)

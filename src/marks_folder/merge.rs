@@ -68,6 +68,7 @@ impl Shards {
                 folder.display(),
                 super::RECORD
             );
+            into.previous.ever_present.extend(shard.ever_present);
             for (submission, decisions) in shard.decisions {
                 // Where the merged folder has shown a student already, that is what was decided on.
                 if !into.previous.results.contains_key(&submission) {

@@ -3,7 +3,7 @@
 //! The first line has the format and the policy. Each further line is one student.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io::{BufRead, Write};
 
 use anyhow::{Context, Result, ensure};
@@ -19,6 +19,8 @@ pub struct Record {
     pub results: HashMap<String, PastResult>,
     /// By submission. They are kept while a student is absent, for the day that the work is back.
     pub decisions: BTreeMap<String, Decisions>,
+    /// Every submission that a run has had, so that its row never passes to a namesake.
+    pub ever_present: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +57,7 @@ impl Record {
             count += 1;
             let StudentLine { submission, standing, decisions, evidence } =
                 serde_json::from_str(&line?).with_context(|| format!("line {}", count + 1))?;
+            record.ever_present.insert(submission.to_string());
             record.decisions.extend(decisions.map(|it| (submission.to_string(), it.into_owned())));
             if let (Some(mut evidence), Some(standing)) = (evidence.map(Cow::into_owned), standing)
             {
@@ -74,14 +77,12 @@ impl Record {
 
     /// Writes the record that follows this one.
     pub fn write_next(&self, grades: &[Grade], policy: &Policy, mut out: impl Write) -> Result<()> {
-        let present = std::collections::HashSet::<_>::from_iter(
-            grades.iter().map(|it| &it.evidence.submission),
-        );
-        let absent = self.decisions.iter().filter(|(submission, _)| !present.contains(submission));
-        let absent = Vec::from_iter(absent.map(|(submission, decisions)| StudentLine {
+        let present = HashSet::<_>::from_iter(grades.iter().map(|it| &it.evidence.submission));
+        let absent = self.ever_present.iter().filter(|submission| !present.contains(submission));
+        let absent = Vec::from_iter(absent.map(|submission| StudentLine {
             submission: submission.into(),
             standing: None,
-            decisions: Some(Cow::Borrowed(decisions)),
+            decisions: self.decisions.get(submission).map(Cow::Borrowed),
             evidence: None,
         }));
         let first = FirstLine {

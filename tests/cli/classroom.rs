@@ -89,3 +89,27 @@ pub fn contents(desk: &Desk, folder: &str) -> BTreeMap<String, Vec<u8>> {
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
+
+/// Types into one cell of the marks file in `out`.
+pub fn enter(desk: &Desk, submission: &str, column: &str, value: &str) {
+    let text = desk.read("out/marks.csv");
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+    let cells = |row: csv::StringRecord| Vec::from_iter(row.iter().map(str::to_owned));
+    let mut rows = Vec::from_iter(reader.records().map(Result::unwrap).map(cells));
+    let column = rows[0].iter().position(|heading| heading == column).unwrap();
+    rows.iter_mut().find(|row| row[0] == submission).unwrap()[column] = value.to_owned();
+    let mut writer = csv::Writer::from_path(desk.path("out/marks.csv")).unwrap();
+    rows.iter().for_each(|row| writer.write_record(row).unwrap());
+}
+
+/// The words of a page in `out`, with one space between them.
+pub fn page(desk: &Desk, name: &str) -> String {
+    let markup = regex::Regex::new(r"(?s)<head>.*</head>|<[^>]*>").unwrap();
+    let html = desk.read(&format!("out/{name}.html"));
+    Vec::from_iter(markup.replace_all(&html, " ").split_whitespace()).join(" ")
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, piece: &str) {
+    assert!(text.contains(piece), "no {piece:?} in:\n{text}");
+}

@@ -1,7 +1,5 @@
 //! A messy download of each kind gives every student the right mark.
 
-use std::fs;
-
 use serde_json::json;
 
 use crate::classroom::*;
@@ -16,8 +14,7 @@ fn with_download(entries: &[(&str, Vec<u8>)]) -> Desk {
 }
 
 fn feedback_entries(desk: &Desk) -> Vec<String> {
-    let zip = zip::ZipArchive::new(fs::File::open(desk.path("out/feedback.zip")).unwrap()).unwrap();
-    let mut names: Vec<_> = zip.file_names().map(|name| name.unwrap().into_owned()).collect();
+    let mut names = desk.unzip("out/feedback.zip", "returned");
     names.sort();
     names
 }

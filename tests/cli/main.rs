@@ -2,10 +2,12 @@
 
 #![cfg(unix)]
 
+mod assignments;
 mod audit;
 mod blessing;
 mod classroom;
 mod comparing;
+mod decisions;
 mod diagnosis;
 mod downloads;
 mod hand_ins;
@@ -17,6 +19,7 @@ mod isolation_support;
 mod kattis;
 mod languages;
 mod limits;
+mod lms_variants;
 mod marks_file;
 mod new;
 mod outside;
@@ -27,6 +30,7 @@ mod reports;
 mod rosters;
 mod rubrics;
 mod rules;
+mod secrets;
 mod shards;
 mod shortcuts;
 mod solvers;
@@ -34,3 +38,4 @@ mod stored;
 mod support;
 mod testing;
 mod wordings;
+mod workbooks;

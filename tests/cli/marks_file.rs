@@ -15,15 +15,6 @@ fn graded() -> Desk {
     desk
 }
 
-/// Types into one cell of the marks file.
-fn enter(desk: &Desk, submission: &str, column: &str, value: &str) {
-    let text = desk.read(MARKS);
-    let mut rows: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
-    let column = rows[0].iter().position(|heading| *heading == column).unwrap();
-    rows.iter_mut().find(|row| row[0] == submission).unwrap()[column] = value;
-    desk.write(MARKS, rows.iter().map(|row| row.join(",") + "\n").collect::<String>());
-}
-
 #[test]
 fn deductions_decisions_overrides_and_comments_apply_and_the_file_is_left_alone() {
     let desk = graded();

@@ -35,24 +35,11 @@ const PROBLEM: [(&str, &str); 11] = [
     ("double/secret/HIDDEN.files/data", "HIDDEN"),
 ];
 
-/// Returns the names of the files.
-fn unzip(desk: &Desk, zip: &str, folder: &str) -> Vec<String> {
-    let mut archive = zip::ZipArchive::new(fs::File::open(desk.path(zip)).unwrap()).unwrap();
-    archive.extract(desk.path(folder)).unwrap();
-    let names = (0..archive.len())
-        .map(|index| archive.by_index(index).unwrap().name().unwrap().to_string());
-    names.collect()
-}
-
-fn run_in(desk: &Desk, folder: &str, line: &str) -> Ran {
-    Ran::of(desk.command(line.split(' ')).current_dir(desk.path(folder)))
-}
-
 #[test]
 fn a_kit_holds_what_is_public_and_nothing_else() {
     let desk = Desk::with(&PROBLEM);
     desk.run("pack double --for students --out kit.zip").exits(0).says("1 of the 2 cases");
-    let names = unzip(&desk, "kit.zip", "kit");
+    let names = desk.unzip("kit.zip", "kit");
     assert_eq!(
         names.join(" "),
         "main.sh statement.md TESTING.md cases/double/problem.toml \
@@ -60,9 +47,9 @@ fn a_kit_holds_what_is_public_and_nothing_else() {
     );
     assert!(names.iter().all(|name| !desk.read(&format!("kit/{name}")).contains("HIDDEN")));
     assert!(desk.read("kit/TESTING.md").contains("casegrade test main.sh\n"));
-    run_in(&desk, "kit", "test main.sh").exits(1);
+    desk.run_in("kit", "test main.sh").exits(1);
     desk.write("kit/main.sh", DOUBLER);
-    run_in(&desk, "kit", "test main.sh").exits(0).says("score 10 / 10");
+    desk.run_in("kit", "test main.sh").exits(0).says("score 10 / 10");
 }
 
 #[test]
@@ -71,11 +58,11 @@ fn the_kits_of_the_bundled_problems_work_as_unpacked() {
         let desk = Desk::new();
         desk.copy(&format!("cases/{problem}"), problem);
         desk.run(&format!("pack {problem} --for students --out kit.zip")).exits(0);
-        let names = unzip(&desk, "kit.zip", "kit");
+        let names = desk.unzip("kit.zip", "kit");
         assert!(names.iter().any(|name| name == file));
         assert!(!names.iter().any(|name| name.contains("secret") || name.contains("submissions")));
         desk.copy(&format!("cases/{problem}/submissions/right/{file}"), &format!("kit/{file}"));
-        run_in(&desk, "kit", &format!("test {file}")).exits(0).says("score 100 / 100");
+        desk.run_in("kit", &format!("test {file}")).exits(0).says("score 100 / 100");
     }
 }
 
@@ -98,10 +85,10 @@ fn a_plain_folder_and_a_kattis_package_make_kits_too() {
     for problem in ["plain", "kattis"] {
         desk.run(&format!("pack {problem} --for students --out kit.zip")).exits(0);
         let kit = format!("{problem}-kit");
-        let names = unzip(&desk, "kit.zip", &kit).join(" ");
+        let names = desk.unzip("kit.zip", &kit).join(" ");
         assert!(!names.contains("secret") && !names.contains("solution"), "{names}");
         desk.write(&format!("{kit}/mine.sh"), DOUBLER);
-        run_in(&desk, &kit, "test mine.sh").exits(0).says("1 of 1 case passed");
+        desk.run_in(&kit, "test mine.sh").exits(0).says("1 of 1 case passed");
     }
 }
 
@@ -133,7 +120,7 @@ fn a_pack_replaces_an_earlier_pack_but_no_other_file() {
 fn the_last_step_of_the_workflow_tests_a_students_repository() {
     let desk = Desk::with(&PROBLEM);
     desk.run("pack double --for students --out kit.zip").exits(0);
-    unzip(&desk, "kit.zip", "repo");
+    desk.unzip("kit.zip", "repo");
     desk.write("repo/main.sh", DOUBLER).write("runner/casegrade/bin/.keep", "");
     std::os::unix::fs::symlink(BINARY, desk.path("runner/casegrade/bin/casegrade")).unwrap();
     desk.run("pack double --for github --out test.yml").exits(0).says("CASEGRADE_SOURCE");
@@ -172,7 +159,7 @@ mod gradescope {
         stand_in(&desk, "-static");
         desk.run(&format!("pack double --for gradescope --out up.zip --binary stand-in {flags}"))
             .exits(0);
-        let names = unzip(&desk, "up.zip", "autograder/source");
+        let names = desk.unzip("up.zip", "autograder/source");
         assert_eq!(names[..3], ["setup.sh", "run_autograder", "casegrade"]);
         let script = |folder| desk.path(folder).join("run_autograder");
         std::os::unix::fs::symlink(script("autograder/source"), script("autograder")).unwrap();

@@ -1,4 +1,4 @@
-//! Running `grade` again: it says what changed, keeps what is not its own, and finishes the job.
+//! Grading again: it says what changed, keeps what is not its own, and finishes the job.
 
 use std::fs;
 use std::process::Stdio;
@@ -41,6 +41,92 @@ fn it_says_whose_marks_changed_and_why() {
         .says("cy: new, 100")
         .says("bo: no longer");
     assert!(!desk.path("out/feedback/bo.html").exists());
+}
+
+/// Ada is two days late and has no history. Bo has handed in nothing.
+fn graded_with_every_flag() -> Desk {
+    let desk = classroom();
+    let rule =
+        "[[rule]]\nname = 'history'\nkind = 'work-history'\nnames = ['log']\naction = 'hold'";
+    desk.write("double/problem.toml", format!("{PROBLEM}{rule}"));
+    desk.write("class/Lab_ada_attempt_2026-02-11-10-00-00_main.c", worth(100));
+    desk.write("roster.csv", "id,name\nada,Ada Lin\nbo,Bo Tan\n");
+    let flags = "--roster roster.csv --waive history --due '2026-02-09 23:59' --late-penalty 10";
+    desk.run(&format!("{GRADE} {flags}")).exits(0);
+    assert_marks(&desk, &[("ada", "80"), ("Bo Tan-bo", "missing")]);
+    desk
+}
+
+#[test]
+fn regrade_repeats_every_setting_from_any_folder() {
+    let desk = graded_with_every_flag();
+    let first = contents(&desk, "out");
+    desk.run_in("double/sample", "regrade ../../out").exits(0).says("No marks changed");
+    assert!(contents(&desk, "out") == first, "the same run gave other files");
+
+    desk.run("regrade out --late-penalty 5").exits(0).says("ada: 80 -> 90");
+    desk.run("regrade out").exits(0).says("No marks changed");
+    assert!(desk.read("out/import-list.csv").contains("ada,Ada Lin,90"));
+}
+
+#[test]
+fn regrade_follows_a_course_that_was_moved_and_names_what_is_gone() {
+    let desk = graded_with_every_flag();
+    fs::create_dir(desk.path("2026")).unwrap();
+    for name in ["double", "class", "roster.csv", "out"] {
+        fs::rename(desk.path(name), desk.path("2026").join(name)).unwrap();
+    }
+    desk.run("regrade 2026/out").exits(0).says("No marks changed");
+    fs::remove_file(desk.path("2026/roster.csv")).unwrap();
+    desk.run("regrade 2026/out").exits(2).says("roster.csv, which is not there now");
+    desk.run("regrade 2026/double").exits(2).says("was not written by `casegrade grade`");
+}
+
+#[test]
+fn grade_says_which_setting_of_the_last_run_is_gone() {
+    let desk = graded_with_every_flag();
+    let ran = desk.run(GRADE).exits(0).says("`casegrade regrade out` keeps every setting");
+    ran.says("--roster")
+        .says("--due '2026-02-09 23:59:")
+        .says("--late-penalty 10")
+        .says("--waive history");
+}
+
+#[test]
+fn every_changed_mark_is_logged_with_its_time_and_its_cause() {
+    let desk = class();
+    desk.run(GRADE).exits(0);
+    enter(&desk, "bo", "deduction", "5");
+    desk.run("regrade out").exits(0);
+    desk.run("regrade out").exits(0);
+    desk.write("class/ada/main.c", worth(75)).run("regrade out").exits(0);
+    let time = regex::Regex::new(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [+-]\d\d:\d\d").unwrap();
+    assert_eq!(
+        time.replace_all(&desk.read("out/changes.csv"), "TIME"),
+        "\u{feff}when,submission,from,to,why\n\
+         TIME,bo,75,70,the marks file changed\n\
+         TIME,ada,100,75,the submission changed; sample/4 is now wrong-output\n"
+    );
+}
+
+#[test]
+fn the_marks_of_another_problem_are_kept_but_a_problem_may_be_edited_or_moved() {
+    let desk = Desk::with(&[
+        ("hw1/cases/1.in", "1\n"),
+        ("hw1/cases/1.ans", "2\n"),
+        ("hw2/cases/1.in", "5\n"),
+        ("hw2/cases/1.ans", "25\n"),
+        ("class/ada/main.sh", "echo 2"),
+    ]);
+    desk.run("grade hw1/cases class --out out").exits(0);
+    enter(&desk, "ada", "override", "90");
+    desk.run("grade hw2/cases class --out out").exits(2).says("another problem").says("hw1/cases");
+
+    desk.write("hw1/cases/2.in", "2\n").write("hw1/cases/2.ans", "4\n");
+    desk.run("grade hw1/cases class --out out").exits(0);
+    fs::rename(desk.path("hw1/cases"), desk.path("doubling")).unwrap();
+    desk.run("grade doubling class --out out").exits(0);
+    assert_marks(&desk, &[("ada", "90")]);
 }
 
 #[test]

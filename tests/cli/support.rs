@@ -113,6 +113,17 @@ impl Desk {
         Ran::of(&mut self.command(shlex::split(line).unwrap()))
     }
 
+    pub fn run_in(&self, folder: &str, line: &str) -> Ran {
+        Ran::of(self.command(shlex::split(line).unwrap()).current_dir(self.path(folder)))
+    }
+
+    /// Returns the names of the files.
+    pub fn unzip(&self, zip: &str, folder: &str) -> Vec<String> {
+        let mut archive = zip::ZipArchive::new(fs::File::open(self.path(zip)).unwrap()).unwrap();
+        archive.extract(self.path(folder)).unwrap();
+        archive.file_names().map(|name| name.unwrap().into_owned()).collect()
+    }
+
     /// The entry of one submission in `FOLDER/results.json`.
     pub fn result(&self, folder: &str, submission: &str) -> Value {
         let all: Value =

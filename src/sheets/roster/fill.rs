@@ -64,7 +64,12 @@ impl Roster {
         }
         let mut notes = vec![self.summary(marked, grades)];
         notes.extend(self.notes.iter().cloned());
-        notes.extend(remarks.iter().map(|(remark, ids)| format!("{remark}: {}", ids.join(", "))));
+        for (remark, submissions) in remarks {
+            // A group's submission is remarked on once for each member.
+            let mut seen = std::collections::HashSet::new();
+            let distinct = Vec::from_iter(submissions.into_iter().filter(|it| seen.insert(*it)));
+            notes.push(format!("{remark}: {}", distinct.join(", ")));
+        }
         let quoting = match self.lms {
             Some(Lms::Blackboard) => csv::QuoteStyle::Always,
             _ => csv::QuoteStyle::Necessary,

@@ -74,21 +74,22 @@ fn english_header(table: &Table) -> Option<Vec<String>> {
         header[1] = "Full name";
     }
     email.into_iter().for_each(|column| header[column] = "Email address");
-    let is_words =
-        |cell: &str| cell.contains(char::is_alphabetic) && (cell.contains(' ') || !cell.is_ascii());
-    let is_status =
-        |&column: &usize| cells(column).all(|cell| !cell.is_empty()) && cells(column).any(is_words);
+    let is_words = |&column: &usize| cells(column).all(|cell| cell.contains(char::is_alphabetic));
+    let is_deadline =
+        |column| column < grade && cells(column).all(|cell| cell.is_empty() || is_time(cell));
+    let has_deadlines = |&status: &usize| (status + 1..=status + 3).all(is_deadline);
     let has_extension = |&column: &usize| {
         cells(column).any(|cell| cell.contains(" - ") && moodle::looks_like_time(cell))
     };
     let between = after_identity..grade;
-    let status = between.clone().find(has_extension).or_else(|| between.clone().find(is_status));
+    // The status comes before the group, so the first column of words is never the group's.
+    let words = between.clone().filter(is_words);
+    let status = words.clone().find(has_extension).or(words.clone().find(has_deadlines));
+    let status = status.or(words.clone().next());
     between.for_each(|column| header[column] = "Group");
     if let Some(status) = status {
         header[status] = "Status";
-        let is_deadline =
-            |column| column < grade && cells(column).all(|cell| cell.is_empty() || is_time(cell));
-        if (status + 1..=status + 3).all(is_deadline) {
+        if has_deadlines(&status) {
             header[status + 1..=status + 3].copy_from_slice(&["", "Due date", ""]);
         }
     }
