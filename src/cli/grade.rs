@@ -79,7 +79,7 @@ pub fn grade(
     };
     let roster = outputs::read_roster(&manifest)?;
     let wanted = build::wanted_by(assignment, Purpose::Grading);
-    let Class { format, entries, missing, members } =
+    let Students { format, entries, missing, members } =
         read_class(&wanted, roster.as_ref(), &mut manifest)?;
 
     let folder =
@@ -151,7 +151,7 @@ pub fn ensure_rules_exist(waived: &[String], assignment: &Assignment) -> Result<
 }
 
 /// The students of this run. `members` are those of every shard.
-struct Class {
+struct Students {
     format: &'static str,
     entries: Vec<Entry>,
     missing: Vec<(String, Student)>,
@@ -159,7 +159,11 @@ struct Class {
 }
 
 /// Adds what there is to say about the class to `manifest`.
-fn read_class(wanted: &Wanted, roster: Option<&Roster>, manifest: &mut Manifest) -> Result<Class> {
+fn read_class(
+    wanted: &Wanted,
+    roster: Option<&Roster>,
+    manifest: &mut Manifest,
+) -> Result<Students> {
     let Manifest { settings, notes, .. } = manifest;
     let course = Course {
         wanted,
@@ -183,7 +187,7 @@ fn read_class(wanted: &Wanted, roster: Option<&Roster>, manifest: &mut Manifest)
         entries.retain(|entry| shard.holds(&entry.id));
         missing.retain(|(name, _)| shard.holds(name));
     }
-    Ok(Class { format, entries, missing, members })
+    Ok(Students { format, entries, missing, members })
 }
 
 /// `TZ` holds a zone's name or a POSIX rule.

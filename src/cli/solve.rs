@@ -16,11 +16,11 @@ const MOST_INPUT: u64 = 8 * MIB;
 pub struct Args {
     /// The assignment to solve
     #[arg(value_enum)]
-    problem: Assignment,
+    problem: SolverName,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Assignment {
+enum SolverName {
     /// Reads go.txt in this folder, then a row and a column from standard input
     Go,
     /// Reads recorded games from standard input
@@ -30,8 +30,8 @@ enum Assignment {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let answer = match args.problem {
-        Assignment::Go => go()?,
-        Assignment::NInARow => {
+        SolverName::Go => go()?,
+        SolverName::NInARow => {
             let stdin = read_until(|_| false)?;
             solvers::solve(Solver::NInARow, &Input { stdin, ..Input::default() })?
         }

@@ -2,15 +2,15 @@
 
 mod paths;
 mod report;
+mod sanitizer_check;
 mod sanitizers;
-mod scored;
 mod side_build;
 mod slips;
 mod warnings;
 
 use anyhow::Result;
 
-pub use scored::{Sanitized, SanitizerCheck};
+pub use sanitizer_check::{Sanitized, SanitizerCheck};
 
 use crate::build::{Built, Recipe};
 use crate::judge::{Judge, PreparedCase, Runner};

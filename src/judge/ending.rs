@@ -99,3 +99,32 @@ fn repeats_itself(output: &[u8]) -> bool {
     let last_words = &output[output.len().saturating_sub(64)..];
     !last_words.is_empty() && memchr::memmem::find_iter(output, last_words).nth(3).is_some()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(ending: Ending, stderr: &str, any_exit: bool) -> Option<Verdict> {
+        let (stdout, files, cpu) = Default::default();
+        let run = Execution { ending, stdout, stderr: stderr.into(), files, cpu };
+        Fault::of(&run, &Limits::default(), any_exit).map(|fault| fault.verdict)
+    }
+
+    #[test]
+    fn an_excused_exit_status_does_not_excuse_a_breakdown() {
+        assert_eq!(verdict(Ending::Exited(1), "No stone there", false), Some(Verdict::BadExit));
+        assert_eq!(verdict(Ending::Exited(1), "No stone there", true), None);
+        let traceback = "Traceback (most recent call last):";
+        assert_eq!(verdict(Ending::Exited(1), traceback, true), Some(Verdict::BadExit));
+        assert_eq!(verdict(Ending::Signalled(11), "", true), Some(Verdict::Crashed));
+    }
+
+    #[test]
+    fn a_failed_allocation_is_a_memory_limit_unless_the_program_recovers() {
+        assert_eq!(
+            verdict(Ending::Signalled(6), "std::bad_alloc", false),
+            Some(Verdict::MemoryLimit)
+        );
+        assert_eq!(verdict(Ending::Exited(0), "caught std::bad_alloc", false), None);
+    }
+}

@@ -15,7 +15,7 @@ const RECORD: &str = "expected.toml";
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Record {
+struct ExpectedFile {
     #[serde(rename = "format")]
     _format: Option<u32>,
     #[serde(default)]
@@ -29,7 +29,7 @@ pub fn samples(problem: &Problem) -> Result<Vec<Sample>> {
     }
     let path = folder.join(RECORD);
     let source = if path.exists() { Source::read(&path)? } else { Source::default() };
-    let mut recorded = source.parse::<Record>()?.submissions;
+    let mut recorded = source.parse::<ExpectedFile>()?.submissions;
     let mut samples = Vec::new();
     for entry in disk::children(&folder)?.into_iter().filter(|entry| *entry != path) {
         let name = disk::file_name(&entry).into_owned();

@@ -84,6 +84,7 @@ pub fn write(grade: &Grade, secret: Visibility, out: impl Write) -> Result<()> {
         }));
     }
     // Gradescope has no way to hold work, and would turn the lack of a score into a zero.
+    // An open hold takes no points, and unclear output earns none.
     Results::new(Some(mark.rounded(&mark.points)), mark.status, overview(view), tests).write(out)
 }
 

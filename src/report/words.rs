@@ -103,7 +103,8 @@ pub fn if_accepted(Grade { mark, .. }: &Grade) -> Option<String> {
 pub fn columns(grade: &Grade) -> Vec<(&str, Option<Score>)> {
     let mut columns = Vec::new();
     for (exercise, mark) in grade.exercises() {
-        let known = |score| mark.judged_status.was_checked().then_some(score);
+        let is_known = mark.judged_status.was_checked() || grade.mark.status.has_mark();
+        let known = |score| is_known.then_some(score);
         match grade.evidence.assignment {
             Some(_) => columns.push((&*exercise.problem, known(mark.rounded(&mark.points)))),
             None => {

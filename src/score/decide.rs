@@ -109,23 +109,23 @@ fn reply_of(row: &MarksRow, exercise: Option<&str>, concern: &Concern) -> Option
 
 /// How well a name in the marks file fits a concern, the loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum Closeness {
     /// Its kind, its exercise, a folder above its case, or a wildcard.
     Pattern,
     Name,
     NameWithExercise,
 }
 
-fn fit(written: &str, exercise: Option<&str>, concern: &Concern) -> Option<Fit> {
+fn fit(written: &str, exercise: Option<&str>, concern: &Concern) -> Option<Closeness> {
     let (written, name) = (written.to_lowercase(), concern.name()?.to_lowercase());
     let qualified = |name: &str| format!("{}/{name}", exercise.unwrap_or_default().to_lowercase());
     let selector = Selector::new([&written]);
     let is_picked = |name: &str| selector.matches(name) || selector.matches(&qualified(name));
     if written == qualified(&name) {
-        Some(Fit::NameWithExercise)
+        Some(Closeness::NameWithExercise)
     } else if written == name {
-        Some(Fit::Name)
+        Some(Closeness::Name)
     } else {
-        (is_picked(&name) || is_picked(concern.kind())).then_some(Fit::Pattern)
+        (is_picked(&name) || is_picked(concern.kind())).then_some(Closeness::Pattern)
     }
 }

@@ -29,7 +29,7 @@ pub struct RowsByOwner {
 /// Owners by what a spreadsheet leaves of their name or id, which is `7` for `007`.
 type Index<'a> = HashMap<String, Vec<&'a Owner>>;
 
-struct Finder<'a> {
+struct OwnerFinder<'a> {
     by_name: Index<'a>,
     by_id: Index<'a>,
     /// How many rows give each name, exactly.
@@ -38,7 +38,7 @@ struct Finder<'a> {
 
 impl MarksFile {
     pub fn by_owner(&self, owners: &[Owner]) -> RowsByOwner {
-        let finder = Finder::new(self, owners);
+        let finder = OwnerFinder::new(self, owners);
         let mut found = RowsByOwner::default();
         let mut claims = Vec::new();
         for (row, content) in self.rows.iter().filter_map(|row| Some((row, row.content.as_ref()?)))
@@ -69,7 +69,7 @@ impl MarksFile {
     }
 }
 
-impl<'a> Finder<'a> {
+impl<'a> OwnerFinder<'a> {
     fn new(file: &'a MarksFile, owners: &'a [Owner]) -> Self {
         let (mut by_name, mut by_id, mut rows_naming) =
             (Index::new(), Index::new(), HashMap::new());

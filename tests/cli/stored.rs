@@ -1,5 +1,6 @@
 //! What users stored with a released casegrade still opens. The fixtures are never regenerated.
 
+use crate::classroom::{assert_marks, assert_tells};
 use crate::support::Desk;
 
 #[test]
@@ -11,4 +12,35 @@ fn a_problem_results_and_a_marks_file_of_format_1_are_read_whole() {
     assert_eq!((&ana["score"], &ana["judgement"]["comment"]), (&8.5.into(), &"Indent it.".into()));
     assert_eq!(ana.get("review"), None);
     assert_eq!(desk.result("marks", "bo.sh")["score"], 5);
+}
+
+/// What commit 0ce1711 gave for `format-1-holds`.
+const MARKS_OF_FORMAT_1: [(&str, &str); 5] = [
+    ("accepted", "100"),
+    ("unclear", "100"),
+    ("waiting", "held"),
+    ("changed", "28.33"),
+    ("Z-absent", "0"),
+];
+
+#[test]
+fn decisions_of_format_1_hold_for_the_work_that_they_were_made_on() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/format-1-holds", ".");
+    std::fs::rename(desk.path("marks"), desk.path("out")).unwrap();
+    desk.run("regrade out").exits(2).says("casegrade grade PROBLEM SUBMISSIONS --out out --roster");
+    desk.run("grade sum class --out out --roster roster.csv").exits(0).says("No marks changed");
+    assert_marks(&desk, &MARKS_OF_FORMAT_1);
+    assert_tells(&desk, "changed", "review", "has changed since");
+    desk.write("class/accepted/main.sh", "echo").run("regrade out").exits(0);
+    assert_eq!(desk.result("out", "accepted")["status"], "held");
+}
+
+#[test]
+fn shards_of_format_1_are_merged() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/format-1-holds", ".");
+    desk.run("merge shard-1 shard-2 --out out --roster roster.csv --marks marks/marks.csv")
+        .exits(0);
+    assert_marks(&desk, &MARKS_OF_FORMAT_1);
 }

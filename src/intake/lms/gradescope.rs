@@ -17,7 +17,7 @@ const METADATA: &str = "submission_metadata.yml";
 
 /// The keys are Ruby symbols, so their text starts with a colon.
 #[derive(Deserialize)]
-struct Record {
+struct SubmissionMetadata {
     #[serde(rename = ":submitters", alias = "submitters")]
     submitters: Option<Vec<Submitter>>,
     #[serde(rename = ":created_at", alias = "created_at")]
@@ -75,7 +75,7 @@ pub fn take(nodes: &mut Vec<Node>, zone: &TimeZone, uploads: &mut Uploads) -> Re
     Ok(())
 }
 
-fn records(metadata: &Node) -> Result<BTreeMap<String, Record>> {
+fn records(metadata: &Node) -> Result<BTreeMap<String, SubmissionMetadata>> {
     let blob = metadata.blob().filter(|blob| blob.size <= limits::METADATA);
     let blob = blob
         .with_context(|| format!("it is not a file of at most {} MiB", limits::METADATA / MIB))?;

@@ -30,7 +30,7 @@ impl<'a> Calls<'a> {
     pub fn read(forest: &'a Forest, outline: &Outline<'a>) -> Self {
         let dead = dead_code(forest);
         let live = || forest.nodes().filter(|node| !dead.contains(&node.id));
-        let mut finder = Finder { outline, bound: HashMap::new(), passed: Vec::new() };
+        let mut finder = CallFinder { outline, bound: HashMap::new(), passed: Vec::new() };
         let mut all = Vec::new();
         let mut add = |node, arguments: &[Node<'a>], targets: Targets| {
             for (to, link) in targets {
@@ -120,7 +120,7 @@ fn roots(forest: &Forest, outline: &Outline) -> Targets {
     (0..outline.functions.len()).filter_map(|index| Some((index, link(index)?))).collect()
 }
 
-struct Finder<'o, 'a> {
+struct CallFinder<'o, 'a> {
     outline: &'o Outline<'a>,
     /// The functions that each variable is set to.
     bound: HashMap<usize, Vec<usize>>,
@@ -128,7 +128,7 @@ struct Finder<'o, 'a> {
     passed: Vec<usize>,
 }
 
-impl<'a> Finder<'_, 'a> {
+impl<'a> CallFinder<'_, 'a> {
     /// Where `node` is a function used as a value, notes where that goes.
     fn note_value(&mut self, node: Node<'a>) -> Targets {
         let functions = self.functions_in(node);

@@ -30,7 +30,8 @@ pub enum Demand {
 }
 
 pub(super) fn decide(program: &Analysis, features: &Features, demand: Demand) -> RuleFindings {
-    let finder = Finder { program, demand, in_use: program.calls.in_use(CallCertainty::Possible) };
+    let finder =
+        FeatureFinder { program, demand, in_use: program.calls.in_use(CallCertainty::Possible) };
     let searches = (features.calls.iter().map(|name| finder.call(name)))
         .chain(features.headers.iter().map(|name| finder.header(name)))
         .chain(features.constructs.iter().map(|name| finder.construct(name)));
@@ -49,13 +50,13 @@ pub(super) fn decide(program: &Analysis, features: &Features, demand: Demand) ->
     findings
 }
 
-struct Finder<'p, 'a> {
+struct FeatureFinder<'p, 'a> {
     program: &'p Analysis<'a>,
     demand: Demand,
     in_use: Vec<bool>,
 }
 
-impl<'a> Finder<'_, 'a> {
+impl<'a> FeatureFinder<'_, 'a> {
     fn places(&self, nodes: impl Iterator<Item = Node<'a>>) -> Vec<Place> {
         let program = self.program;
         let can_run = |node| {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::target::{self, ColumnChoice};
-use super::{Identity, Roster, keep};
+use super::{IdentityColumns, Roster, keep};
 use crate::model::Lms;
 use crate::sheets::table::{self, Table, key};
 
@@ -26,7 +26,7 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         })
     })?;
     let (header, kept) = keep(table, &["Last Name", "First Name", "Username"], target.column);
-    let identity = Identity::of(table, table.column(&["Username"]));
+    let identity = IdentityColumns::of(table, table.column(&["Username"]));
     let (students, others): (Vec<_>, Vec<_>) =
         table.rows.iter().partition(|row| row.filled(identity.id).is_some());
     Ok(Roster {

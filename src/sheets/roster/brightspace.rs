@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::target::{self, ColumnChoice};
-use super::{Identity, Roster, keep};
+use super::{IdentityColumns, Roster, keep};
 use crate::model::Lms;
 use crate::sheets::table::{self, Table};
 
@@ -23,7 +23,7 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
     let target = target::choose(table, choice, |_, heading| title(heading))?;
     let (mut header, kept) = keep(table, &IDS, target.column);
     header.push(END.to_owned());
-    let identity = Identity::of(table, table.column(&IDS));
+    let identity = IdentityColumns::of(table, table.column(&IDS));
     let end = table.column(&[END]);
     let (mut people, mut others) = (Vec::new(), Vec::new());
     for row in &table.rows {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::target::{self, ColumnChoice};
-use super::{Identity, Person, Roster, keep};
+use super::{IdentityColumns, Person, Roster, keep};
 use crate::model::Lms;
 use crate::sheets::number;
 use crate::sheets::table::{self, Table, key};
@@ -51,7 +51,7 @@ fn leading(table: &Table) -> Vec<&'static str> {
 }
 
 pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
-    let identity = Identity::of(table, table.column(&["ID"]));
+    let identity = IdentityColumns::of(table, table.column(&["ID"]));
     let (students, others): (Vec<_>, Vec<_>) =
         table.rows.iter().partition(|row| row.filled(identity.id).is_some());
     let possible =

@@ -6,7 +6,7 @@ use crate::sheets::table::{Row, Table};
 use crate::sheets::{text_cell, whole_number};
 
 /// The columns that say who a row is about, in most layouts.
-pub struct Identity {
+pub struct IdentityColumns {
     pub id: Option<usize>,
     /// The whole name, or the first and the last.
     pub names: Vec<usize>,
@@ -36,7 +36,7 @@ pub const OTHER_IDS: [&str; 17] = [
 pub const FULL_NAMES: [&str; 4] = ["Student", "Full name", "Student name", "Name"];
 pub const EMAILS: [&str; 2] = ["Email", "Email address"];
 
-impl Identity {
+impl IdentityColumns {
     pub fn of(table: &Table, id: Option<usize>) -> Self {
         let first = table.column(&["First Name", "Given name"]);
         let last = table.column(&["Last Name", "Surname", "Family name"]);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Roster;
-use super::identity::{EMAILS, FULL_NAMES, Identity, OTHER_IDS};
+use super::identity::{EMAILS, FULL_NAMES, IdentityColumns, OTHER_IDS};
 use super::target::ColumnChoice;
 use crate::model::Student;
 use crate::sheets::table::{self, Table};
@@ -24,7 +24,7 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
         kept.push(None);
         table.header.len()
     });
-    let identity = Identity::of(table, table.column(&OTHER_IDS));
+    let identity = IdentityColumns::of(table, table.column(&OTHER_IDS));
     let mut people: Vec<_> = table.rows.iter().map(|row| identity.person(row, &kept)).collect();
     people.retain(|person| person.student != Student::default());
     for cell in people.iter_mut().flat_map(|person| &mut person.cells) {

@@ -16,7 +16,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use self::identity::{Identity, keep};
+use self::identity::{IdentityColumns, keep};
 use self::matching::Claim;
 use self::target::ColumnChoice;
 use super::table::{self, Spreadsheet, Table};

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::target::{self, ColumnChoice};
-use super::{Identity, Person, Roster};
+use super::{IdentityColumns, Person, Roster};
 use crate::intake::written_time;
 use crate::model::{Lms, Receipt};
 use crate::sheets::number;
@@ -36,7 +36,7 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
     let found =
         HEADINGS.iter().filter_map(|name| Some(((*name).to_owned(), Some(table.column(&[name])?))));
     let (header, kept): (Vec<_>, Vec<_>) = found.unzip();
-    let identity = Identity::of(table, table.column(&["Identifier"]));
+    let identity = IdentityColumns::of(table, table.column(&["Identifier"]));
     let (students, others): (Vec<_>, Vec<_>) =
         table.rows.iter().partition(|row| participant(row, &identity).is_some());
     let mut notes = identity.passed_over(others);
@@ -97,7 +97,7 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
 }
 
 /// `7301` for `Participant 7301`.
-fn participant<'a>(row: &'a Row, identity: &Identity) -> Option<&'a str> {
+fn participant<'a>(row: &'a Row, identity: &IdentityColumns) -> Option<&'a str> {
     row.filled(identity.id)?
         .rsplit(|c: char| !c.is_ascii_digit())
         .next()

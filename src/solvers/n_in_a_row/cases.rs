@@ -5,7 +5,7 @@ use super::board::{
 };
 use super::generate::{any_record, plain_names};
 use super::plan::{Plan, full_board, play_on, possible_lasts, wrapped_lines};
-use super::{MOST_GAMES, Record, write};
+use super::{GameRecord, MOST_GAMES, write};
 use crate::model::Input;
 use crate::solvers::dice::Dice;
 
@@ -28,8 +28,8 @@ pub fn fresh_cases(dice: &mut Dice) -> Vec<(String, Input)> {
 
 impl Cases<'_> {
     fn add(&mut self, name: impl Into<String>, boards: impl IntoIterator<Item = Board>) {
-        let named = |board| Record { board, names: plain_names(self.dice) };
-        let records: Vec<Record> = boards.into_iter().take(MOST_GAMES).map(named).collect();
+        let named = |board| GameRecord { board, names: plain_names(self.dice) };
+        let records: Vec<GameRecord> = boards.into_iter().take(MOST_GAMES).map(named).collect();
         self.made.push((name.into(), write(&records)));
     }
 
@@ -137,7 +137,7 @@ impl Cases<'_> {
             for game in [TIC_TAC_TOE, CONNECT_FOUR, CONNECT_FOUR, TIC_TAC_TOE] {
                 let line = self.dice.pick(&game.lines(ACROSS, game.line));
                 let boards = self.taking(game, line.as_slice()).into_iter().take(2);
-                records.extend(boards.map(|board| Record { board, names: names.clone() }));
+                records.extend(boards.map(|board| GameRecord { board, names: names.clone() }));
                 names.reverse();
             }
             self.made.push((format!("names/{name}"), write(&records)));
@@ -147,7 +147,7 @@ impl Cases<'_> {
     fn rounds(&mut self) {
         for (name, games) in [("one-game", 1), ("ten-games", 10), ("hundred-games", MOST_GAMES)] {
             let mixed = |_| any_record(self.dice, CONNECT_FOUR.area());
-            let records: Vec<Record> = (0..games).map(mixed).collect();
+            let records: Vec<GameRecord> = (0..games).map(mixed).collect();
             self.made.push((format!("rounds/{name}"), write(&records)));
         }
         let dice = &mut *self.dice;

@@ -2,7 +2,7 @@
 
 use super::board::{Board, CONNECT_FOUR, Cell, DIRECTIONS, Game, TIC_TAC_TOE};
 use super::plan::{Plan, play_on, possible_lasts, wrapped_lines};
-use super::{MOST_GAMES, Record, write};
+use super::{GameRecord, MOST_GAMES, write};
 use crate::model::Input;
 use crate::solvers::dice::Dice;
 
@@ -31,7 +31,7 @@ pub fn generate(dice: &mut Dice, most_moves: usize) -> Input {
     write(&(0..games).map(|_| any_record(dice, most_moves)).collect::<Vec<_>>())
 }
 
-pub fn any_record(dice: &mut Dice, most_moves: usize) -> Record {
+pub fn any_record(dice: &mut Dice, most_moves: usize) -> GameRecord {
     let game = dice.one_of([TIC_TAC_TOE, CONNECT_FOUR, CONNECT_FOUR]);
     let board = any_board(dice, game, most_moves.min(game.area()));
     let mut names = plain_names(dice);
@@ -43,7 +43,7 @@ pub fn any_record(dice: &mut Dice, most_moves: usize) -> Record {
     if dice.percent(2) {
         names.truncate(1);
     }
-    Record { board, names }
+    GameRecord { board, names }
 }
 
 pub fn plain_names(dice: &mut Dice) -> Vec<String> {

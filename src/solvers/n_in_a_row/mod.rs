@@ -21,14 +21,14 @@ const MOST_GAMES: usize = 100;
 
 /// One line of the input.
 #[derive(Clone)]
-struct Record {
+struct GameRecord {
     /// After every move, those that follow a win included.
     board: Board,
     /// The name on each move. A shorter list repeats.
     names: Vec<String>,
 }
 
-impl Record {
+impl GameRecord {
     fn name(&self, turn: usize) -> &str {
         &self.names[turn % self.names.len()]
     }
@@ -50,7 +50,7 @@ pub fn solve(input: &Input) -> Result<String, BadInput> {
     Ok(output)
 }
 
-fn read(input: &Input) -> Result<Vec<Record>, BadInput> {
+fn read(input: &Input) -> Result<Vec<GameRecord>, BadInput> {
     let bad = |line, cause: String| BadInput::at(STDIN, line, cause);
     let lines = filled_lines(&input.stdin);
     let Some(((line, first), games)) = lines.split_first() else {
@@ -75,13 +75,13 @@ fn read(input: &Input) -> Result<Vec<Record>, BadInput> {
     Ok(records)
 }
 
-fn read_record(text: &str) -> Result<Record, String> {
+fn read_record(text: &str) -> Result<GameRecord, String> {
     let mut words = text.split_ascii_whitespace();
     let name = words.next().unwrap_or_default();
     let game = GAMES.into_iter().find(|game| game.name == name);
     let game =
         game.ok_or_else(|| format!("{} is not `TicTacToe` or `ConnectFour`", quoted(name)))?;
-    let mut record = Record { board: Board::new(game), names: Vec::new() };
+    let mut record = GameRecord { board: Board::new(game), names: Vec::new() };
     let mut won = false;
     for (turn, word) in (1..).zip(words) {
         match read_move(&record.board, word) {
@@ -123,7 +123,7 @@ fn number(digits: &str) -> Option<usize> {
     whole.then(|| digits.parse().unwrap_or(usize::MAX))
 }
 
-fn write(records: &[Record]) -> Input {
+fn write(records: &[GameRecord]) -> Input {
     let mut text = format!("{}\n", records.len());
     for record in records {
         text.push_str(record.board.game.name);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::board::{Board, Cell, DIRECTIONS};
 use super::generate::PLAIN_NAMES;
 use super::plan::{Plan, possible_lasts};
-use super::{Record, read, write};
+use super::{GameRecord, read, write};
 use crate::model::Input;
 use crate::solvers::dice::Dice;
 use crate::solvers::{BadInput, Weight, runs};
@@ -14,8 +14,8 @@ pub fn weigh(input: &Input) -> Result<Weight, BadInput> {
     read(input).map(|records| weight(&records))
 }
 
-fn weight(records: &[Record]) -> Weight {
-    let oddness = |record: &Record| {
+fn weight(records: &[GameRecord]) -> Weight {
+    let oddness = |record: &GameRecord| {
         let odd = |turn: &usize| record.name(*turn) != PLAIN_NAMES[turn % 2];
         (0..record.board.moves.len()).filter(odd).count()
     };
@@ -29,7 +29,7 @@ fn weight(records: &[Record]) -> Weight {
 }
 
 pub fn shrink(input: &Input) -> impl Iterator<Item = Input> + use<> {
-    let records: Rc<[Record]> = read(input).unwrap_or_default().into();
+    let records: Rc<[GameRecord]> = read(input).unwrap_or_default().into();
     let (limit, length) = (weight(&records), records.len());
     let edits = [dropped, emptied].into_iter().flat_map({
         let records = records.clone();
@@ -52,21 +52,21 @@ pub fn shrink(input: &Input) -> impl Iterator<Item = Input> + use<> {
     candidates.filter(move |kept| !kept.is_empty() && weight(kept) < limit).map(|kept| write(&kept))
 }
 
-fn dropped(_: &[Record]) -> Vec<Record> {
+fn dropped(_: &[GameRecord]) -> Vec<GameRecord> {
     Vec::new()
 }
 
-fn emptied(records: &[Record]) -> Vec<Record> {
+fn emptied(records: &[GameRecord]) -> Vec<GameRecord> {
     records.iter().filter_map(|record| with_moves(record, &[])).collect()
 }
 
 /// The same players making other moves, if those are legal.
-fn with_moves(record: &Record, moves: &[Cell]) -> Option<Record> {
-    Some(Record { board: Board::after(record.board.game, moves)?, names: record.names.clone() })
+fn with_moves(record: &GameRecord, moves: &[Cell]) -> Option<GameRecord> {
+    Some(GameRecord { board: Board::after(record.board.game, moves)?, names: record.names.clone() })
 }
 
 /// Only the start of the game; or without a run of moves.
-fn cut(record: &Record) -> Vec<Record> {
+fn cut(record: &GameRecord) -> Vec<GameRecord> {
     let moves = &record.board.moves;
     let starts = (1..moves.len()).map(|kept| moves[..kept].to_vec());
     let gaps = runs(moves.len()).map(|run| [&moves[..run.start], &moves[run.end..]].concat());
@@ -74,7 +74,7 @@ fn cut(record: &Record) -> Vec<Record> {
 }
 
 /// Without one move of each player, so that all other moves keep their player.
-fn without_pairs(record: &Record) -> Vec<Record> {
+fn without_pairs(record: &GameRecord) -> Vec<GameRecord> {
     let moves = &record.board.moves;
     let mut candidates = Vec::new();
     for early in 0..moves.len() {
@@ -90,7 +90,7 @@ fn without_pairs(record: &Record) -> Vec<Record> {
 
 /// The quickest games to the same decisive cells. Taking moves out seldom finds these, since
 /// the discs above fall and the turns shift.
-fn replanned(record: &Record) -> Vec<Record> {
+fn replanned(record: &GameRecord) -> Vec<GameRecord> {
     let (game, moves) = (record.board.game, &record.board.moves);
     let decided = record.board.before_win().map_or(moves.len(), |(board, _)| board.moves.len() + 1);
     let Some(turn) = decided.checked_sub(1) else { return Vec::new() };
@@ -114,20 +114,20 @@ fn replanned(record: &Record) -> Vec<Record> {
                 let longer: Vec<Cell> = board.moves.iter().copied().chain(one_more).collect();
                 candidates.extend(with_moves(record, &longer));
             }
-            candidates.push(Record { board, names: record.names.clone() });
+            candidates.push(GameRecord { board, names: record.names.clone() });
         }
     }
     candidates.sort_by_key(|candidate| candidate.board.moves.len());
     candidates
 }
 
-fn renamed(record: &Record) -> Vec<Record> {
+fn renamed(record: &GameRecord) -> Vec<GameRecord> {
     let [first, second, ..] = PLAIN_NAMES;
     let pairs = match record.names.as_slice() {
         [one, other, ..] => vec![[first, second], [first, other], [one, second]],
         _ => vec![[first, second]],
     };
     let named =
-        |names: [&str; 2]| Record { names: names.map(String::from).into(), ..record.clone() };
+        |names: [&str; 2]| GameRecord { names: names.map(String::from).into(), ..record.clone() };
     pairs.into_iter().map(named).collect()
 }

@@ -19,7 +19,7 @@ pub struct FoundBoards {
 
 /// A rule can look just like an empty row. Then the reading nearest to `expected` is taken.
 pub fn boards(shape: &Shape, lines: &[&str], expected: &[char]) -> FoundBoards {
-    let finder = Finder { shape, expected };
+    let finder = GridFinder { shape, expected };
     let mut found = FoundBoards::default();
     let mut stack = Vec::new();
     for (number, line) in lines.iter().chain(&["end"]).enumerate() {
@@ -48,12 +48,12 @@ fn drop_rules(stack: &mut Vec<Row>) {
     stack.retain(|row| spacing == 0 || row.spacing & spacing != 0);
 }
 
-struct Finder<'a> {
+struct GridFinder<'a> {
     shape: &'a Shape,
     expected: &'a [char],
 }
 
-impl Finder<'_> {
+impl GridFinder<'_> {
     fn boards_in(&self, stack: &[Row]) -> Vec<Board> {
         let mut readings = self.readings(stack);
         let paragraphs = stack.chunk_by(|above, below| above.line + 1 == below.line);
