@@ -19,6 +19,7 @@ impl HandInGrader<'_> {
         let pairs = Vec::from_iter(self.graders.iter().zip(&hand_in.exercises));
         Ok(Evidence {
             unplaced: hand_in.unplaced.clone(),
+            unplaced_code_hash: hand_in.unplaced_code_hash.clone(),
             guesses: hand_in.guesses.clone(),
             repairs: hand_in.repairs.clone(),
             ..self.evidence(submission, parallel::map(&pairs, |(grader, it)| exercise(grader, it))?)

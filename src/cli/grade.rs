@@ -14,7 +14,7 @@ use crate::digest::Digest;
 use crate::hunt::Hunter;
 use crate::intake::{self, Course, Entry, Wanted};
 use crate::judge::Judge;
-use crate::marks_folder::{Identity, Manifest, MarksFolder, Member, Record};
+use crate::marks_folder::{ClassMember, Identity, Manifest, MarksFolder, Record};
 use crate::model::{Assignment, Concern, Settings, Shard, Student};
 use crate::sheets::Roster;
 use crate::{load, text};
@@ -155,7 +155,7 @@ struct Students {
     format: &'static str,
     entries: Vec<Entry>,
     missing: Vec<(String, Student)>,
-    members: Vec<Member>,
+    members: Vec<ClassMember>,
 }
 
 /// Adds what there is to say about the class to `manifest`.

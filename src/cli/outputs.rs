@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::format::Format;
 use super::{Common, TROUBLE, console};
-use crate::marks_folder::{CHANGES, Manifest, MarksFolder, Member, Written};
+use crate::marks_folder::{CHANGES, ClassMember, Manifest, MarksFolder, Written};
 use crate::model::{Evidence, Grade, Status, Verdict};
 use crate::report::reasons::Reasons;
 use crate::report::terminal::{self, NOTICE, Page, STRONG, paint};
@@ -17,7 +17,7 @@ use crate::{exec, text};
 pub struct Run {
     pub manifest: Manifest,
     pub roster: Option<Roster>,
-    pub members: Vec<Member>,
+    pub members: Vec<ClassMember>,
     /// What was graded, in words.
     pub origin: String,
     /// What to run after editing the marks file.

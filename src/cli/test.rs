@@ -95,6 +95,11 @@ impl<'a> Request<'a> {
         if let Some(program) = program {
             ensure!(program.exists(), "there is no program {}", program.display());
         }
+        ensure!(
+            !cases.is_file(),
+            "{} is a file, and no folder of cases; name one program, or the folder that holds its files",
+            cases.display()
+        );
         let found = load::named(cases, args.problem.as_deref())?;
         if !args.command.is_empty() || (program.is_some() && args.problem.is_some()) {
             load::only(cases, &found)?;

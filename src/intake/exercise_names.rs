@@ -1,8 +1,9 @@
 //! Which exercise the name of a file or a folder points to.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use super::{Wanted, copies, names, source};
+use super::{Wanted, copies, names, source, suffix};
 use crate::file_kinds;
 
 /// How well a name fits an exercise, best first.
@@ -16,11 +17,17 @@ pub enum NameFit {
     Within(Reverse<usize>),
     /// `exercise1.c` for `ex1`, and `sum.c` for `1-sum`.
     Loose,
+    /// `q1.c` for `ex1`, where nothing fits that exercise better.
+    Number,
 }
 
 /// The exercises that a file is named for. Only a required file can be several exercises'.
 pub fn of_file(path: &str, wanted: &Wanted) -> Option<(NameFit, Vec<usize>)> {
     let name = names::base(wanted.undisguised(path).unwrap_or(path));
+    of_name(name, wanted).or_else(|| of_name(&suffix::unsuffixed(name, wanted)?.name, wanted))
+}
+
+fn of_name(name: &str, wanted: &Wanted) -> Option<(NameFit, Vec<usize>)> {
     let stem = words(names::archive_stem(name).unwrap_or_else(|| file_kinds::stem(name)));
     best(wanted, |exercise| {
         let is_asked_for = |file: &str| {
@@ -37,7 +44,7 @@ pub fn of_file(path: &str, wanted: &Wanted) -> Option<(NameFit, Vec<usize>)> {
 }
 
 /// The exercise that the innermost folder or archive around a file is named for.
-pub fn of_folders(path: &str, wanted: &Wanted) -> Option<usize> {
+pub fn of_folders(path: &str, wanted: &Wanted) -> Option<(NameFit, usize)> {
     names::folder(path).rsplit('/').find_map(|folder| {
         let folder = words(names::archive_stem(folder).unwrap_or(folder));
         // A word of an exercise's name, such as `list`, may as well be a module's folder.
@@ -45,8 +52,27 @@ pub fn of_folders(path: &str, wanted: &Wanted) -> Option<usize> {
             |fit: &NameFit| *fit != NameFit::Loose || folder.iter().any(|it| is_number(it));
         let found =
             best(wanted, |exercise| fit(&folder, &words(&exercise.name)).filter(is_telling));
-        found.map(|(_, exercises)| exercises[0])
+        found.map(|(fit, exercises)| (fit, exercises[0]))
     })
+}
+
+/// For each path, the exercise that has its number. Of several numbers, as in `lab3_1.c`, the one
+/// counts that tells most of the paths apart.
+pub fn by_numbers(paths: &[&str], wanted: &Wanted) -> Vec<Option<usize>> {
+    const MOST_NUMBERS: usize = 4;
+    let numbers = |name: &str| Vec::from_iter(words(name).into_iter().filter(|it| is_number(it)));
+    let own = Vec::from_iter(wanted.exercises.iter().map(|it| numbers(&it.name).pop()));
+    let exercise_of = |path: &str, place: usize| {
+        let plain = suffix::unsuffixed(names::base(path), wanted).filter(|it| it.is_certain);
+        let path = plain.map_or(path.to_owned(), |it| names::join(names::folder(path), &it.name));
+        let number = numbers(&path).into_iter().nth(place)?;
+        let mut having = (0..own.len()).filter(|&it| own[it].as_ref() == Some(&number));
+        having.next().filter(|_| having.next().is_none())
+    };
+    let readings = (0..MOST_NUMBERS)
+        .rev()
+        .map(|place| Vec::from_iter(paths.iter().map(|path| exercise_of(path, place))));
+    readings.max_by_key(|it| BTreeSet::from_iter(it.iter().flatten()).len()).unwrap_or_default()
 }
 
 /// Whether a file or folder has just the name of an exercise.
@@ -69,7 +95,8 @@ pub fn is_archive(path: &std::path::Path) -> bool {
 /// The exercises that one file or folder on disk is for, where a student names it.
 pub fn exercises_of_path(path: &std::path::Path, wanted: &Wanted) -> Vec<usize> {
     let (name, folder) = (crate::disk::file_name(path), crate::disk::folder_of(path));
-    let by_folder = |folder: &str| Vec::from_iter(of_folders(&format!("{folder}/"), wanted));
+    let by_folder =
+        |folder: &str| Vec::from_iter(of_folders(&format!("{folder}/"), wanted).map(|it| it.1));
     if path.is_dir() || is_archive(path) {
         return if is_exercise(&name, wanted) { by_folder(&name) } else { Vec::new() };
     }

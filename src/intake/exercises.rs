@@ -10,6 +10,7 @@ use wildmatch::WildMatch;
 use super::exercise_names::{self, NameFit};
 use super::gather::{Candidate, Gathered};
 use super::{Fault, HandIn, Wanted, clutter, names, source};
+use crate::digest::Digest;
 use crate::model::File;
 use crate::{file_kinds, scan};
 
@@ -30,6 +31,8 @@ struct Placement<'a> {
     is_source: bool,
     /// The exercise whose folder it lies in.
     folder: Option<usize>,
+    /// That folder has just the exercise's name. Otherwise it may be a wrapper, such as `quiz1`.
+    is_folder_exact: bool,
     named: Option<(NameFit, Vec<usize>)>,
     /// It lies in one exercise's folder, and is plainly another's.
     is_astray: bool,
@@ -40,11 +43,11 @@ pub fn share_out(gathered: Gathered, wanted: &Wanted) -> Result<(Vec<Portion>, H
     let placements = placements(&gathered.files, wanted);
     let exercise_of = |path: &str| {
         let named = || Some(exercise_names::of_file(path, wanted)?.1[0]);
-        exercise_names::of_folders(path, wanted).or_else(named)
+        exercise_names::of_folders(path, wanted).map(|(_, exercise)| exercise).or_else(named)
     };
-    let (mut portions, mut taken) = (Vec::new(), BTreeSet::new());
+    let (mut portions, mut taken, mut rest) = (Vec::new(), BTreeSet::new(), HandIn::default());
     for (index, exercise) in wanted.exercises.iter().enumerate() {
-        let (mut chosen, guess) = own_files(&placements, index);
+        let (mut chosen, guesses) = own_files(&placements, index);
         add_used_files(&mut chosen, &gathered.files, exercise)?;
         let files = Vec::from_iter(chosen.iter().map(|&file| gathered.files[file].clone()));
         let has_code = files
@@ -56,10 +59,19 @@ pub fn share_out(gathered: Gathered, wanted: &Wanted) -> Result<(Vec<Portion>, H
         let mut left_out = gathered.left_out.clone();
         left_out.retain(|path| exercise_of(path) == Some(index));
         let is_empty = files.is_empty() && unreadable.is_empty() && left_out.is_empty();
+        let named = files.iter().map(|it| &it.path).chain(&left_out);
+        let named = named.chain(unreadable.iter().map(|it| &it.path));
+        let unusable = Vec::from_iter(
+            named.filter(|path| exercise_of(path).is_some() && !is_expected_extra(path, wanted)),
+        );
+        if !has_code && !unusable.is_empty() {
+            let (name, files) = (&exercise.name, crate::text::some_of(&unusable));
+            rest.guesses.push(format!("{name} has no source that can be read, only {files}"));
+        }
         taken.extend(chosen);
         portions.push(Portion {
             lack: is_empty.then(|| lack(exercise)),
-            guesses: Vec::from_iter(guess),
+            guesses,
             gathered: Gathered {
                 files,
                 left_out,
@@ -70,14 +82,19 @@ pub fn share_out(gathered: Gathered, wanted: &Wanted) -> Result<(Vec<Portion>, H
         });
     }
 
-    let mut rest = HandIn::default();
     let mut passed_over = Vec::new();
-    for (_, file) in gathered.files.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+    for (_, placement) in placements.iter().enumerate().filter(|(at, _)| !taken.contains(at)) {
+        let file = placement.file;
         if !file.asides.is_empty() || is_expected_extra(&file.path, wanted) {
             passed_over.push(file.path.as_str());
             continue;
         }
-        rest.unplaced.push(file.path.clone());
+        match &placement.named {
+            Some((_, exercises)) if placement.is_source => portions[exercises[0]]
+                .guesses
+                .push(format!("{} is named for it too, and was not graded", file.path)),
+            _ => rest.unplaced.push(file.path.clone()),
+        }
         if wanted.is_code(&file.path) && rest.to_read.len() < MOST_UNPLACED_TO_READ {
             rest.to_read.push(File {
                 name: names::join("unplaced", &file.path),
@@ -85,6 +102,8 @@ pub fn share_out(gathered: Gathered, wanted: &Wanted) -> Result<(Vec<Portion>, H
             });
         }
     }
+    rest.unplaced_code_hash =
+        (!rest.to_read.is_empty()).then(|| Digest::default().add_files(&rest.to_read).hex());
     for path in gathered.left_out.iter().filter(|path| exercise_of(path).is_none()) {
         if clutter::is_document(path) && !is_expected_extra(path, wanted) {
             rest.unplaced.push(path.clone());
@@ -104,25 +123,45 @@ fn placements<'a>(files: &'a [Candidate], wanted: &Wanted) -> Vec<Placement<'a>>
     let place = |file: &'a Candidate| {
         let plain = wanted.undisguised(&file.path).unwrap_or(&file.path);
         let is_source = wanted.is_source(plain) && !source::is_header(plain);
-        let folder = exercise_names::of_folders(&file.path, wanted);
+        let (folder_fit, folder) = exercise_names::of_folders(&file.path, wanted).unzip();
+        let is_folder_exact = folder_fit == Some(NameFit::Exact);
         let named = exercise_names::of_file(&file.path, wanted);
         let is_anothers = |(fit, named): &(NameFit, Vec<usize>)| {
-            *fit != NameFit::Loose && folder.is_some_and(|folder| !named.contains(&folder))
+            (*fit != NameFit::Loose || !is_folder_exact)
+                && folder.is_some_and(|folder| !named.contains(&folder))
         };
         let is_astray =
             is_source && !source::is_called_main(plain) && named.as_ref().is_some_and(is_anothers);
-        Placement { file, is_source, folder, named, is_astray }
+        Placement { file, is_source, folder, is_folder_exact, named, is_astray }
     };
     let mut placements = Vec::from_iter(files.iter().map(place));
-    // A folder's only source is that exercise's, whatever it is called.
-    let staying = placements.iter().filter(|it| it.is_source && !it.is_astray);
-    let served = BTreeSet::from_iter(staying.map(|it| it.folder));
-    placements.iter_mut().for_each(|it| it.is_astray &= served.contains(&it.folder));
+    // The only source in an exercise's own folder is that exercise's, whatever it is called.
+    let folders = Vec::from_iter(placements.iter().filter(|it| it.is_source).map(|it| it.folder));
+    for it in placements.iter_mut().filter(|it| it.is_astray && it.is_folder_exact) {
+        it.is_astray = folders.iter().filter(|folder| **folder == it.folder).count() > 1;
+    }
+    place_by_numbers(&mut placements, wanted);
     placements
 }
 
+/// Gives an exercise that has no source those with its number in their path.
+fn place_by_numbers(placements: &mut [Placement], wanted: &Wanted) {
+    let sources = placements.iter().filter(|it| it.is_source);
+    let named = sources.clone().flat_map(|it| &it.named).flat_map(|(_, all)| all.clone());
+    let served = BTreeSet::from_iter(named.chain(sources.filter_map(|it| it.folder)));
+    let is_nameless = |it: &&mut Placement| {
+        it.is_source && it.folder.is_none() && it.named.is_none() && it.file.asides.is_empty()
+    };
+    let nameless = Vec::from_iter(placements.iter_mut().filter(is_nameless));
+    let paths = Vec::from_iter(nameless.iter().map(|it| it.file.path.as_str()));
+    for (found, placement) in exercise_names::by_numbers(&paths, wanted).into_iter().zip(nameless) {
+        let unserved = found.filter(|exercise| !served.contains(exercise));
+        placement.named = unserved.map(|exercise| (NameFit::Number, vec![exercise]));
+    }
+}
+
 /// The files in the exercise's folder and the best of those named for it, with any doubt about them.
-fn own_files(placements: &[Placement], exercise: usize) -> (BTreeSet<usize>, Option<String>) {
+fn own_files(placements: &[Placement], exercise: usize) -> (BTreeSet<usize>, Vec<String>) {
     let in_folder = |it: &Placement| it.folder == Some(exercise) && !it.is_astray;
     let has_folder = placements.iter().any(|it| in_folder(it) && it.is_source);
     let rank = |it: &Placement| {
@@ -142,11 +181,14 @@ fn own_files(placements: &[Placement], exercise: usize) -> (BTreeSet<usize>, Opt
     rivals.extend(
         placements.iter().find(|it| in_folder(it) && it.is_source).map(|it| it.file.path.as_str()),
     );
-    let guess = (rivals.len() > 1)
-        .then(|| format!("several files could be it: {}", crate::text::some_of(&rivals)));
+    let files = crate::text::some_of(&rivals);
+    let guess = match best {
+        Some((_, _, NameFit::Number)) => Some(format!("took {files} for it, by the number alone")),
+        _ => (rivals.len() > 1).then(|| format!("several files could be it: {files}")),
+    };
     let own =
         (0..placements.len()).filter(|&it| in_folder(&placements[it]) || is_named(&placements[it]));
-    (own.collect(), guess)
+    (own.collect(), Vec::from_iter(guess))
 }
 
 /// Adds the headers, modules and data files that the chosen code uses, and what those use.

@@ -94,6 +94,7 @@ pub struct HandIn {
     pub exercises: Vec<Opened>,
     /// The files that fit no exercise.
     pub unplaced: Vec<String>,
+    pub unplaced_code_hash: Option<String>,
     /// These concern no single exercise.
     pub guesses: Vec<String>,
     pub repairs: Vec<String>,

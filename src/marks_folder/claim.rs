@@ -9,15 +9,13 @@ use walkdir::WalkDir;
 
 use super::manifest::{self, Manifest};
 use super::record::{self, Record};
-use super::{MARKS, MarksFolder, RECORD, RESULTS, format_1};
+use super::{MARKS, MarksFolder, RECORD, RESULTS, WORKBOOK, format_1};
 use crate::model::Evidence;
 use crate::report::notes;
 use crate::sheets::MarksFile;
 use crate::{disk, file_kinds};
 
 const LOCK: &str = ".casegrade-lock";
-/// What the marks file becomes when a spreadsheet saves it in its own format.
-const WORKBOOK: &str = "marks.xlsx";
 
 impl MarksFolder {
     /// Completes `manifest`'s settings with what they inherit. `has_same_work` says whether some

@@ -10,7 +10,7 @@ use crate::sheets::{MarksFile, Owner, RowsByOwner};
 use crate::text;
 
 /// A submission's name, and its student's id.
-pub type Member = (String, Option<String>);
+pub type ClassMember = (String, Option<String>);
 
 pub struct Decider<'a> {
     previous: &'a Record,
@@ -24,7 +24,7 @@ impl<'a> Decider<'a> {
     /// `class` is the whole class, even for a shard, so that a row has the same owner in each.
     pub fn new(
         file: &MarksFile,
-        class: &[Member],
+        class: &[ClassMember],
         previous: &'a Record,
         policy: &'a Policy,
     ) -> Self {
@@ -39,7 +39,8 @@ impl<'a> Decider<'a> {
                 .into_iter()
                 .for_each(|id| gone_by_id.entry(id).or_default().push(name));
         }
-        let former_name = |(submission, id): &Member| match gone_by_id.get(id.as_deref()?)?[..] {
+        let former_name = |(submission, id): &ClassMember| match gone_by_id.get(id.as_deref()?)?[..]
+        {
             [former] if !previous.results.contains_key(submission) => {
                 Some((submission.clone(), former))
             }
@@ -64,7 +65,7 @@ impl<'a> Decider<'a> {
     }
 
     pub fn grade(&self, evidence: Evidence) -> Grade {
-        let Record { policy, results, decisions, .. } = self.previous;
+        let Record { policy, results, .. } = self.previous;
         let name =
             self.former_names.get(&evidence.submission).copied().unwrap_or(&evidence.submission);
         let shown = match results.get(name) {
@@ -73,8 +74,9 @@ impl<'a> Decider<'a> {
             None => LastShown::Nothing,
         };
         let row = self.rows.rows.get(&evidence.submission);
-        let decisions =
-            row.map(|row| score::decide(row, decisions.get(name), shown, (&evidence, self.policy)));
+        let decisions = row.map(|row| {
+            score::decide(row, self.previous.last_decisions(name), shown, (&evidence, self.policy))
+        });
         score::grade(evidence, self.policy, decisions)
     }
 

@@ -79,6 +79,7 @@ pub fn read(from: impl Read, policy: &Policy, each: impl Fn(&mut Evidence)) -> R
             status: old.status,
             score: old.score,
             provisional_score: old.provisional_score,
+            max_score: old.checked.max_points.round(),
         };
         let (submission, row) = (old.submission.clone(), old.judgement.take());
         let mut evidence = evidence(old);
@@ -105,6 +106,7 @@ fn decisions(row: MarksRow, evidence: &Evidence, policy: &Policy) -> Decisions {
         }
         _ => {}
     }
+    decisions.replies.iter_mut().for_each(|reply| reply.work = decisions.work.clone());
     decisions
 }
 

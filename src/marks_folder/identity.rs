@@ -56,7 +56,8 @@ impl Identity {
         let shared = self.case_digests.intersection(&earlier.case_digests).count();
         let (now, then) = (self.case_digests.len(), earlier.case_digests.len());
         match earlier_folder.exists() {
-            _ if folder == earlier_folder => true,
+            // Next week's problem may be unpacked over this week's.
+            _ if folder == earlier_folder => shared > 0 || has_same_work(),
             // A copy has most of the cases of its original. Next week's problem may reuse some.
             true => 2 * shared > now.max(then),
             false => {

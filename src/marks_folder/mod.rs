@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-pub use decider::{Decider, Member};
+pub use decider::{ClassMember, Decider};
 pub use identity::Identity;
 pub use manifest::Manifest;
 pub use merge::Shards;
@@ -33,6 +33,8 @@ use crate::sheets::MarksFile;
 
 pub const CHANGES: &str = "changes.csv";
 const MARKS: &str = "marks.csv";
+/// What the marks file becomes when a spreadsheet saves it in its own format.
+const WORKBOOK: &str = "marks.xlsx";
 const RECORD: &str = "record.jsonl";
 const RESULTS: &str = "results.json";
 
@@ -59,7 +61,7 @@ impl MarksFolder {
     pub fn decider<'a>(
         &'a self,
         file: &MarksFile,
-        class: &[Member],
+        class: &[ClassMember],
         policy: &'a Policy,
     ) -> Decider<'a> {
         Decider::new(file, class, &self.previous, policy)

@@ -7,7 +7,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{CHANGES, Manifest, MarksFolder, Member, RECORD, RESULTS, is_plain_name, sources};
+use super::{
+    CHANGES, ClassMember, Manifest, MarksFolder, RECORD, RESULTS, WORKBOOK, is_plain_name, sources,
+};
 use crate::model::{Evidence, Grade, Points};
 use crate::report::changes::{self, Change};
 use crate::report::{StudentView, notes};
@@ -32,7 +34,7 @@ impl MarksFolder {
     pub fn write(
         &self,
         evidence: Vec<Evidence>,
-        class: &[Member],
+        class: &[ClassMember],
         manifest: &Manifest,
         roster: Option<&Roster>,
     ) -> Result<Written> {
@@ -63,14 +65,19 @@ impl MarksFolder {
         }
         self.log(written.changes.as_deref().unwrap_or_default())?;
         disk::replace_with(&self.path.join(RECORD), |file| {
-            self.previous.write_next(&grades, policy, file)
+            self.previous.write_next(&grades, policy, &decider.rows.emptied, file)
         })?;
         disk::replace_with(&self.path.join(RESULTS), |file| report::json::write(&grades, file))?;
         manifest.write(&self.path, true)?;
 
         written.notes.extend(self.notes.iter().cloned());
-        if !self.read_marks().is_ok_and(|now| now.entries() == marks.entries()) {
-            let path = self.marks_path.display();
+        let workbook = self.path.join(WORKBOOK);
+        let is_replaced = manifest.settings.marks.is_none() && workbook.exists();
+        let latest = if is_replaced { &workbook } else { &self.marks_path };
+        if latest.exists()
+            && !MarksFile::read(latest).is_ok_and(|it| it.entries() == marks.entries())
+        {
+            let path = latest.display();
             written.notes.push(format!(
                 "{path} was saved just now, too late for this run; run `casegrade regrade {}`",
                 self.path.display()

@@ -19,6 +19,8 @@ pub struct Record {
     pub results: HashMap<String, PastResult>,
     /// By submission. They are kept while a student is absent, for the day that the work is back.
     pub decisions: BTreeMap<String, Decisions>,
+    /// The decisions of rows that the last run did not find. Such a row is no new one when it is back.
+    pub dormant: BTreeMap<String, Decisions>,
     /// Every submission that a run has had, so that its row never passes to a namesake.
     pub ever_present: BTreeSet<String>,
 }
@@ -38,6 +40,8 @@ struct StudentLine<'a> {
     submission: Cow<'a, str>,
     standing: Option<Standing>,
     decisions: Option<Cow<'a, Decisions>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    dormant: Option<Cow<'a, Decisions>>,
     /// None for a student who is absent.
     evidence: Option<Cow<'a, Evidence>>,
 }
@@ -55,10 +59,11 @@ impl Record {
         let (mut record, mut count) = (Self { policy: first.policy, ..Self::default() }, 0);
         for line in lines {
             count += 1;
-            let StudentLine { submission, standing, decisions, evidence } =
+            let StudentLine { submission, standing, decisions, dormant, evidence } =
                 serde_json::from_str(&line?).with_context(|| format!("line {}", count + 1))?;
             record.ever_present.insert(submission.to_string());
             record.decisions.extend(decisions.map(|it| (submission.to_string(), it.into_owned())));
+            record.dormant.extend(dormant.map(|it| (submission.to_string(), it.into_owned())));
             if let (Some(mut evidence), Some(standing)) = (evidence.map(Cow::into_owned), standing)
             {
                 each(&mut evidence);
@@ -75,14 +80,26 @@ impl Record {
         exercises.any(|it| it.provenance.submission_hash.as_deref() == Some(hash))
     }
 
-    /// Writes the record that follows this one.
-    pub fn write_next(&self, grades: &[Grade], policy: &Policy, mut out: impl Write) -> Result<()> {
+    /// What the student's row was last tied to.
+    pub fn last_decisions(&self, submission: &str) -> Option<&Decisions> {
+        self.decisions.get(submission).or(self.dormant.get(submission))
+    }
+
+    /// Writes the record that follows this one. `emptied` are the submissions whose row is blank.
+    pub fn write_next(
+        &self,
+        grades: &[Grade],
+        policy: &Policy,
+        emptied: &HashSet<String>,
+        mut out: impl Write,
+    ) -> Result<()> {
         let present = HashSet::<_>::from_iter(grades.iter().map(|it| &it.evidence.submission));
         let absent = self.ever_present.iter().filter(|submission| !present.contains(submission));
         let absent = Vec::from_iter(absent.map(|submission| StudentLine {
             submission: submission.into(),
             standing: None,
             decisions: self.decisions.get(submission).map(Cow::Borrowed),
+            dormant: self.dormant.get(submission).map(Cow::Borrowed),
             evidence: None,
         }));
         let first = FirstLine {
@@ -95,6 +112,10 @@ impl Record {
             submission: (&evidence.submission).into(),
             standing: Some(mark.standing()),
             decisions: decisions.as_ref().map(Cow::Borrowed),
+            dormant: self
+                .last_decisions(&evidence.submission)
+                .filter(|_| decisions.is_none() && !emptied.contains(&evidence.submission))
+                .map(Cow::Borrowed),
             evidence: Some(Cow::Borrowed(evidence)),
         });
         for line in lines.chain(absent) {

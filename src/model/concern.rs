@@ -29,6 +29,8 @@ pub enum Concern {
     WorkChanged,
     /// A mark was set where there was nothing to grade, and work has come since.
     WorkArrived,
+    /// The student's row holds points, and the work is now out of another number.
+    MaximumChanged,
     HeldByInstructor,
 }
 
@@ -49,6 +51,7 @@ impl Concern {
             Self::AboveMaximum(_) => "above-maximum",
             Self::WorkChanged => "work-changed",
             Self::WorkArrived => "work-arrived",
+            Self::MaximumChanged => "maximum-changed",
             Self::HeldByInstructor => "held-by-instructor",
         }
     }
@@ -60,7 +63,10 @@ impl Concern {
             Self::Rule { name, .. } => name.clone(),
             Self::Guess(text) => format!("guess/{}", &blake3::hash(text.as_bytes()).to_hex()[..4]),
             Self::Unplaced(file) => format!("{}/{file}", Self::UNPLACED),
-            Self::WorkChanged | Self::WorkArrived | Self::HeldByInstructor => return None,
+            Self::WorkChanged
+            | Self::WorkArrived
+            | Self::MaximumChanged
+            | Self::HeldByInstructor => return None,
             _ => self.kind().to_owned(),
         })
     }

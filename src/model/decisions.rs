@@ -55,6 +55,9 @@ impl MarksRow {
 pub struct Decisions {
     pub row: MarksRow,
     pub work: Work,
+    /// What the work was out of, where that is known.
+    pub max_points: Option<Points>,
+    /// With those given for the student's other work, which may count again, as a best attempt can.
     pub replies: Vec<ConcernReply>,
 }
 
@@ -64,6 +67,15 @@ pub struct ConcernReply {
     pub exercise: Option<String>,
     pub concern: Concern,
     pub reply: Reply,
+    /// The row names this very concern, and no pattern or bare `accept` stands for it.
+    pub is_by_name: bool,
+    pub work: Work,
+}
+
+impl ConcernReply {
+    pub fn is_for(&self, work: &Work) -> bool {
+        self.work.is_still(work, self.exercise.as_deref())
+    }
 }
 
 /// Tells one version of a student's work from another: a fingerprint for each exercise, by name.
@@ -77,10 +89,24 @@ impl Work {
     pub const NONE: &str = "none";
     /// How the fingerprint starts where there was no program to grade.
     pub const UNUSABLE: &str = "unusable";
+    /// Stands among the exercises for the files that fit none. No folder can have this name.
+    const UNPLACED: &str = "/unplaced";
     const LABEL_DIGITS: usize = 12;
 
     pub fn of(evidence: &Evidence) -> Self {
-        Self::with(evidence, fingerprint)
+        let mut work = Self::with(evidence, fingerprint);
+        if evidence.assignment.is_some() {
+            let unplaced = evidence.unplaced_code_hash.as_deref().unwrap_or(Self::NONE);
+            work.0.insert(Self::UNPLACED.to_owned(), unplaced.to_owned());
+        }
+        work
+    }
+
+    /// The one exercise, or all of the work.
+    pub fn at(&self, exercise: Option<&str>) -> Self {
+        let mut work = self.clone();
+        work.0.retain(|name, _| exercise.is_none_or(|only| only == name));
+        work
     }
 
     /// Work at the same exercises of which only a label is known.

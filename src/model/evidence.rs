@@ -20,6 +20,8 @@ pub struct Evidence {
     pub exercises: Vec<ExerciseEvidence>,
     /// The files that fit no exercise.
     pub unplaced: Vec<String>,
+    /// Of the code that no exercise took, since a person may have marked it.
+    pub unplaced_code_hash: Option<String>,
     /// Choices made on the student's behalf that concern no single exercise.
     pub guesses: Vec<String>,
     /// What was done to make the hand-in usable, where that concerns no single exercise.

@@ -140,6 +140,7 @@ pub struct Standing {
     pub status: Status,
     pub score: Option<Score>,
     pub provisional_score: Score,
+    pub max_score: Score,
 }
 
 /// What an earlier run found for one student.
@@ -188,7 +189,12 @@ impl Mark {
 
     pub fn standing(&self) -> Standing {
         let provisional_score = self.rounded(&self.checked_points());
-        Standing { status: self.status, score: self.score(), provisional_score }
+        Standing {
+            status: self.status,
+            score: self.score(),
+            provisional_score,
+            max_score: self.max_points.round(),
+        }
     }
 
     pub fn open_concerns(&self) -> impl Iterator<Item = &RaisedConcern> + Clone {

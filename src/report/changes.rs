@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::reasons::Reasons;
 use crate::model::{
-    Decisions, Evidence, Grade, MarksRow, PastResult, Policy, Score, Standing, Status, Work,
+    Decisions, Evidence, ExerciseEvidence, Grade, MarksRow, PastResult, Policy, Score, Standing,
+    Status, Work,
 };
 use crate::sheets::text_cell;
 use crate::text;
@@ -18,8 +19,8 @@ pub const LOG_HEADER: &str = "\u{feff}when,submission,from,to,why\n";
 pub struct Change {
     submission: String,
     /// None for a student who is new, or gone.
-    from: Option<Standing>,
-    to: Option<Standing>,
+    from: Option<String>,
+    to: Option<String>,
     why: String,
 }
 
@@ -34,23 +35,30 @@ impl Change {
     /// None where the status and the mark are as they were.
     pub fn between(before: Option<Before>, grade: &Grade, policy: &Policy) -> Option<Self> {
         let (from, to) = (before.as_ref().map(|it| it.result.standing), grade.mark.standing());
-        if from.map(standing) == Some(standing(to)) {
+        let is_rescaled = from.is_some_and(|from| from.max_score != to.max_score);
+        let (from, to) =
+            (from.map(|it| standing(it, is_rescaled)), Some(standing(to, is_rescaled)));
+        if from == to {
             return None;
         }
         let why = before.map_or("new".to_owned(), |before| causes(&before, grade, policy));
-        Some(Self { submission: grade.evidence.submission.clone(), from, to: Some(to), why })
+        Some(Self { submission: grade.evidence.submission.clone(), from, to, why })
     }
 
-    pub fn gone(PastResult { evidence, standing }: &PastResult) -> Self {
-        let why = "no longer among the submissions".to_owned();
-        Self { submission: evidence.submission.clone(), from: Some(*standing), to: None, why }
+    pub fn gone(past: &PastResult) -> Self {
+        Self {
+            submission: past.evidence.submission.clone(),
+            from: Some(standing(past.standing, false)),
+            to: None,
+            why: "no longer among the submissions".to_owned(),
+        }
     }
 }
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { submission, why, .. } = self;
-        match (self.from.map(standing), self.to.map(standing)) {
+        match (self.from.as_deref(), self.to.as_deref()) {
             (Some(from), Some(to)) => write!(f, "{submission}: {from} -> {to} ({why})"),
             (Some(from), None) => write!(f, "{submission}: {why}, was {from}"),
             (None, to) => write!(f, "{submission}: {why}, {}", to.unwrap_or_default()),
@@ -62,7 +70,7 @@ impl fmt::Display for Change {
 pub fn log_lines(changes: &[Change], when: &str) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     for Change { submission, from, to, why } in changes {
-        let [from, to] = [from, to].map(|it| it.map(standing).unwrap_or_default());
+        let [from, to] = [from, to].map(|it| it.clone().unwrap_or_default());
         table.write_record(
             [when, submission, &from, &to, why].map(|cell| text_cell(cell).into_owned()),
         )?;
@@ -70,12 +78,14 @@ pub fn log_lines(changes: &[Change], when: &str) -> Result<Vec<u8>> {
     Ok(table.into_inner()?)
 }
 
-fn standing(Standing { status, score, provisional_score }: Standing) -> String {
+fn standing(standing: Standing, shows_maximum: bool) -> String {
+    let Standing { status, score, provisional_score, max_score } = standing;
+    let out_of = if shows_maximum { format!(" / {max_score}") } else { String::new() };
     match score {
-        Some(score) if status == Status::Graded => score.to_string(),
-        Some(score) => format!("{score} {}", status.name()),
+        Some(score) if status == Status::Graded => format!("{score}{out_of}"),
+        Some(score) => format!("{score}{out_of} {}", status.name()),
         None if provisional_score == Score::default() => status.name().to_owned(),
-        None => format!("{} at {provisional_score}", status.name()),
+        None => format!("{} with {provisional_score}{out_of} from the checks", status.name()),
     }
 }
 
@@ -124,6 +134,13 @@ fn causes(before: &Before, grade: &Grade, policy: &Policy) -> String {
     let mut causes = Vec::from_iter(
         possible.iter().filter(|(holds, _)| *holds).map(|(_, cause)| (*cause).to_owned()),
     );
+    let has_program = |it: &ExerciseEvidence| it.provenance.submission_hash.is_some();
+    let lost = pairs.iter().filter(|&&(old, new)| {
+        is.assignment.is_some()
+            && has_program(&was.exercises[old])
+            && !has_program(&is.exercises[new])
+    });
+    causes.extend(lost.map(|&(_, new)| format!("it now lacks {}", is.exercise_name(new))));
     causes.extend(turned_cases(was, is, &pairs));
     if causes.is_empty() {
         let note = Reasons::of(grade).note();

@@ -14,7 +14,7 @@ pub fn about_decisions(grade: &Grade) -> Vec<String> {
         (&grade.evidence.submission, Reasons::of(grade), grade.mark.open_concerns());
     if open.clone().any(|it| matches!(it.concern, Concern::WorkChanged | Concern::WorkArrived)) {
         return vec![format!(
-            "the work of {name} has changed since you judged it; look at it, then edit its row in the marks file"
+            "the work of {name} has changed since you decided on it; look at it, then edit its row in the marks file"
         )];
     }
     let known = Vec::from_iter(reasons.concerns().filter_map(|raised| reasons.name(raised)));

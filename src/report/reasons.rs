@@ -53,9 +53,10 @@ impl<'a> Reasons<'a> {
             said.extend(adjustments.map(|it| self.prefixed(Some(index), adjustment(it))));
         }
         said.extend(of_whole.iter().map(adjustment));
-        let is_accepted = |it: &RaisedConcern| it.is_hold && it.reply == Some(Reply::Accepted);
-        if !is_set && self.concerns().any(is_accepted) {
-            said.push("accepted by the instructor".to_owned());
+        let accepted = self.concerns().filter(|it| it.is_hold && it.reply == Some(Reply::Accepted));
+        let accepted = Vec::from_iter(accepted.filter_map(|it| self.name(it)));
+        if !is_set && !accepted.is_empty() {
+            said.push(format!("accepted by the instructor: {}", crate::text::some_of(&accepted)));
         }
         said
     }
@@ -217,6 +218,9 @@ fn concern(concern: &Concern) -> String {
         }
         Concern::WorkArrived => {
             "the submission has changed since it was marked with nothing to grade".to_owned()
+        }
+        Concern::MaximumChanged => {
+            "the maximum has changed since its row in the marks file was written".to_owned()
         }
         Concern::HeldByInstructor => "held by the instructor".to_owned(),
     }

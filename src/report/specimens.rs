@@ -36,7 +36,7 @@ fn with_deduction(evidence: Evidence, comment: &str) -> Grade {
         comment: Some(comment.to_owned()),
         ..MarksRow::default()
     };
-    let decisions = Decisions { row, work: Work::of(&evidence), replies: Vec::new() };
+    let decisions = Decisions { row, work: Work::of(&evidence), ..Decisions::default() };
     score::grade(evidence, &Policy::default(), Some(decisions))
 }
 

@@ -151,6 +151,7 @@ impl RuleView<'_> {
             (_, Action::Flag | Action::Hold, Some(Reply::Accepted)) => {
                 "not met, and accepted by the instructor"
             }
+            (_, Action::Flag, Some(Reply::Rejected)) => "not met",
             (_, Action::Flag, _) => "not met; pointed out to the instructor",
             _ => "not met",
         }

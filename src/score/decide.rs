@@ -47,15 +47,33 @@ pub fn decide(
         _ if names_this_work => (now, policy),
         _ => {
             let work = Work::labelled(now, row.hand_in.as_deref().unwrap_or(Work::NONE));
-            return Decisions { row: row.clone(), work, replies: Vec::new() };
+            return Decisions { row: row.clone(), work, ..Decisions::default() };
         }
     };
+    let seen_mark = mark(seen, policy, earlier);
+    let seen_work = completed(&Work::of(seen), &work);
+    let (for_this_work, for_other_work): (Vec<_>, Vec<_>) =
+        earlier.iter().flat_map(|it| &it.replies).partition(|it| it.is_for(&Work::of(seen)));
+    let name = |index| seen.exercise_name(index).to_owned();
+    let mut concerns = Vec::from_iter(
+        seen_mark.concerns.into_iter().map(|it| (it.exercise.map(name), it.concern)),
+    );
+    // What was answered before may only be set aside for now, as by `--waive`.
+    for answered in for_this_work.into_iter().map(|it| (it.exercise.clone(), it.concern.clone())) {
+        if !concerns.contains(&answered) {
+            concerns.push(answered);
+        }
+    }
     let reply = |(exercise, concern): (Option<String>, Concern)| {
-        let reply = reply_of(row, exercise.as_deref(), &concern)?;
-        Some(ConcernReply { exercise, concern, reply })
+        let (reply, is_by_name) = reply_of(row, exercise.as_deref(), &concern)?;
+        let work = seen_work.at(exercise.as_deref());
+        Some(ConcernReply { exercise, concern, reply, is_by_name, work })
     };
-    let replies = concerns_seen(seen, policy, earlier).into_iter().filter_map(reply).collect();
-    Decisions { row: row.clone(), work: completed(&Work::of(seen), &work), replies }
+    let mut replies = Vec::from_iter(concerns.into_iter().filter_map(reply));
+    // The other replies came with a mark or a comment that the row may no longer hold.
+    let stands_alone = |it: &&ConcernReply| matches!(it.reply, Reply::Accepted | Reply::Rejected);
+    replies.extend(for_other_work.into_iter().filter(stands_alone).cloned());
+    Decisions { row: row.clone(), work: seen_work, max_points: Some(seen_mark.max_points), replies }
 }
 
 /// The names in a row that fit nothing that its author was shown.
@@ -75,36 +93,19 @@ fn completed(seen: &Work, now: &Work) -> Work {
     Work(seen.0.iter().map(complete).collect())
 }
 
-/// Those that were shown, and those that were answered before and are only set aside for now.
-fn concerns_seen(
-    seen: &Evidence,
-    policy: &Policy,
-    earlier: Option<&Decisions>,
-) -> Vec<(Option<String>, Concern)> {
-    let name = |index| seen.exercise_name(index).to_owned();
-    let raised = mark(seen, policy, earlier).concerns.into_iter();
-    let mut concerns = Vec::from_iter(raised.map(|it| (it.exercise.map(name), it.concern)));
-    let Some(earlier) = earlier else { return concerns };
-    let work = Work::of(seen);
-    for ConcernReply { exercise, concern, .. } in &earlier.replies {
-        let answered = (exercise.clone(), concern.clone());
-        if earlier.work.is_still(&work, exercise.as_deref()) && !concerns.contains(&answered) {
-            concerns.push(answered);
-        }
-    }
-    concerns
-}
-
-/// The closest name in the row decides, and of equally close ones the last.
-fn reply_of(row: &MarksRow, exercise: Option<&str>, concern: &Concern) -> Option<Reply> {
+/// The closest name in the row decides, and of equally close ones the last. The flag says whether
+/// that name is the concern's own.
+fn reply_of(row: &MarksRow, exercise: Option<&str>, concern: &Concern) -> Option<(Reply, bool)> {
     concern.name()?;
     let fitting = |(reply, name): &(Reply, String)| Some((fit(name, exercise, concern)?, *reply));
-    match row.named_replies.iter().filter_map(fitting).max_by_key(|(fit, _)| *fit) {
-        Some((_, reply)) => Some(reply),
-        None if row.set_mark().is_some() => Some(Reply::Superseded),
-        None if row.decision == Some(Decision::Accept) => Some(Reply::Accepted),
-        None => (row.comment.is_some() || row.deduction.is_some()).then_some(Reply::Noted),
-    }
+    let to_all = match row.named_replies.iter().filter_map(fitting).max_by_key(|(fit, _)| *fit) {
+        Some((fit, reply)) => return Some((reply, fit != Closeness::Pattern)),
+        None if row.set_mark().is_some() => Reply::Superseded,
+        None if row.decision == Some(Decision::Accept) => Reply::Accepted,
+        None if row.comment.is_some() || row.deduction.is_some() => Reply::Noted,
+        None => return None,
+    };
+    Some((to_all, false))
 }
 
 /// How well a name in the marks file fits a concern, the loosest first.

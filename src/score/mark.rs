@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::lateness::lateness;
 use super::parts::mark_parts;
 use crate::model::{
-    Action, Adjustment, AdjustmentCause, Concern, Decision, Decisions, Evidence, ExerciseEvidence,
-    ExerciseMark, Grade, Lateness, Mark, Points, Policy, RaisedConcern, Reply, RuleOutcome,
-    RuleResult, Stage, Status, Verdict, Work,
+    Action, Adjustment, AdjustmentCause, Concern, ConcernReply, Decision, Decisions, Evidence,
+    ExerciseEvidence, ExerciseMark, Grade, Lateness, Mark, Points, Policy, RaisedConcern, Reply,
+    RuleOutcome, RuleResult, Stage, Status, Verdict, Work,
 };
 
 pub fn grade(evidence: Evidence, policy: &Policy, decisions: Option<Decisions>) -> Grade {
@@ -58,6 +58,24 @@ impl RunningTotal {
     fn deduct(&mut self, points: &Points, cause: AdjustmentCause) {
         self.set((&self.points - points).max(Points::zero()), cause);
     }
+
+    fn charge(&mut self, RuleResult { name, action, .. }: &RuleResult) {
+        let rule = name.clone();
+        match action {
+            Action::Deduct(points) => {
+                self.deduct(points, AdjustmentCause::RuleDeduction { rule, points: points.clone() })
+            }
+            _ => self.set(Points::zero(), AdjustmentCause::RuleZero { rule }),
+        }
+    }
+}
+
+/// Of a rule that is not met.
+enum RuleEffect {
+    None,
+    /// For this student alone.
+    Waived,
+    CostsPoints,
 }
 
 impl Derivation<'_> {
@@ -70,6 +88,10 @@ impl Derivation<'_> {
         self.flag_the_hand_in();
 
         let lateness = lateness(&evidence.receipt, self.policy, row.extension.as_ref());
+        let has_points = row.overriding.is_some() || row.deduction.is_some();
+        if has_points && self.decisions.max_points.as_ref().is_some_and(|it| *it != max_points) {
+            self.flag(None, Concern::MaximumChanged);
+        }
         if let Some(points) = self.set_mark() {
             if points > max_points {
                 self.flag(None, Concern::AboveMaximum(points.clone()));
@@ -108,14 +130,18 @@ impl Derivation<'_> {
         }
         let parts = mark_parts(&exercise.parts, &|_| None);
         let mut total = RunningTotal::new(parts.iter().map(|part| part.points.clone()).sum());
-        let (waived, in_force): (Vec<_>, Vec<_>) = exercise
+        let (mut waived, in_force): (Vec<_>, Vec<_>) = exercise
             .rules
             .iter()
             .partition(|rule| self.policy.waives(&exercise.problem, &rule.name));
         if status == Status::Graded {
             self.read_unclear(index, &mut total);
             for rule in in_force.into_iter().filter(|rule| rule.outcome != RuleOutcome::Met) {
-                self.apply_rule(index, rule, &mut total);
+                match self.weigh_rule(index, rule) {
+                    RuleEffect::None => {}
+                    RuleEffect::Waived => waived.push(rule),
+                    RuleEffect::CostsPoints => total.charge(rule),
+                }
             }
         }
         ExerciseMark {
@@ -150,26 +176,24 @@ impl Derivation<'_> {
         }
     }
 
-    fn apply_rule(&mut self, index: usize, rule: &RuleResult, total: &mut RunningTotal) {
+    fn weigh_rule(&mut self, index: usize, rule: &RuleResult) -> RuleEffect {
         let concern = Concern::Rule { name: rule.name.clone(), outcome: rule.outcome };
-        let costs_points = match (&rule.action, rule.outcome) {
-            // Nobody loses points on a guess, so an undetermined rule waits for a person too.
-            (Action::Hold, _) | (Action::Deduct(_) | Action::Zero, RuleOutcome::Undetermined) => {
-                self.hold(Some(index), concern) == Some(Reply::Rejected)
-            }
-            (action, _) => {
-                self.flag(Some(index), concern);
-                *action != Action::Flag
-            }
-        };
-        let name = rule.name.clone();
-        match &rule.action {
-            _ if !costs_points => {}
-            Action::Deduct(points) => total.deduct(
-                points,
-                AdjustmentCause::RuleDeduction { rule: name, points: points.clone() },
-            ),
-            _ => total.set(Points::zero(), AdjustmentCause::RuleZero { rule: name }),
+        let is_costly = matches!(rule.action, Action::Deduct(_) | Action::Zero);
+        // Nobody loses points on a guess, so an undetermined rule waits for a person too.
+        if rule.action == Action::Hold || (is_costly && rule.outcome == RuleOutcome::Undetermined) {
+            return match self.hold(Some(index), concern) {
+                Some(Reply::Rejected) => RuleEffect::CostsPoints,
+                _ => RuleEffect::None,
+            };
+        }
+        // The problem has decided this one, so only the rule's own name overrules it.
+        let by_name =
+            self.reply(Some(index), &concern).filter(|it| it.is_by_name).map(|it| it.reply);
+        self.flag(Some(index), concern);
+        match (by_name, is_costly) {
+            (Some(Reply::Accepted), true) => RuleEffect::Waived,
+            (Some(Reply::Rejected), _) | (_, true) => RuleEffect::CostsPoints,
+            (_, false) => RuleEffect::None,
         }
     }
 
@@ -211,24 +235,26 @@ impl Derivation<'_> {
     }
 
     fn flag(&mut self, exercise: Option<usize>, concern: Concern) {
-        let reply = self.reply(exercise, &concern);
+        let reply = self.reply(exercise, &concern).map(|it| it.reply);
         self.concerns.push(RaisedConcern { exercise, concern, is_hold: false, reply });
     }
 
     fn hold(&mut self, exercise: Option<usize>, concern: Concern) -> Option<Reply> {
-        let reply = self.reply(exercise, &concern).filter(|reply| *reply != Reply::Noted);
+        let reply =
+            self.reply(exercise, &concern).map(|it| it.reply).filter(|it| *it != Reply::Noted);
         let reply = reply.or(self.accepts_all.then_some(Reply::Accepted));
         self.concerns.push(RaisedConcern { exercise, concern, is_hold: true, reply });
         reply
     }
 
     /// A reply holds only for the concern and the work that its author saw.
-    fn reply(&self, exercise: Option<usize>, concern: &Concern) -> Option<Reply> {
+    fn reply(&self, exercise: Option<usize>, concern: &Concern) -> Option<&ConcernReply> {
         let exercise = exercise.map(|index| self.evidence.exercise_name(index));
-        let mut replies = self.decisions.replies.iter();
-        let given =
-            replies.find(|it| it.exercise.as_deref() == exercise && it.concern.covers(concern))?;
-        self.decisions.work.is_still(&self.work, exercise).then_some(given.reply)
+        self.decisions.replies.iter().find(|it| {
+            it.exercise.as_deref() == exercise
+                && it.concern.covers(concern)
+                && it.is_for(&self.work)
+        })
     }
 }
 

@@ -23,8 +23,7 @@ const HEADER: [&str; 11] = [
     "hand_in",
     "format",
 ];
-/// The columns that a person fills in.
-const JUDGED: [&str; 5] = ["deduction", "decision", "override", "extension", "comment"];
+const TO_FILL_IN: [&str; 5] = ["deduction", "decision", "override", "extension", "comment"];
 /// Keeps a spreadsheet from taking a hash such as `123e45` for a number.
 const HASH_MARK: char = '#';
 
@@ -70,9 +69,11 @@ impl MarksFile {
             if let Some(content) = &content {
                 let (line, first) =
                     filled.entry(submission.to_lowercase()).or_insert((row.line, content.clone()));
+                // A spreadsheet makes `7` of `007`, and only their labels then tell the two apart.
+                let labels = first.hand_in.as_ref().zip(content.hand_in.as_ref());
                 ensure!(
-                    first == content,
-                    "rows {line} and {} both judge {submission:?}; join them in one",
+                    first == content || labels.is_some_and(|(one, other)| one != other),
+                    "rows {line} and {} are both about {submission:?}; join them in one, or correct a name",
                     row.line
                 );
             }
@@ -87,7 +88,7 @@ impl MarksFile {
         self.rows.iter().filter_map(|row| Some((&*row.submission, row.content.as_ref()?))).collect()
     }
 
-    /// A row for each submission, with nothing judged yet.
+    /// A row for each submission, with nothing decided yet.
     pub fn template(grades: &[Grade]) -> Vec<u8> {
         let mut rows = vec![HEADER.map(str::to_owned).to_vec()];
         for Grade { evidence, mark, .. } in grades {
@@ -135,14 +136,14 @@ impl Columns {
                 !places.contains_key(name)
                     && (key.contains(name) || strsim::damerau_levenshtein(&key, name) <= 2)
             };
-            if let Some(name) = JUDGED.into_iter().find(is_near) {
+            if let Some(name) = TO_FILL_IN.into_iter().find(is_near) {
                 bail!("there is a column {heading:?} but no column {name:?}; rename it");
             }
         }
         ensure!(
-            JUDGED.iter().any(|name| places.contains_key(name)),
+            TO_FILL_IN.iter().any(|name| places.contains_key(name)),
             "it has none of the columns {}; add one",
-            JUDGED.join(", ")
+            TO_FILL_IN.join(", ")
         );
         Ok(Self { separator: table.separator, places })
     }

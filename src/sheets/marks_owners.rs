@@ -1,6 +1,6 @@
 //! Whose each row of the marks file is. A row has one owner, and where two are possible it has none.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::loose_id;
 use super::marks::{MarksFile, NamedRow};
@@ -22,6 +22,8 @@ pub struct Owner {
 pub struct RowsByOwner {
     /// By submission.
     pub rows: HashMap<String, MarksRow>,
+    /// The submissions whose only row is blank, which takes back what was decided.
+    pub emptied: HashSet<String>,
     /// A sentence for each filled row that has no effect.
     pub notes: Vec<String>,
 }
@@ -40,6 +42,9 @@ impl MarksFile {
     pub fn by_owner(&self, owners: &[Owner]) -> RowsByOwner {
         let finder = OwnerFinder::new(self, owners);
         let mut found = RowsByOwner::default();
+        let is_emptied =
+            |row: &&NamedRow| row.content.is_none() && finder.rows_naming[&*row.submission] == 1;
+        found.emptied.extend(self.rows.iter().filter(is_emptied).map(|it| it.submission.clone()));
         let mut claims = Vec::new();
         for (row, content) in self.rows.iter().filter_map(|row| Some((row, row.content.as_ref()?)))
         {

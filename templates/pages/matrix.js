@@ -179,10 +179,7 @@ function drawFolders() {
   let cell = folderHead.appendChild(make("td", { colSpan: columns.length - folders.length }));
   folders.forEach((title, index) => {
     if (title === folders[index - 1]) cell.colSpan++;
-    else {
-      const last = title.replace(/.*\//, "");
-      cell = folderHead.appendChild(make(title ? "th" : "td", { className: "folder", title }, last));
-    }
+    else cell = folderHead.appendChild(make(title ? "th" : "td", { className: "folder", title }, title));
   });
 }
 

@@ -228,3 +228,55 @@ fn a_mistake_in_the_assignment_file_is_named_with_its_line() {
         desk.run(GRADE).exits(2).says("assignment.toml").says(complaint);
     }
 }
+
+fn review(desk: &Desk, student: usize) -> String {
+    results(desk)["totals"][student]["review"].to_string()
+}
+
+#[test]
+fn a_wrapper_with_a_number_in_its_name_takes_no_other_exercises_files() {
+    let desk = lab();
+    hand_in(&desk, "class/ada/exercises1/", &[("ex2.sh", TRIPLE), ("exercise10.sh", SQUARE)]);
+    desk.run(GRADE).exits(0);
+    assert_eq!(totals(&desk), ["ada 8"]);
+}
+
+#[test]
+fn a_number_alone_finds_an_exercise_and_is_flagged() {
+    let desk = lab();
+    hand_in(&desk, "class/ada/", &[("q1.sh", DOUBLE), ("q2-1.sh", TRIPLE)]);
+    hand_in(&desk, "class/bo/", &[("lab2_1.sh", DOUBLE), ("lab2_10.sh", SQUARE)]);
+    hand_in(&desk, "class/cy/", &[("ex1.sh", DOUBLE), ("try1.sh", SQUARE)]);
+    desk.run(GRADE).exits(0);
+    assert_eq!(totals(&desk), ["ada 5", "bo 7", "cy 2"]);
+    assert_holds(&review(&desk, 0), "ex1: took q1.sh for it, by the number alone");
+    assert_holds(&review(&desk, 2), "try1.sh fits no exercise");
+}
+
+#[test]
+fn whatever_is_not_graded_is_flagged() {
+    let desk = lab();
+    hand_in(&desk, "class/ada_41_", &[("1_main.sh", DOUBLE), ("2_main-1.sh", TRIPLE)]);
+    hand_in(&desk, "class/bo_42_", &[("3_ex1.sh", DOUBLE), ("4_ex1_v2.sh", SQUARE)]);
+    hand_in(&desk, "class/cy_43_", &[("5_ex1.docx", DOUBLE), ("6_ex2.rar", "Rar!")]);
+    desk.run(GRADE).exits(0);
+    assert_eq!(totals(&desk), ["ada-41 0", "bo-42 2", "cy-43 0"]);
+    assert_holds(&review(&desk, 0), "main.sh, main-1.sh fit no exercise");
+    assert_holds(&review(&desk, 1), "ex1: ex1_v2.sh is named for it too");
+    assert_holds(&review(&desk, 2), "only ex1.docx");
+    assert_holds(&review(&desk, 2), "only ex2.rar");
+}
+
+#[test]
+fn an_override_is_flagged_once_an_unplaced_file_or_the_maximum_changes() {
+    let desk = lab();
+    desk.write("class/ada/all.sh", DOUBLE).run(GRADE).exits(0);
+    enter(&desk, "ada", "override", "7");
+    desk.run("regrade out").exits(0);
+    assert_eq!(review(&desk, 0), "null");
+    desk.write("class/ada/all.sh", TRIPLE).run("regrade out").exits(0);
+    assert_holds(&review(&desk, 0), "the submission has changed");
+    desk.write("lab/assignment.toml", POINTS.replace("points = 5", "points = 95"));
+    desk.run("regrade out").exits(0).says("ada: 7 / 10 -> 7 / 100");
+    assert_holds(&review(&desk, 0), "the maximum has changed");
+}

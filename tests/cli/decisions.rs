@@ -40,7 +40,7 @@ fn accepting_one_hand_in_does_not_release_the_next() {
     decide(&desk, "ada", "accept", "100");
 
     desk.write("class/ada/main.sh", "yes noise | head -c 1500000");
-    desk.run(REGRADE).exits(0).says("the work of ada has changed since you judged it");
+    desk.run(REGRADE).exits(0).says("the work of ada has changed since you decided on it");
     assert_marks(&desk, &[("ada", "held")]);
     desk.run(REGRADE).exits(0);
     assert_marks(&desk, &[("ada", "held")]);
@@ -204,4 +204,55 @@ fn a_leak_in_the_bundled_n_in_a_row_costs_only_the_part_for_memory() {
     let result = desk.run("test games games/submissions/leaking --format json").exits(1).result();
     let parts = result["parts"].as_array().unwrap().iter();
     assert_eq!(Vec::from_iter(parts.map(|part| &part["score"])), [40, 40, 10, 0]);
+}
+
+#[test]
+fn a_rule_that_decides_by_itself_is_overruled_only_by_its_name() {
+    let desk =
+        totals(&WANTS_A_HISTORY.replace("action = 'hold'", "action = 'deduct'\npoints = 10"));
+    desk.write("class/ada/main.sh", RIGHT).run(GRADE).exits(0);
+    decide(&desk, "ada", "accept", "90");
+    decide(&desk, "ada", "accept history", "100");
+
+    let desk = totals(&WANTS_A_HISTORY.replace("hold", "flag"));
+    desk.write("class/ada/main.sh", RIGHT).run(GRADE).exits(0);
+    decide(&desk, "ada", "reject history", "0");
+}
+
+#[test]
+fn a_row_that_was_away_for_a_run_is_not_taken_for_a_new_one() {
+    let desk = totals(WANTS_A_HISTORY);
+    desk.write("class/ada/main.sh", RIGHT).run(GRADE).exits(0);
+    decide(&desk, "ada", "accept", "100");
+    let decided = desk.read("out/marks.csv");
+    desk.write("out/marks.csv", "submission,decision\n").write("class/ada/main.sh", "echo");
+    desk.run(REGRADE).exits(0);
+    desk.write("out/marks.csv", decided).run(REGRADE).exits(0);
+    assert_marks(&desk, &[("ada", "held")]);
+
+    decide(&desk, "ada", "", "held");
+    decide(&desk, "ada", "accept", "0");
+}
+
+#[test]
+fn each_attempt_keeps_its_replies_when_the_best_one_counts() {
+    let desk = totals(WANTS_A_HISTORY);
+    desk.write("class/Lab_ada_attempt_2026-02-08-10-00-00_main.sh", RIGHT);
+    desk.write("class/Lab_ada_attempt_2026-02-09-10-00-00_main.sh", "echo Total: 2");
+    desk.run(&format!("{GRADE} --attempt best")).exits(0);
+    decide(&desk, "ada", "reject history", "held");
+    decide(&desk, "ada", "accept history", "12.5");
+    desk.run(REGRADE).exits(0).says("No marks changed");
+}
+
+#[test]
+fn two_rows_that_a_spreadsheet_named_alike_are_told_apart_by_their_work() {
+    let desk = totals("");
+    desk.write("class/007/main.sh", RIGHT).write("class/7/main.sh", format!("{RIGHT} # 7"));
+    desk.run(GRADE).exits(0);
+    enter(&desk, "007", "deduction", "1");
+    enter(&desk, "7", "deduction", "2");
+    enter(&desk, "007", "submission", "7");
+    desk.run(REGRADE).exits(0);
+    assert_marks(&desk, &[("007", "99"), ("7", "98")]);
 }

@@ -82,7 +82,7 @@ fn a_missing_students_row_follows_the_work_when_it_arrives() {
     enter(&desk, "Bo Tan-bo", "decision", "zero");
     desk.run(&grade).exits(0);
     assert!(desk.read("out/import-list.csv").ends_with("bo,Bo Tan,0\n"));
-    desk.write("class/bo/main.c", worth(100)).run(&grade).exits(0).says("since you judged it");
+    desk.write("class/bo/main.c", worth(100)).run(&grade).exits(0).says("since you decided on it");
     assert_marks(&desk, &[("ada", "75"), ("bo", "held")]);
     assert_tells(&desk, "bo", "review", "has changed since");
 }

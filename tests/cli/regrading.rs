@@ -229,3 +229,21 @@ fn a_run_killed_at_any_moment_is_finished_by_the_same_command() {
         }
     }
 }
+
+#[test]
+fn next_weeks_problem_in_the_same_folder_is_another_problem() {
+    let desk = Desk::with(&[("hw/1.in", "1"), ("hw/1.ans", "2"), ("class/ada/main.sh", "echo 2")]);
+    desk.run("grade hw class --out out").exits(0);
+    desk.write("hw/1.in", "5").write("hw/1.ans", "25").write("class/ada/main.sh", "echo 25");
+    desk.run("grade hw class --out out").exits(2).says("another problem");
+}
+
+#[test]
+fn a_student_who_is_called_missing_gets_no_mark_in_the_import_file() {
+    let desk = classroom();
+    let class = ["ada", "old-bo", "old-cy"].map(|name| format!("class/{name}/main.c"));
+    class.iter().for_each(|path| _ = desk.write(path, worth(100)));
+    desk.write("roster.csv", "id,name\nada,Ada Lin\nbo,Bo Tan\ncy,Cy Fox\n");
+    desk.run(&format!("{GRADE} --roster roster.csv")).exits(0).says("no hand-in: Bo Tan; Cy Fox");
+    assert!(desk.read("out/import-list.csv").ends_with("100\nbo,Bo Tan,\ncy,Cy Fox,\n"));
+}

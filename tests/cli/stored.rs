@@ -44,3 +44,14 @@ fn shards_of_format_1_are_merged() {
         .exits(0);
     assert_marks(&desk, &MARKS_OF_FORMAT_1);
 }
+
+#[test]
+fn an_assignment_and_a_marks_folder_of_format_2_are_read_whole() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/format-2", ".");
+    desk.run("regrade out").exits(0).says("No marks changed");
+    let gradebook = desk.read("out/gradebook.csv");
+    for row in ["ada,,,graded,4.5,5", "bo,,,graded,3,5", "cy,,,held,,5"] {
+        assert!(gradebook.contains(row), "no {row} in {gradebook}");
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Uploads, as_uploaded, extract, student};
 use crate::intake::tree::Node;
-use crate::intake::{Course, Wanted, exercise_names, names, suffix};
+use crate::intake::{Course, Wanted, exercise_names, names, source, suffix};
 use crate::model::{Lms, Receipt};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -137,9 +137,11 @@ pub fn take(nodes: &mut Vec<Node>, course: &Course, uploads: &mut Uploads) {
 /// A download holds one attempt, but two downloads unpacked into one folder hold more.
 fn replaces(later: &Name, earlier: &Name, wanted: &Wanted) -> bool {
     let plain = |name: &Name| suffix::unsuffixed(&name.file, wanted);
-    // Where several exercises ask for one name, `main-1.py` is another exercise and no new attempt.
-    let is_shared =
-        |file: &str| exercise_names::of_file(file, wanted).is_some_and(|(_, all)| all.len() > 1);
+    // Where one name can serve several exercises, `main-1.py` is another exercise and no new attempt.
+    let is_shared = |file: &str| match exercise_names::of_file(file, wanted) {
+        Some((_, exercises)) => exercises.len() > 1,
+        None => wanted.is_assignment() && source::is_called_main(file),
+    };
     if later.late == earlier.late && plain(later).is_some_and(|plain| is_shared(&plain.name)) {
         return false;
     }

@@ -13,13 +13,13 @@ pub struct Group<'a> {
     pub exercise: &'a str,
     pub symptoms: BTreeSet<&'a str>,
     /// Its members, with those together who fail the very same cases: most likely by one bug.
-    pub by_failed_cases: Vec<Vec<Member<'a>>>,
+    pub by_failed_cases: Vec<Vec<StudentExercise<'a>>>,
     pub example: Option<Example<'a>>,
 }
 
 /// One student at one exercise.
 #[derive(Clone, Copy)]
-pub struct Member<'a> {
+pub struct StudentExercise<'a> {
     pub grade: &'a Grade,
     exercise: &'a ExerciseEvidence,
 }
@@ -37,7 +37,10 @@ pub fn find(grades: &[Grade]) -> Vec<Group<'_>> {
         let checked =
             grade.exercises().enumerate().filter(|(_, (_, mark))| mark.judged_status.was_checked());
         checked.map(move |(index, (exercise, _))| {
-            ((grade.evidence.exercise_name(index), symptoms(exercise)), Member { grade, exercise })
+            (
+                (grade.evidence.exercise_name(index), symptoms(exercise)),
+                StudentExercise { grade, exercise },
+            )
         })
     });
     let mut groups =
@@ -51,7 +54,10 @@ pub fn find(grades: &[Grade]) -> Vec<Group<'_>> {
 }
 
 impl<'a> Group<'a> {
-    fn of((exercise, symptoms): (&'a str, BTreeSet<&'a str>), members: Vec<Member<'a>>) -> Self {
+    fn of(
+        (exercise, symptoms): (&'a str, BTreeSet<&'a str>),
+        members: Vec<StudentExercise<'a>>,
+    ) -> Self {
         let example =
             members.iter().copied().flat_map(examples).min_by_key(|it| input_size(it.failure));
         let mut by_failed_cases =
@@ -76,7 +82,7 @@ impl Example<'_> {
     }
 }
 
-pub fn failed_cases(members: &[Member]) -> usize {
+pub fn failed_cases(members: &[StudentExercise]) -> usize {
     members.first().map_or(0, |it| it.exercise.cases.iter().filter(|case| failed(case)).count())
 }
 
@@ -102,7 +108,9 @@ fn first_error(log: &str) -> Option<&str> {
     })
 }
 
-fn examples(Member { grade, exercise }: Member<'_>) -> impl Iterator<Item = Example<'_>> {
+fn examples(
+    StudentExercise { grade, exercise }: StudentExercise<'_>,
+) -> impl Iterator<Item = Example<'_>> {
     let generated = exercise.smallest_failure.as_deref().map(|failure| (None, failure));
     let cases = exercise.cases.iter().filter(|case| failed(case));
     let given = cases.filter_map(|case| Some((Some(&*case.name), case.failure.as_deref()?)));
@@ -123,7 +131,7 @@ mod tests {
     use crate::report::specimens::{right, unrun, wrong};
 
     fn names<'a>(group: &Group<'a>) -> Vec<Vec<&'a str>> {
-        let names = |members: &Vec<Member<'a>>| {
+        let names = |members: &Vec<StudentExercise<'a>>| {
             members.iter().map(|it| &*it.grade.evidence.submission).collect()
         };
         group.by_failed_cases.iter().map(names).collect()

@@ -75,6 +75,9 @@ pub struct Total<'a> {
     flags: Vec<Concern>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     repairs: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    judgement: Option<Judgement<'a>>,
+    receipt: Receipt<'a>,
 }
 
 #[derive(Serialize)]
@@ -230,6 +233,8 @@ impl<'a> Total<'a> {
             holds: concerns(reasons, true),
             flags: concerns(reasons, false),
             repairs: &evidence.repairs,
+            judgement: grade.decisions.as_ref().map(Judgement::of),
+            receipt: Receipt::of(&evidence.receipt),
         }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::matching::{self, Claim, Match};
 use super::{Filled, Person, Roster};
-use crate::model::{Grade, Lms, Points, Score};
+use crate::model::{Grade, Lms, Points, Score, Stage};
 use crate::sheets::{number, table};
 use crate::text;
 
@@ -23,6 +23,8 @@ impl Roster {
             submission: &evidence.submission,
             student: evidence.student.as_ref(),
             lms: evidence.receipt.lms,
+            is_plain_entry: evidence.receipt.lms.is_none()
+                && evidence.exercises.iter().any(|it| it.stage != Stage::Missing),
         }));
         let file_name = format!("import-{}.csv", self.lms.map_or("list", Lms::name).to_lowercase());
         if claims.iter().any(Claim::is_anonymous) {

@@ -15,6 +15,8 @@ pub struct Claim<'a> {
     pub submission: &'a str,
     pub student: Option<&'a Student>,
     pub lms: Option<Lms>,
+    /// It is an entry of a plain folder, whatever the roster has since added.
+    pub is_plain_entry: bool,
 }
 
 impl Claim<'_> {
@@ -71,7 +73,7 @@ pub fn find(roster: &Roster, claims: &[Claim]) -> Vec<Match> {
 /// `lab-3-`, where every repository is called `lab-3-<login>`.
 fn shared_prefix<'a>(claims: &[Claim<'a>]) -> &'a str {
     let mut names =
-        claims.iter().filter(|claim| claim.student.is_none()).map(|claim| claim.submission);
+        claims.iter().filter(|claim| claim.is_plain_entry).map(|claim| claim.submission);
     let Some(first) = names.next() else { return "" };
     let others: Vec<_> = names.collect();
     let mut prefixes = first.rmatch_indices(['-', '_']).map(|(at, _)| &first[..=at]);

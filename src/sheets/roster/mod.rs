@@ -161,6 +161,7 @@ impl Roster {
             submission: id,
             student: student.as_ref(),
             lms: attempts.last().and_then(|attempt| attempt.receipt.lms),
+            is_plain_entry: student.is_none(),
         });
         let claims: Vec<_> = claims.collect();
         // Nobody can be told from anybody, so nobody is missing. `fill` says why.
