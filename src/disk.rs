@@ -21,7 +21,8 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         let metadata = fs::metadata(path)?;
         ensure!(metadata.is_file(), "it is not a regular file");
         ensure!(metadata.len() <= limit, "it is larger than the limit of {} MiB", limit / MIB);
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(metadata.len() as usize).context("there is not enough memory")?;
         fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     };

@@ -19,6 +19,7 @@ mod load;
 mod marks_folder;
 mod model;
 mod parallel;
+mod repair;
 mod report;
 mod rules;
 mod scan;

@@ -12,18 +12,26 @@ fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?-u){text}")).expect("a fixed pattern")
 }
 
+/// A comment or a literal of C and its relatives.
+static COMMENT_OR_LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//(?:\\[ \t\r]*\n|[^\n])*|/\*(?s:.*?)\*/"#)
+});
+
 /// The text with each C-style comment turned into a space.
 pub fn without_comments(bytes: &[u8]) -> Vec<u8> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//(?:\\[ \t\r]*\n|[^\n])*|/\*(?s:.*?)\*/"#,
-        )
-    });
     let keep_literals = |found: &regex::bytes::Captures| match &found[0] {
         [b'/', ..] => b" ".to_vec(),
         literal => literal.to_vec(),
     };
-    TOKEN.replace_all(&text::without_bom(bytes), keep_literals).into_owned()
+    COMMENT_OR_LITERAL.replace_all(&text::without_bom(bytes), keep_literals).into_owned()
+}
+
+/// The text with its comments and literals blanked, so that all else keeps its place.
+pub fn code_only(source: &str) -> String {
+    let blank = |found: &regex::bytes::Captures| {
+        Vec::from_iter(found[0].iter().map(|&byte| if byte == b'\n' { byte } else { b' ' }))
+    };
+    String::from_utf8_lossy(&COMMENT_OR_LITERAL.replace_all(source.as_bytes(), blank)).into_owned()
 }
 
 /// The sources among `files` in which a program of this language can start.

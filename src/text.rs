@@ -106,6 +106,9 @@ pub fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
     if text.iter().any(|byte| matches!(byte, 0..=8 | 14..=25)) {
         return bytes;
     }
+    if has_only_carriage_returns(&text) {
+        return text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
+    }
     let mut plain = Vec::with_capacity(text.len());
     let mut start = 0;
     for carriage_return in memchr::memmem::find_iter(&text, b"\r\n") {
@@ -114,6 +117,11 @@ pub fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
     }
     plain.extend_from_slice(&text[start..]);
     plain
+}
+
+/// Whether its lines end as on an old Mac, and in some spreadsheets' exports.
+pub fn has_only_carriage_returns(text: &[u8]) -> bool {
+    memchr::memchr(b'\n', text).is_none() && memchr::memchr(b'\r', text).is_some()
 }
 
 /// "512 MiB".

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::batch;
-use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
+use crate::build::{self, Build, Built, Purpose, Recipe};
 use crate::hunt::{self, Find, Hunter};
 use crate::judge::{Judge, PreparedCase, Runner};
 use crate::model::{Case, File, Limits, Program, Reference, Submission, Verdict};
@@ -68,7 +68,7 @@ impl<'a> Auditor<'a> {
         };
         ensure!(path.exists(), "there is no model solution {}", path.display());
         let recipe = build::plan(&open(path, judge)?, &problem.build, Purpose::Trying)
-            .map_err(|Unbuildable(reason)| anyhow::anyhow!("{}: {reason}", path.display()))?;
+            .map_err(|reason| anyhow::anyhow!("{}: {reason}", path.display()))?;
         let mut bugs = all_bugs(&recipe).with_context(|| path.display().to_string())?;
         let left_out = thin_out(&mut bugs, most);
         let model = judge.builder.solution(path, problem)?;

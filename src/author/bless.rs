@@ -1,13 +1,17 @@
 //! Writes a problem's expected outputs from its reference, or finds where they have drifted.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::judge::Judge;
-use crate::model::{Answer, Case, Comparison, Layout, Mistake, Mode};
+use crate::judge::{Judge, Runner};
+use crate::model::{Answer, Case, Comparison, Layout, Mistake, Mode, Program, Reference};
 use crate::parallel::{self, Tick};
-use crate::{compare, disk, text};
+use crate::{compare, disk, scan, text};
+
+const UNSTEADY: &str = "the reference gives another answer each time it runs, so no program could match it. \
+    Read a seed from the input, sort what comes from a set, or judge the output with a checker";
 
 /// An expected file that is not what the reference gives.
 pub struct Drift {
@@ -34,14 +38,12 @@ pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
         problem.layout != Layout::Kattis,
         "{folder} is a Kattis package, whose answers `bless` leaves alone"
     );
-    ensure!(
-        problem.checker.as_ref().is_none_or(|checker| !checker.interactive),
-        "{folder} is interactive, so it has no outputs to bless"
-    );
+    ensure!(!problem.is_interactive(), "{folder} is interactive, so it has no outputs to bless");
     let reference = judge.reference()?;
     let runner = judge.runner(&reference.program);
     let answers =
         parallel::map(&problem.cases, |case| judge.answer(&runner, case).inspect(|_| case_done()))?;
+    let answers = only_steady(judge, &reference.program, answers)?;
     let mut blessing = Blessing::default();
     for (case, answer) in problem.cases.iter().zip(answers) {
         match answer.map(|answer| drifts(case, answer, problem.is_exact())) {
@@ -51,6 +53,31 @@ pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
         }
     }
     Ok(blessing)
+}
+
+/// Runs the reference again, and refuses each answer that the second run does not pass.
+fn only_steady(
+    judge: &Judge,
+    reference: &Program,
+    answers: Vec<Result<Answer, String>>,
+) -> Result<Vec<Result<Answer, String>>> {
+    let Some(Reference::Source(path)) = &judge.problem.reference else { return Ok(answers) };
+    // A generator that is seeded with the time repeats itself for a second.
+    let sources = disk::read_tree(path).unwrap_or_default();
+    if sources.iter().any(|file| scan::mentions(&file.bytes, "time")) {
+        std::thread::sleep(Duration::from_secs(1));
+    }
+    let mut reference = reference.clone();
+    reference.env.push(("PYTHONHASHSEED".to_owned(), "1".to_owned()));
+    let (runner, pairs) =
+        (judge.runner(&reference), Vec::from_iter(judge.problem.cases.iter().zip(answers)));
+    parallel::map(&pairs, |(case, answer)| {
+        let Ok(first) = answer else { return Ok(answer.clone()) };
+        let blessed = Case { answer: Some(first.clone()), ..(*case).clone() };
+        let again = judge.examine(&runner, &judge.prepare(&blessed)?, Runner::run_afresh)?;
+        let is_same = again.run.stdout == **first.stdout && again.run.files == first.files;
+        Ok(if is_same || again.is_flawless() { answer.clone() } else { Err(UNSTEADY.to_owned()) })
+    })
 }
 
 impl Blessing {

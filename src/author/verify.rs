@@ -35,7 +35,8 @@ pub fn verify(judge: &Judge, samples: &[Sample], one_done: Tick) -> Result<Vec<V
     let problem = judge.problem;
     let mut verified = Vec::new();
     if problem.reference.is_some() && problem.layout != Layout::Kattis {
-        let evidence = Grader::new(judge, Purpose::Trying).program(&judge.reference()?.program)?;
+        let evidence = Grader { is_reference: true, ..Grader::new(judge, Purpose::Trying) }
+            .program(&judge.reference()?.program)?;
         let all_passed =
             Expectation { verdicts: Some(vec![Verdict::Passed]), ..Expectation::default() };
         verified.push(compared("reference", &all_passed, evidence));

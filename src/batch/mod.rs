@@ -1,9 +1,11 @@
 //! Many things at once: the cases of a program, and the submissions of a class.
 
+mod cases;
 mod class;
 mod failures;
 mod hand_in;
 mod parts;
+mod second_opinion;
 mod submission;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

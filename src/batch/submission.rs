@@ -1,11 +1,15 @@
 //! One program at one problem: from its files to the evidence.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
+use super::cases::TypingNotes;
 use super::failures::keep_first_failures;
 use super::parts::part_evidence;
-use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
-use crate::diagnose::{JudgedProgram, Sanitized, SanitizerCheck};
+use super::second_opinion::Version;
+use crate::build::{self, Built, Purpose, Recipe, Unbuildable};
+use crate::diagnose::{JudgedProgram, Sanitized};
 use crate::digest::Digest;
 use crate::hunt::Hunter;
 use crate::intake::Opened;
@@ -14,8 +18,8 @@ use crate::model::{
     Effort, ExerciseEvidence, Form, JudgedCase, Program, Provenance, Remark, Rule, RuleKind,
     RuleOutcome, RuleResult, Stage, Submission, UnclearCase, Verdict, count_passed,
 };
-use crate::parallel::{self, Tick};
-use crate::{exec, rules, text};
+use crate::parallel::Tick;
+use crate::{exec, repair, rules, text};
 
 pub struct Grader<'a> {
     pub judge: &'a Judge<'a>,
@@ -26,6 +30,8 @@ pub struct Grader<'a> {
     /// Looks for the smallest failing input.
     pub hunter: Option<&'a Hunter<'a>>,
     pub diagnosis: Effort,
+    /// The reference gets no second opinion: it must pass as it is.
+    pub is_reference: bool,
 }
 
 impl<'a> Grader<'a> {
@@ -37,6 +43,7 @@ impl<'a> Grader<'a> {
             case_done: &|| {},
             hunter: None,
             diagnosis: Effort::Off,
+            is_reference: false,
         }
     }
 
@@ -70,9 +77,16 @@ impl<'a> Grader<'a> {
             }
         };
         let mut evidence = match build::plan(submission, &self.judge.problem.build, self.purpose) {
-            Ok(recipe) => self.build_and_run(submission, &recipe)?,
-            Err(Unbuildable(cause)) => {
-                self.not_run(Stage::Rejected { cause, digest: String::new() })
+            Ok(recipe) => self.build_and_run(submission, recipe)?,
+            Err(ours @ Unbuildable::SeveralDrivers(_)) => return Err(ours.into()),
+            Err(unbuildable) => {
+                let cause = text::printable(unbuildable.to_string());
+                let is_in_doubt = matches!(unbuildable, Unbuildable::SeveralMains(_));
+                let doubt = is_in_doubt.then(|| {
+                    "it holds several programs, of which an IDE knows which to start".to_owned()
+                });
+                let evidence = self.not_run(Stage::Rejected { cause, digest: String::new() });
+                ExerciseEvidence { outside_causes: Vec::from_iter(doubt), ..evidence }
             }
         };
         evidence.repairs.splice(..0, submission.repairs.iter().cloned());
@@ -102,17 +116,20 @@ impl<'a> Grader<'a> {
         }
     }
 
-    fn build_and_run(&self, submission: &Submission, recipe: &Recipe) -> Result<ExerciseEvidence> {
-        let mut evidence = match self.judge.builder.build(recipe, &self.judge.limits)? {
-            Build::Failed(log) => {
-                self.judge.ensure_model_builds()?;
-                self.not_run(Stage::BuildFailed { log })
-            }
-            Build::Ready(built) => self.run(&built.program, Some((recipe, &built)))?,
-        };
-        evidence.repairs.clone_from(&recipe.notes);
+    fn build_and_run(
+        &self,
+        submission: &Submission,
+        recipe: Recipe<'a>,
+    ) -> Result<ExerciseEvidence> {
+        let build = self.judge.builder.build(&recipe, &self.judge.limits)?;
+        let first = Version { submission: submission.clone(), recipe, build, repairs: Vec::new() };
+        let (Version { recipe, repairs, .. }, mut evidence) = self.best_version(first)?;
+        evidence.repairs.splice(..0, repairs.into_iter().chain(recipe.notes.clone()));
         evidence.guesses.extend(recipe.guess.clone());
-        evidence.rules = self.rules(submission, recipe, std::mem::take(&mut evidence.rules));
+        if 2 * count_passed(&evidence.cases) < self.judge.cases.len() {
+            evidence.outside_causes.extend(repair::other_programs(&recipe));
+        }
+        evidence.rules = self.rules(submission, &recipe, std::mem::take(&mut evidence.rules));
         Ok(evidence)
     }
 
@@ -133,17 +150,40 @@ impl<'a> Grader<'a> {
         from_source.into_iter().filter_map(|result| result.or_else(|| from_runs.next())).collect()
     }
 
-    fn run(
+    pub(super) fn run(
         &self,
         program: &Program,
         source: Option<(&Recipe, &Built)>,
     ) -> Result<ExerciseEvidence> {
-        let runner = self.judge.runner(program);
         let to_sanitize = source.filter(|_| Sanitized::is_wanted(self.judge));
-        let sanitized = to_sanitize.map(|(recipe, _)| Sanitized::build(self.judge, recipe));
-        let mut judged =
-            self.run_cases(&runner, sanitized.as_ref().map(Sanitized::check).as_ref())?;
+        let sanitized =
+            |typing| to_sanitize.map(|(recipe, _)| Sanitized::build(self.judge, recipe, typing));
+        let plain_runner = self.judge.runner(program);
+        let mut judged = self.run_cases(&plain_runner, sanitized(None).as_ref(), &[])?;
+
+        let typed =
+            if self.is_reference { None } else { self.judge.try_typing(program, &mut judged)? };
+        let typed = typed.as_ref().map(|program| (program, self.judge.runner(program)));
+        let mut notes = None;
+        if let Some((program, runner)) = &typed {
+            let again = self.run_cases(runner, sanitized(program.typing).as_ref(), &judged)?;
+            notes = self.keep_better(&mut judged, again);
+        }
+        let (program, runner) = match &typed {
+            Some((program, runner)) if notes.is_some() => (*program, runner),
+            _ => (program, &plain_runner),
+        };
+        if !self.is_reference {
+            self.judge.consult_reference(&mut judged)?;
+        }
+
         let mut evidence = self.evidence(Stage::Ran, &mut judged);
+        if let Some(TypingNotes { repair, guess }) = notes {
+            (evidence.repairs, evidence.guesses) = (vec![repair], Vec::from_iter(guess));
+        }
+        let causes =
+            BTreeSet::from_iter(judged.iter_mut().filter_map(|it| it.outside_cause.take()));
+        evidence.outside_causes.extend(causes);
         evidence.first_output = judged.first_mut().and_then(|first| first.output.take());
         evidence.cases = judged.into_iter().map(|judged| judged.result).collect();
         for (result, prepared) in evidence.cases.iter().zip(&self.judge.cases) {
@@ -158,9 +198,9 @@ impl<'a> Grader<'a> {
         evidence.provenance.compiler.clone_from(&program.toolchain);
         if let Some((recipe, built)) = source {
             let (judge, results) = (self.judge, &evidence.cases);
-            let judged = JudgedProgram { judge, recipe, built, runner: &runner, results };
+            let judged = JudgedProgram { judge, recipe, built, runner, results };
             evidence.diagnoses = judged.diagnose(self.diagnosis)?;
-            evidence.rules = self.rules_from_runs(&runner)?;
+            evidence.rules = self.rules_from_runs(runner)?;
         }
         if let Some(hunter) = self.hunter {
             let passed_all = count_passed(&evidence.cases) == evidence.cases.len();
@@ -193,33 +233,5 @@ impl<'a> Grader<'a> {
             .filter(|rule| matches!(rule.kind, RuleKind::ExtraInput))
             .map(decide)
             .collect()
-    }
-
-    fn run_cases(
-        &self,
-        runner: &Runner,
-        sanitized: Option<&SanitizerCheck>,
-    ) -> Result<Vec<JudgedCase>> {
-        let judge_one = |prepared: &judge::PreparedCase| {
-            let amend =
-                |examined: &mut _| sanitized.map_or(Ok(()), |it| it.amend(prepared, examined));
-            self.judge.case(runner, prepared, amend).inspect(|_| (self.case_done)())
-        };
-        let Some(patience) = self.judge.problem.stop_after_timeouts else {
-            return parallel::map(&self.judge.cases, judge_one);
-        };
-        // One at a time, so that "in a row" means the same on every machine.
-        let stopped = format!("skipped after {} in a row", text::count(patience, "time-out"));
-        let (mut outcomes, mut in_a_row) = (Vec::new(), 0);
-        for prepared in &self.judge.cases {
-            if in_a_row >= patience {
-                outcomes.push(judge::without_detail(prepared, Verdict::Skipped, Some(&stopped)));
-                continue;
-            }
-            let outcome = judge_one(prepared)?;
-            in_a_row = if outcome.result.verdict == Verdict::TimeLimit { in_a_row + 1 } else { 0 };
-            outcomes.push(outcome);
-        }
-        Ok(outcomes)
     }
 }

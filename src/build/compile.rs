@@ -1,8 +1,10 @@
 //! Runs a build command in the sandbox, or finds its result in the cache.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail, ensure};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::tools::Access;
@@ -11,7 +13,7 @@ use crate::digest::Digest;
 use crate::disk;
 use crate::exec::{self, Request};
 use crate::file_kinds::is_c_or_cpp_source;
-use crate::model::{Content, Ending, Execution, File, Limits, Placed};
+use crate::model::{Content, Ending, Execution, File, Hindrance, Limits, Placed, Resource};
 use crate::text;
 
 const MOST_LOG_LINES: usize = 80;
@@ -21,6 +23,8 @@ pub struct Compiled {
     /// The files that the build made or changed; `None` if it failed.
     pub products: Option<Vec<Placed>>,
     pub log: String,
+    /// The limit at which the build was ended.
+    pub stopped_at: Option<String>,
 }
 
 /// One call of a compiler.
@@ -62,7 +66,11 @@ impl Builder {
 
     pub(super) fn compile(&self, recipe: &Recipe, access: &Access) -> Result<Compiled> {
         let Some(command) = &recipe.command else {
-            return Ok(Compiled { products: Some(Vec::new()), log: String::new() });
+            return Ok(Compiled {
+                products: Some(Vec::new()),
+                log: String::new(),
+                stopped_at: None,
+            });
         };
         self.cached(&self.recipe_key(recipe, access), || {
             let plain = Step::new(command.clone(), recipe.files.clone(), recipe, access);
@@ -87,7 +95,10 @@ impl Builder {
             return Ok(compiled);
         }
         let compiled = make()?;
-        if compiled.products.is_some() || !lacks_something(compiled.log.as_bytes()) {
+        // A less busy machine may build it within the limits.
+        let may_pass_later =
+            compiled.stopped_at.is_some() || lacks_something(compiled.log.as_bytes());
+        if compiled.products.is_some() || !may_pass_later {
             self.cache.put(key, &compiled);
         }
         Ok(compiled)
@@ -146,33 +157,44 @@ impl Builder {
     }
 
     fn run_step(&self, step: &Step) -> Result<Compiled> {
+        static FAULTY_LINE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r":\d+: (fatal )?error|undefined reference").expect("a fixed pattern")
+        });
         let folder = self.new_folder()?;
         let run = self.run_step_into(step, folder.path())?;
         let mut log = text::excerpt(&[&run.stdout[..], &run.stderr].concat(), MOST_LOG_LINES);
-        match run.ending {
-            Ending::Exited(0) => {
-                return Ok(Compiled { products: Some(products(folder.path(), &step.files)?), log });
+        let mut stopped_at = None;
+        match (run.ending, run.hindrance) {
+            (Ending::Exited(0), _) => {
+                let products = Some(products(folder.path(), &step.files)?);
+                return Ok(Compiled { products, log, stopped_at });
             }
-            Ending::Exited(_) if log.contains("Killed signal terminated program") => {
+            (_, Some(Hindrance::Machine(cause)))
+                if !FAULTY_LINE.is_match(&log) || log.contains("File too large") =>
+            {
+                bail!("{cause}\n{log}")
+            }
+            (Ending::Exited(_), _) if was_killed(&log) => {
                 bail!("the system ended the compiler:\n{log}")
             }
-            Ending::Exited(_) => {}
-            Ending::Signalled(signal) => {
+            (Ending::Exited(_), _) => {}
+            (Ending::Signalled(signal), _) => {
                 bail!("the compiler ended with {}", exec::signal_name(signal))
             }
-            Ending::Exceeded(resource) => {
+            (Ending::Exceeded(resource), _) => {
                 let limit = step.limits.describe(resource);
                 log = format!("the build went over its limit of {limit}\n{log}")
                     .trim_end()
                     .to_owned();
+                stopped_at = Some(limit);
             }
         }
-        Ok(Compiled { products: None, log })
+        Ok(Compiled { products: None, log, stopped_at })
     }
 
     pub(super) fn run_step_into(&self, step: &Step, folder: &Path) -> Result<Execution> {
         let files: Vec<Placed> = step.files.iter().map(Placed::from).collect();
-        self.sandbox.run(&Request {
+        let request = Request {
             command: step.access.argv(&step.command),
             env: step.access.env.clone(),
             files: files.iter().collect(),
@@ -180,8 +202,21 @@ impl Builder {
             limits: step.limits,
             keep: Some(folder.to_owned()),
             ..Request::default()
-        })
+        };
+        let run = self.sandbox.run(&request)?;
+        let is_in_doubt = run.hindrance == Some(Hindrance::Neighbours)
+            || run.ending == Ending::Exceeded(Resource::Wall)
+            || was_killed(&String::from_utf8_lossy(&run.stderr));
+        match run.ending != Ending::Exited(0) && is_in_doubt {
+            true => self.sandbox.run_alone(&request),
+            false => Ok(run),
+        }
     }
+}
+
+/// GCC outlives the compiler proper, and reports its end.
+fn was_killed(log: &str) -> bool {
+    log.contains("Killed signal terminated program")
 }
 
 /// Whether a failure may be cured by installing something, and so must not be remembered.

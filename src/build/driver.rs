@@ -33,7 +33,8 @@ impl Builder {
     pub(super) fn ensure_driver_compiles(&self, recipe: &Recipe, access: &Access) -> Result<()> {
         let Some(gcc) = recipe.gcc() else { return Ok(()) };
         for source in independent_sources(recipe, &gcc) {
-            let Compiled { products, log } = self.compile_alone(source, recipe, &gcc, access)?;
+            let Compiled { products, log, .. } =
+                self.compile_alone(source, recipe, &gcc, access)?;
             ensure!(products.is_some(), "the supplied {} does not compile:\n{log}", source.name);
         }
         Ok(())

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Builder, Built, tools};
+use crate::exec::OwnProgram;
 use crate::file_kinds::{self, is_header};
 use crate::model::{Content, File, Form, Languages, Placed, Problem, Program, Solver, Submission};
 use crate::scan;
@@ -39,10 +40,12 @@ fn is_code(path: &Path, languages: &Languages) -> bool {
 
 impl Builder {
     pub fn solver(&self, solver: Solver) -> Result<Built> {
-        let binary = std::env::current_exe().context("cannot find casegrade's own binary")?;
-        let command =
-            vec![binary.to_string_lossy().into_owned(), "solve".into(), solver.name().into()];
-        Ok(Program { command, readable: vec![binary], ..Program::default() }.into())
+        let own = OwnProgram::find().context("cannot find casegrade's own binary")?;
+        let start = own.command.iter().map(|word| word.to_string_lossy().into_owned());
+        let command = start.chain(["solve".into(), solver.name().into()]).collect();
+        // Each build of casegrade has a cache of its own.
+        let key = Some(format!("builtin:{}", solver.name()));
+        Ok(Program { command, readable: own.files, key, ..Program::default() }.into())
     }
 
     pub fn executable(&self, path: &Path, problem: &Problem) -> Result<Built> {

@@ -49,6 +49,11 @@ pub enum Build {
     Ready(Built),
     /// With the compiler's messages.
     Failed(String),
+    /// It was ended at this limit.
+    Stopped {
+        limit: String,
+        log: String,
+    },
 }
 
 impl Builder {
@@ -61,9 +66,11 @@ impl Builder {
     pub fn build(&self, recipe: &Recipe, limits: &Limits) -> Result<Build> {
         let access = self.access(recipe)?;
         let compiled = self.compile(recipe, &access)?;
-        match compiled.products {
-            Some(products) => self.assemble(recipe, &access, products, compiled.log, limits),
-            None => Ok(Build::Failed(compiled.log)),
+        let Compiled { products, log, stopped_at } = compiled;
+        match (products, stopped_at) {
+            (Some(products), _) => self.assemble(recipe, &access, products, log, limits),
+            (None, Some(limit)) => Ok(Build::Stopped { limit, log }),
+            (None, None) => Ok(Build::Failed(log)),
         }
     }
 
@@ -98,10 +105,10 @@ impl Builder {
         limits: &Limits,
     ) -> Result<Built> {
         let log = match plan(submission, settings, Purpose::Trying) {
-            Err(Unbuildable(reason)) => reason,
+            Err(unbuildable) => unbuildable.to_string(),
             Ok(recipe) => match self.build(&recipe, limits)? {
                 Build::Ready(built) => return Ok(built),
-                Build::Failed(log) => log,
+                Build::Failed(log) | Build::Stopped { log, .. } => log,
             },
         };
         bail!("{} does not build:\n{log}", path.display())

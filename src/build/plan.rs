@@ -16,9 +16,17 @@ pub enum Purpose {
     Trying,
 }
 
-/// Why a submission cannot be built, in words for its student.
-#[derive(Debug)]
-pub struct Unbuildable(pub String);
+/// Why a submission cannot be built.
+#[derive(Debug, thiserror::Error)]
+pub enum Unbuildable {
+    #[error("{0}")]
+    Unusable(String),
+    #[error("the program could start in any of {}; name one of them `main`", .0.join(", "))]
+    SeveralMains(Vec<String>),
+    /// The problem's fault.
+    #[error("the program could start in any of the supplied {}; set `run` under [build]", .0.join(", "))]
+    SeveralDrivers(Vec<String>),
+}
 
 #[derive(Clone)]
 pub struct Recipe<'a> {
@@ -90,11 +98,17 @@ pub fn plan<'a>(
     let mut notes = Vec::new();
 
     let has_required = settings.files.iter().all(|name| own.iter().any(|file| file.name == *name));
-    let is_whole =
-        language.is_some_and(|language| is_whole_program(own, &supplied, language, settings));
+    if let Some((name, _)) = found.filter(|(name, _)| !settings.allows(name)) {
+        let allowed = settings.allowed_languages.join(", ");
+        return Err(Unbuildable::Unusable(format!(
+            "it is in {name}, and the problem allows only {allowed}"
+        )));
+    }
+    let is_whole = submission.stands_alone
+        || language.is_some_and(|language| is_whole_program(own, &supplied, language, settings));
     if is_whole && purpose == Purpose::Grading {
         if let Some((given, required)) = submission.misnamed.first() {
-            return Err(Unbuildable(format!(
+            return Err(Unbuildable::Unusable(format!(
                 "{required} is missing; {given} is a whole program with its own main"
             )));
         }
@@ -169,7 +183,9 @@ impl Recipe<'_> {
             }
             (None, _) if own_command.is_some() => "./{executable}",
             (None, _) => {
-                return Err(Unbuildable("it holds no source file of a known language".to_owned()));
+                return Err(Unbuildable::Unusable(
+                    "it holds no source file of a known language".to_owned(),
+                ));
             }
         };
         let templates = || build.into_iter().chain([run]);
@@ -181,7 +197,7 @@ impl Recipe<'_> {
         if let Some(language) =
             self.language.filter(|_| ["{sources}", "{main}", "{class}"].into_iter().any(uses))
         {
-            let chosen = sources::choose(self, language)?;
+            let chosen = sources::choose(self, language, uses("{main}") || uses("{class}"))?;
             let left_out: Vec<String> = chosen
                 .left_out
                 .iter()

@@ -65,8 +65,8 @@ impl Builder {
             ("{main}", main.iter().map(|file| command::argument(&file.name)).collect()),
             ("{class}", class.into_iter().collect()),
             ("{executable}", executable.into_iter().collect()),
-            // The rest is for the virtual machine itself.
-            ("{heap}", vec![(limits.memory / MIB * 3 / 4).max(8).to_string()]),
+            ("{heap}", vec![heap_mebibytes(limits.memory / MIB).to_string()]),
+            ("{stack}", vec![(limits.stack / MIB).clamp(1, 1024).to_string()]),
         ];
         let command = access.argv(&Command::expand(&recipe.run, &placeholders, &recipe.files));
 
@@ -90,9 +90,20 @@ impl Builder {
 
         let key = Digest::default().add(self.recipe_key(recipe, access)).add_all(&command).hex();
         let toolchain = Some(access.version.clone()).filter(|version| !version.is_empty());
-        let (env, readable) = (access.env.clone(), access.readable.clone());
-        let built =
-            self.install(Program { command, env, files, readable, key: Some(key), toolchain })?;
+        let (mut env, readable) = (access.env.clone(), access.readable.clone());
+        // An IDE lets a module in a subfolder import from the project's own folder.
+        if main.is_some_and(|file| file.extension() == "py" && file.name.contains('/')) {
+            env.push(("PYTHONPATH".to_owned(), ".".to_owned()));
+        }
+        let built = self.install(Program {
+            command,
+            env,
+            files,
+            readable,
+            key: Some(key),
+            toolchain,
+            typing: None,
+        })?;
         Ok(Build::Ready(Built { log, ..built }))
     }
 
@@ -118,6 +129,11 @@ impl Builder {
         program.readable.push(folder.path().to_owned());
         Ok(Built { program, log: String::new(), _folder: Some(folder) })
     }
+}
+
+/// The rest is for the virtual machine itself.
+fn heap_mebibytes(memory: u64) -> u64 {
+    (memory * 3 / 4).max(memory.saturating_sub(80)).max(8)
 }
 
 fn pick_executable(executables: &[&Placed]) -> Option<String> {

@@ -23,7 +23,7 @@ proptest! {
         let settings = BuildSettings { languages: load::languages().unwrap(), include, ..BuildSettings::default() };
         match plan(&Submission { files, ..Submission::default() }, &settings, Purpose::Trying) {
             Ok(recipe) => prop_assert!(recipe.own_files().iter().all(|file| !recipe.is_supplied(file))),
-            Err(reason) => prop_assert!(!reason.0.is_empty()),
+            Err(reason) => prop_assert!(!reason.to_string().is_empty()),
         }
     }
 

@@ -6,7 +6,10 @@ use crate::model::{BuildSettings, File, Language};
 use crate::scan;
 
 pub fn of_language<'a>(files: &'a [File], language: &Language) -> Vec<&'a File> {
-    files.iter().filter(|file| language.extensions.contains(&file.extension())).collect()
+    // Compilers take a capital `.C` for C++.
+    let extension =
+        |file: &File| if file.name.ends_with(".C") { "cpp".to_owned() } else { file.extension() };
+    files.iter().filter(|file| language.extensions.contains(&extension(file))).collect()
 }
 
 /// The language of the required file; else a marker's, such as a Makefile's; else the likeliest.
@@ -82,7 +85,13 @@ pub struct Chosen<'a> {
 }
 
 /// The supplied and the required files are part of the program whatever they hold.
-pub fn choose<'a>(recipe: &'a Recipe, language: &Language) -> Result<Chosen<'a>, Unbuildable> {
+///
+/// `is_main_named` says whether a command needs to know where the program starts.
+pub fn choose<'a>(
+    recipe: &'a Recipe,
+    language: &Language,
+    is_main_named: bool,
+) -> Result<Chosen<'a>, Unbuildable> {
     let files = &recipe.files;
     let mut sources = of_language(files, language);
     if sources.len() <= 1 {
@@ -100,6 +109,7 @@ pub fn choose<'a>(recipe: &'a Recipe, language: &Language) -> Result<Chosen<'a>,
     let is_compiled = language.build.is_some();
     let main = match (mains.as_slice(), is_compiled) {
         ([], true) => None,
+        _ if !is_main_named && !language.is_linked() => None,
         ([only], true) => Some(*only),
         (_, true) => Some(pick_main(&mains, &mains, recipe)?),
         (_, false) => Some(pick_main(&sources, &mains, recipe)?),
@@ -151,11 +161,11 @@ fn pick_main<'a>(
     match left.as_slice() {
         [only] => Ok(only),
         several => {
-            let names: Vec<&str> = several.iter().map(|file| file.name.as_str()).collect();
-            Err(Unbuildable(format!(
-                "the program could start in any of {}; name one of them `main`",
-                names.join(", ")
-            )))
+            let names = several.iter().map(|file| file.name.clone()).collect();
+            Err(match several.iter().all(|file| recipe.is_supplied(file)) {
+                true => Unbuildable::SeveralDrivers(names),
+                false => Unbuildable::SeveralMains(names),
+            })
         }
     }
 }

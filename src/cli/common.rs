@@ -43,6 +43,16 @@ pub struct Common {
 impl Common {
     /// A builder whose programs can read neither the problems, nor `hidden`, nor the cache.
     pub fn builder(&self, problems: &[Problem], hidden: &[PathBuf]) -> Result<Builder> {
+        self.builder_with(problems, hidden, false)
+    }
+
+    /// The same, with the choice of `Sandbox::new`.
+    pub fn builder_with(
+        &self,
+        problems: &[Problem],
+        hidden: &[PathBuf],
+        never_root: bool,
+    ) -> Result<Builder> {
         console::warn_about(problems);
         let cache = match cache::default_folder().filter(|_| !self.no_cache) {
             Some(folder) => Cache::open(&folder, self.cache_limit).unwrap_or_else(|error| {
@@ -54,7 +64,11 @@ impl Common {
         let folders =
             problems.iter().map(|problem| problem.folder.clone()).chain(cache::default_folder());
         let hidden = folders.chain(hidden.iter().cloned());
-        Ok(Builder::new(Sandbox::new(self.tier()?, hidden.collect())?, cache, !self.no_shortcuts))
+        Ok(Builder::new(
+            Sandbox::new(self.tier()?, hidden.collect(), never_root)?,
+            cache,
+            !self.no_shortcuts,
+        ))
     }
 
     /// With this isolation, unless the command line gave one.
@@ -84,6 +98,7 @@ impl Common {
     pub fn start_workers(&self) -> Result<()> {
         // Without a handler Ctrl-C still ends every run, only less tidily.
         _ = ctrlc::set_handler(on_ctrl_c);
+        exec::survive_file_size_limit();
         parallel::set_jobs(self.jobs.map(|jobs| jobs.get().into()))
     }
 }

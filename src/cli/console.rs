@@ -35,14 +35,19 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 /// `page` is what a person is shown.
-pub fn print_grades(format: Format, grades: &[Grade], page: &Page) -> Result<()> {
+pub fn print_grades(
+    format: Format,
+    grades: &[Grade],
+    program: Option<&std::path::Path>,
+    page: &Page,
+) -> Result<()> {
     match format {
         Format::Text => print(page),
         Format::Json => print_with(|out| report::json::write(grades, out)),
         Format::Junit => print_with(|out| report::junit::write(grades, out)),
     }?;
     // The annotations and the summary are extras, so trouble with them fails nothing.
-    if let Err(error) = actions::publish(grades) {
+    if let Err(error) = actions::publish(grades, program) {
         warn(&format!("{error:#}"));
     }
     Ok(())

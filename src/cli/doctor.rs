@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::format::Format;
 use super::{Common, console};
-use crate::exec::Guard;
+use crate::exec::{self, Ceiling, Guard};
 use crate::load;
-use crate::model::Isolation;
+use crate::model::{Isolation, Limits};
 use crate::report::terminal::{FAINT, GOOD, NOTICE, Page, STRONG, paint};
 use crate::text::printable;
 
@@ -28,6 +28,8 @@ struct Checkup {
     isolation: Isolation,
     mechanisms: String,
     guards: Vec<Guard>,
+    /// The limits that casegrade was started under.
+    ulimits: &'static [Ceiling],
     languages: Vec<Language>,
 }
 
@@ -51,6 +53,7 @@ pub fn run(_: &Args, common: &Common) -> Result<ExitCode> {
         isolation: builder.sandbox.level(),
         mechanisms: builder.sandbox.mechanisms(),
         guards: builder.sandbox.guards(),
+        ulimits: exec::ceilings(),
         languages: builder.survey(&load::languages()?).into_iter().map(language).collect(),
     };
     match common.format {
@@ -85,6 +88,17 @@ fn page(checkup: &Checkup) -> Page {
             2,
             paint(FAINT, "`test` runs your own code all the same; `grade` needs --isolation none."),
         );
+    }
+    if !checkup.ulimits.is_empty() {
+        page.gap();
+        page.line(0, paint(STRONG, "Inherited limits"));
+    }
+    for ceiling in checkup.ulimits {
+        let warning = match ceiling.is_below(&Limits::default()) {
+            true => ": less than a problem's default, so failing programs may get no mark",
+            false => "",
+        };
+        page.text(2, &format!("{ceiling}{warning}"));
     }
     page.gap();
     page.line(0, paint(STRONG, "Languages"));

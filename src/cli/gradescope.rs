@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Common, TROUBLE, console};
 use crate::batch::{Grader, HandInGrader};
-use crate::build::{self, Purpose};
+use crate::build::{self, Builder, Purpose};
+use crate::exec::Request;
 use crate::intake;
 use crate::judge::Judge;
-use crate::model::{Policy, Status};
+use crate::model::{Assignment, Ending, Isolation, Policy, Status};
 use crate::report::gradescope::{self, Visibility};
 use crate::report::reasons::Reasons;
 use crate::report::terminal::{self, Page};
@@ -59,8 +60,12 @@ fn visibility() -> impl TypedValueParser<Value = Visibility> {
 /// Standard output, which Gradescope shows to staff alone, gets the whole story.
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     let assignment = load::assignment(&args.problem, None)?;
-    let builder =
-        common.builder(&assignment.exercises, &[args.problem.clone(), args.out.clone()])?;
+    let builder = common.builder_with(
+        &assignment.exercises,
+        &[args.problem.clone(), args.out.clone()],
+        true,
+    )?;
+    ensure_answers_are_closed(&assignment, &builder)?;
     let judges = Judge::for_grading(&assignment, &builder)?;
     let grader = HandInGrader {
         assignment: &assignment,
@@ -80,4 +85,26 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         .for_each(|reason| page.text(0, &format!("To review: {reason}")));
     console::print(&page)?;
     Ok(ExitCode::from(if grade.mark.status == Status::Incomplete { TROUBLE } else { 0 }))
+}
+
+/// Where nothing confines a program, only the files' permissions keep it from the answers.
+fn ensure_answers_are_closed(assignment: &Assignment, builder: &Builder) -> Result<()> {
+    if builder.sandbox.level() != Isolation::None {
+        return Ok(());
+    }
+    let mut command =
+        ["/bin/sh", "-c", "for answer; do test ! -r \"$answer\" || exit 1; done", "sh"]
+            .map(str::to_owned)
+            .to_vec();
+    for case in assignment.exercises.iter().filter_map(|problem| problem.cases.last()) {
+        command.push(std::path::absolute(&case.answer_path)?.to_string_lossy().into_owned());
+    }
+    let probe = builder.sandbox.run(&Request { command, ..Request::default() })?;
+    ensure!(
+        probe.ending == Ending::Exited(0),
+        "programs cannot be confined here, and could read the answers; run this as root, after \
+         `chmod go-rwx {}`",
+        assignment.folder.display()
+    );
+    Ok(())
 }

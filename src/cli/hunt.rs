@@ -88,7 +88,8 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         None => builder.command_line(&args.command, &problem)?,
     };
     let progress = console::progress(hunter.budget, "inputs");
-    let hunt = hunter.hunt(&built.program, &|| progress.inc(1))?;
+    let typed = judge.typed_if_needed(&built.program)?;
+    let hunt = hunter.hunt(typed.as_ref().unwrap_or(&built.program), &|| progress.inc(1))?;
     drop(progress);
 
     if hunt.refused > 0 {

@@ -97,9 +97,18 @@ pub fn run() -> ExitCode {
         _ if exec::interrupted() => ExitCode::from(INTERRUPTED),
         Ok(status) => status,
         Err(error) => {
-            console::error(&error);
+            console::error(&with_ceiling(error));
             ExitCode::from(TROUBLE)
         }
+    }
+}
+
+/// The system's words for a file that is too large do not say whose limit it is.
+fn with_ceiling(error: anyhow::Error) -> anyhow::Error {
+    let ceiling = exec::ceilings().iter().find(|ceiling| ceiling.option == 'f');
+    match ceiling.filter(|_| format!("{error:#}").contains("File too large")) {
+        Some(ceiling) => anyhow::anyhow!("{error:#}\n{ceiling}; raise that, and run this again"),
+        None => error,
     }
 }
 

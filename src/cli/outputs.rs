@@ -50,7 +50,7 @@ pub fn finish(
     }
     changes(&mut page, &written);
     files(&mut page, folder, run, &written);
-    console::print_grades(common.format, &written.grades, &page)?;
+    console::print_grades(common.format, &written.grades, None, &page)?;
     if common.format != Format::Text {
         console::print_aside(&page);
     }

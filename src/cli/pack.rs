@@ -35,7 +35,7 @@ pub struct Args {
     /// For GitHub: a release's .tar.gz for Linux, a wheel, or a git repository of casegrade
     #[arg(long, value_name = "URL")]
     install_from: Option<String>,
-    /// For Gradescope: a static casegrade for x86-64 Linux [default: this one, if it is such]
+    /// For Gradescope: a static casegrade for x86-64 Linux [default: this one, with its libraries]
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
     #[command(flatten)]

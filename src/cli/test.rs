@@ -128,7 +128,7 @@ impl<'a> Request<'a> {
             page.gap();
             page.line(0, "No program was named, so this tested the reference. For your own: casegrade test CASES PROGRAM");
         }
-        console::print_grades(common.format, &grades, &page)?;
+        console::print_grades(common.format, &grades, program, &page)?;
         Ok(exit_status(&grades))
     }
 
@@ -220,6 +220,7 @@ impl<'a> Request<'a> {
             keeps_all: self.args.all,
             diagnosis: judge.problem.diagnosis.unwrap_or(Effort::Thorough),
             case_done,
+            is_reference: self.program.is_none() && self.args.command.is_empty(),
             ..Grader::new(judge, Purpose::Trying)
         }
     }

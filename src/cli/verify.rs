@@ -9,7 +9,7 @@ use serde_json::json;
 use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console};
 use crate::author::verify::{self, Verification, Verified};
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::load;
 use crate::model::{Assignment, Points, Problem, Status};
 use crate::report::checklist::{self, Item, ItemResult};
@@ -39,7 +39,11 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     for problem in &problems {
         let samples = load::samples(problem)?;
         let progress = console::progress(samples.len(), "sample submissions");
-        let all = verify::verify(&Judge::new(problem, &builder)?, &samples, &|| progress.inc(1))?;
+        let judge = Judge::new(problem, &builder)?;
+        if !problem.is_interactive() && judge.cases.iter().all(|case| judge.looks_pasted(case)) {
+            console::warn(&format!("{}: {}", problem.name, judge::PASTED_ANSWER));
+        }
+        let all = verify::verify(&judge, &samples, &|| progress.inc(1))?;
         page.gap();
         page.text(
             0,

@@ -8,6 +8,15 @@ pub struct Tolerance {
 
 impl Tolerance {
     pub fn validate(self) -> Result<Self, String> {
+        match self.relative.filter(|relative| *relative >= 1.0) {
+            Some(relative) => Err(format!(
+                "a relative tolerance of {relative} would let any answer pass; it is a fraction, such as 1e-6"
+            )),
+            None => self.ensure_not_negative(),
+        }
+    }
+
+    pub fn ensure_not_negative(self) -> Result<Self, String> {
         let mut limits = [self.absolute, self.relative].into_iter().flatten();
         match limits.find(|limit| !limit.is_finite() || *limit < 0.0) {
             Some(limit) => Err(format!("a tolerance must be a number from 0 up, not {limit}")),

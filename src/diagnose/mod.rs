@@ -10,7 +10,7 @@ mod warnings;
 
 use anyhow::Result;
 
-pub use sanitizer_check::{Sanitized, SanitizerCheck};
+pub use sanitizer_check::Sanitized;
 
 use crate::build::{Built, Recipe};
 use crate::judge::{Judge, PreparedCase, Runner};
@@ -65,12 +65,9 @@ impl<'a> JudgedProgram<'a> {
 
     /// Those that the student may see come first, and among them the crashes.
     fn failed(&self) -> Vec<Failed<'a>> {
-        use Verdict::{GraderError, Passed, Skipped, Unclear};
         let all = self.judge.cases.iter().zip(self.results);
         let mut failed: Vec<_> = all
-            .filter(|(_, result)| {
-                !matches!(result.verdict, Passed | Skipped | Unclear | GraderError)
-            })
+            .filter(|(_, result)| result.verdict.is_fault())
             .map(|(prepared, result)| Failed { prepared, verdict: result.verdict })
             .collect();
         failed.sort_by_key(|case| (!case.is_open(), case.verdict != Verdict::Crashed));
@@ -130,7 +127,7 @@ impl<'a> JudgedProgram<'a> {
     }
 
     fn is_interactive(&self) -> bool {
-        self.judge.problem.checker.as_ref().is_some_and(|checker| checker.interactive)
+        self.judge.problem.is_interactive()
     }
 }
 

@@ -50,7 +50,7 @@ const MEANINGS: [(&[&str], &str); 22] = [
         OUT_OF_BOUNDS,
     ),
     (
-        &["instance of 'std::out_of_range'"],
+        &["instance of 'std::out_of_range'", "exception of type std::out_of_range"],
         "an index, a key or a number is out of range, and nothing catches the exception",
     ),
     (
@@ -58,10 +58,13 @@ const MEANINGS: [(&[&str], &str); 22] = [
         "this takes an element from a container that is empty",
     ),
     (
-        &["instance of 'std::invalid_argument'"],
+        &["instance of 'std::invalid_argument'", "exception of type std::invalid_argument"],
         "text that is not a number is converted to one, and nothing catches the exception",
     ),
-    (&["terminate called after throwing"], "an exception is thrown here, and nothing catches it"),
+    (
+        &["terminate called after throwing", "uncaught exception of type"],
+        "an exception is thrown here, and nothing catches it",
+    ),
     (&["null pointer", "points to the zero page"], "a null pointer is used"),
     (&["division by zero", "Sanitizer: FPE"], "this divides by zero"),
     (
@@ -81,7 +84,7 @@ const MEANINGS: [(&[&str], &str); 22] = [
         &["Sanitizer: SEGV", "misaligned address"],
         "this uses memory that is not the program's, through a bad pointer or an index far out of bounds",
     ),
-    (&["Assertion `"], "an `assert` fails"),
+    (&["Assertion `", "Assertion failed: ("], "an `assert` fails"),
     (&["detected memory leaks"], LEAK),
     (
         &["runtime error: ", "ERROR: AddressSanitizer: "],
@@ -178,6 +181,18 @@ mod tests {
         ":1: warning: ",
         "'x' uninitialized",
     ];
+
+    #[test]
+    fn an_uncaught_exception_is_known_in_the_words_of_libcxx() {
+        let printed = "libc++abi: terminating due to uncaught exception of type std::out_of_range: vector\n\
+            ==7==ERROR: AddressSanitizer: ABRT on unknown address\n    #8 0x1003 in main main.cpp:2";
+        let main = File { name: "main.cpp".into(), bytes: b"\n\n".into() };
+        let remark = Remark::from(read(printed.as_bytes(), &[&main]).unwrap()).to_string();
+        assert!(
+            remark.starts_with("main.cpp:2: an index, a key or a number is out of range"),
+            "{remark}"
+        );
+    }
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]

@@ -6,7 +6,7 @@ use super::report::{self, Report};
 use super::sanitizers::{STATUS, build, reported, runner};
 use crate::build::{Built, Recipe};
 use crate::judge::{Examined, Judge, PreparedCase, Runner};
-use crate::model::{CheckKind, Ending, File, Finding, Mistake, Remark};
+use crate::model::{CheckKind, Ending, File, Finding, MIB, Mistake, Remark, Typing};
 use crate::text;
 
 const SLOWDOWN: u32 = 5;
@@ -23,12 +23,16 @@ impl<'a> Sanitized<'a> {
         judge.problem.checks.iter().any(|check| matches!(check.kind, CheckKind::Sanitizers))
     }
 
-    pub fn build(judge: &'a Judge<'a>, recipe: &'a Recipe) -> Self {
-        Self { judge, own: recipe.own_files(), built: build(judge, recipe, true) }
+    pub fn build(judge: &'a Judge<'a>, recipe: &'a Recipe, typing: Option<Typing>) -> Self {
+        let mut built = build(judge, recipe, true);
+        built.iter_mut().for_each(|built| built.program.typing = typing);
+        Self { judge, own: recipe.own_files(), built }
     }
 
     pub fn check(&self) -> SanitizerCheck<'_> {
-        let runner = self.built.as_ref().map(|built| runner(self.judge, built, SLOWDOWN));
+        // A right program must be able to finish, with all that the sanitizers keep beside its data.
+        let memory = self.judge.limits.memory.saturating_mul(3).saturating_add(512 * MIB);
+        let runner = self.built.as_ref().map(|built| runner(self.judge, built, SLOWDOWN, memory));
         SanitizerCheck { judge: self.judge, own: &self.own, runner }
     }
 }
@@ -60,7 +64,7 @@ impl SanitizerCheck<'_> {
             Ok(runner) => runner,
             Err(error) => bail!("{error:#}"),
         };
-        if self.judge.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
+        if self.judge.problem.is_interactive() {
             bail!("the problem is interactive");
         }
         let run = runner.run(&prepared.case.input)?;

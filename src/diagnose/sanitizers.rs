@@ -18,6 +18,8 @@ const FLAGS: [&str; 5] = [
 /// Tells a finding from the program's own exit status.
 pub const STATUS: i32 = 86;
 const MOST_RERUNS: usize = 3;
+/// Beyond the problem's limit. A diagnosis that needs more is not made.
+const MEMORY_FOR_DIAGNOSIS: u64 = 128 * MIB;
 
 /// What the sanitizers see in a few of the failed cases.
 pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Remark>> {
@@ -25,7 +27,8 @@ pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Rema
         return Ok(Vec::new());
     }
     let built = build(judged.judge, judged.recipe, false)?;
-    let (runner, own) = (runner(judged.judge, &built, 1), judged.recipe.own_files());
+    let memory = judged.judge.limits.memory.saturating_add(MEMORY_FOR_DIAGNOSIS);
+    let (runner, own) = (runner(judged.judge, &built, 1, memory), judged.recipe.own_files());
     // One case of each verdict, then others.
     let is_first =
         |index: usize| failed[..index].iter().all(|it| it.verdict != failed[index].verdict);
@@ -52,11 +55,13 @@ pub fn build(judge: &Judge, recipe: &Recipe, finds_leaks: bool) -> Result<Built>
     // Some programs link only once a constant or an inline function has been optimised away.
     let choices = ["-O0", "-O1"].map(|level| [&FLAGS[..], &[level]].concat());
     let mut built = side_build::build(judge, recipe, &choices)?;
+    // On macOS the sanitizers abort unless told not to, and Apple's refuse to look for leaks.
+    let ending = format!("exitcode={STATUS}:abort_on_error=0");
     let address = format!(
-        "exitcode={STATUS}:handle_abort=1:detect_stack_use_after_return=1:detect_leaks={}",
-        u8::from(finds_leaks)
+        "{ending}:handle_abort=1:detect_stack_use_after_return=1:quarantine_size_mb=32:detect_leaks={}",
+        u8::from(finds_leaks && !cfg!(target_os = "macos"))
     );
-    let undefined = format!("exitcode={STATUS}:print_stacktrace=1");
+    let undefined = format!("{ending}:print_stacktrace=1");
     built
         .program
         .env
@@ -64,10 +69,9 @@ pub fn build(judge: &Judge, recipe: &Recipe, finds_leaks: bool) -> Result<Built>
     Ok(built)
 }
 
-pub fn runner<'r>(judge: &'r Judge, built: &'r Built, slowdown: u32) -> Runner<'r> {
+pub fn runner<'r>(judge: &'r Judge, built: &'r Built, slowdown: u32, memory: u64) -> Runner<'r> {
     // Writing a report takes time too.
     let cpu = judge.limits.cpu.saturating_mul(slowdown).max(Limits::default().cpu);
-    let memory = judge.limits.memory.saturating_mul(3).saturating_add(512 * MIB);
     let processes = judge.limits.processes.saturating_add(2);
     let limits = Limits { cpu, wall: Limits::wall_for(cpu), memory, processes, ..judge.limits };
     Runner::new(judge.builder, &built.program, limits, judge.problem.written_files())

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 
 use crate::build::{Build, Built, Command, Recipe};
+use crate::exec;
 use crate::judge::Judge;
 
 /// The starts of flags that would hide a warning, make it fatal, or clash with a sanitizer.
@@ -29,9 +30,12 @@ pub fn build(judge: &Judge, recipe: &Recipe, choices: &[Vec<&str>]) -> Result<Bu
     let plain = Recipe { command: Some(command), ..recipe.clone() };
     let mut last_log = String::new();
     for flags in choices {
-        match judge.builder.build(&plain.with_flags(flags).context(not_plain)?, &judge.limits)? {
-            Build::Ready(built) => return Ok(built),
-            Build::Failed(log) => last_log = log,
+        match judge.builder.build(&plain.with_flags(flags).context(not_plain)?, &judge.limits) {
+            Ok(Build::Ready(built)) => return Ok(built),
+            Ok(Build::Failed(log) | Build::Stopped { log, .. }) => last_log = log,
+            // A flag that this compiler refuses fails even an empty program.
+            Err(error) if !exec::interrupted() => last_log = format!("{error:#}"),
+            Err(error) => return Err(error),
         }
     }
     Err(anyhow!("{last_log}"))

@@ -49,6 +49,11 @@ impl Capture {
         self.total > self.limit()
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn kept(&self) -> usize {
+        self.start.len()
+    }
+
     pub fn limit(&self) -> u64 {
         self.limit
     }

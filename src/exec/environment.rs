@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
+/// Otherwise the order of a Python set differs from run to run.
+const SAME_HASHES: (&str, &str) = ("PYTHONHASHSEED", "0");
+
 #[cfg(not(windows))]
 const FIXED: &[(&str, &str)] = &[
     (
@@ -18,9 +21,10 @@ const FIXED: &[(&str, &str)] = &[
     ("TZ", "UTC"),
     ("TERM", "dumb"),
     ("USER", "student"),
+    SAME_HASHES,
 ];
 #[cfg(windows)]
-const FIXED: &[(&str, &str)] = &[("TZ", "UTC")];
+const FIXED: &[(&str, &str)] = &[("TZ", "UTC"), SAME_HASHES];
 
 /// Windows programs find their libraries and the shell through these.
 const INHERITED: &[&str] =

@@ -4,7 +4,10 @@ mod capture;
 mod environment;
 mod folder;
 mod guards;
+mod inherited;
 mod meter;
+mod own_program;
+mod relay;
 mod signals;
 #[cfg(unix)]
 mod status;
@@ -13,15 +16,18 @@ mod status;
 #[cfg_attr(not(target_os = "linux"), path = "portable/mod.rs")]
 mod os;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::{Execution, Isolation, Limits, Placed};
+use crate::model::{Execution, Hindrance, Isolation, Limits, Placed, Typing};
 pub use guards::{Guard, Tier};
+pub use inherited::{Ceiling, ceilings, survive_file_size_limit};
 pub use os::serve_if_helper;
+pub use own_program::OwnProgram;
 pub use signals::signal_name;
 
 #[derive(Clone, Default)]
@@ -31,6 +37,8 @@ pub struct Request<'a> {
     /// Laid over the small fixed environment.
     pub env: Vec<(String, String)>,
     pub stdin: &'a [u8],
+    /// Without it, standard input is a file.
+    pub typing: Option<Typing>,
     /// Fills the fresh working folder. A later entry replaces an earlier one of that name.
     pub files: Vec<&'a Placed>,
     /// Absolute files or folders to read and execute, beyond the system's.
@@ -41,6 +49,27 @@ pub struct Request<'a> {
     pub collect: Vec<String>,
     /// An existing folder that gets the working folder's regular files after exit status 0.
     pub keep: Option<PathBuf>,
+}
+
+impl Request<'_> {
+    /// The whole input. Typed input ends in a newline.
+    fn input(&self) -> Cow<'_, [u8]> {
+        let Some(typing) = self.typing else { return self.stdin.into() };
+        let mut input = self.stdin.to_vec();
+        input.extend(self.stdin.last().filter(|last| **last != b'\n').map(|_| b'\n'));
+        input.extend(typing.last_enter.then_some(b'\n'));
+        input.into()
+    }
+}
+
+/// How to run a program together with its interactor.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Talk {
+    Plain,
+    /// Other runs are kept out.
+    Alone,
+    /// What each says is kept, in order. That slows both, so it is only for feedback.
+    Recorded,
 }
 
 pub struct Conversation {
@@ -59,13 +88,15 @@ pub struct Sandbox {
 impl Sandbox {
     /// Runs cannot read `hidden`, the home folder, the working directory or casegrade itself,
     /// except where a request names something as specific as readable.
-    pub fn new(tier: Tier, mut hidden: Vec<PathBuf>) -> Result<Self> {
-        let scratch = Scratch::new()?;
+    ///
+    /// With `never_root`, root's runs are another user's even where nothing else confines them.
+    pub fn new(tier: Tier, mut hidden: Vec<PathBuf>, never_root: bool) -> Result<Self> {
+        let scratch = Scratch::new(never_root)?;
         hidden.push(scratch.0.clone());
         hidden.extend(std::env::home_dir());
         hidden.extend(std::env::current_dir());
-        hidden.extend(std::env::current_exe());
-        let backend = os::Backend::new(tier, &hidden, &scratch.0)?;
+        hidden.extend(OwnProgram::find().into_iter().flat_map(|own| own.files));
+        let backend = os::Backend::new(tier, &hidden, &scratch.0, never_root)?;
         Ok(Self { backend, turn: RwLock::default(), scratch })
     }
 
@@ -102,41 +133,66 @@ impl Sandbox {
         command.output().ok().filter(|output| output.status.success()).map(|output| output.stdout)
     }
 
+    /// A run that could not be made, or that something killed, is made again alone.
     pub fn run(&self, request: &Request) -> Result<Execution> {
-        let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
-        unless_interrupted(|| self.backend.run(request))
+        let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        let first = unless_interrupted(|| self.backend.run(request));
+        drop(shared);
+        match first {
+            Ok(mut run) if !run.ending.is_killed() => {
+                inherited::note_hindrance(&mut run, &request.limits, false);
+                Ok(run)
+            }
+            _ => self.run_alone(request),
+        }
     }
 
     /// Waits until no other run is going, and keeps others out.
     pub fn run_alone(&self, request: &Request) -> Result<Execution> {
         let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
-        unless_interrupted(|| self.backend.run(request))
+        let kills_before = inherited::out_of_memory_kills();
+        let mut run = unless_interrupted(|| self.backend.run(request))?;
+        inherited::note_hindrance(&mut run, &request.limits, true);
+        if run.ending.is_killed() && inherited::out_of_memory_kills() != kills_before {
+            let cause = "the machine ran out of memory; close other programs, and run this again";
+            run.hindrance = Some(Hindrance::Machine(cause.to_owned()));
+        }
+        Ok(run)
     }
 
     /// Runs both at once, each one's standard output being the other's standard input.
-    /// With `alone`, other runs are kept out as in `run_alone`.
     pub fn converse(
         &self,
         program: &Request,
         interactor: &Request,
-        alone: bool,
+        talk: Talk,
     ) -> Result<Conversation> {
+        let alone = talk == Talk::Alone;
         let _alone = alone.then(|| self.turn.write().unwrap_or_else(PoisonError::into_inner));
         let _shared = (!alone).then(|| self.turn.read().unwrap_or_else(PoisonError::into_inner));
         // When both wait for the other, it is the program that runs out of time.
         let mut interactor = interactor.clone();
         interactor.limits.wall = interactor.limits.wall.saturating_add(program.limits.wall);
-        unless_interrupted(|| self.backend.converse(program, &interactor))
+        let relay = relay::Relay::new(talk == Talk::Recorded);
+        let mut done = unless_interrupted(|| self.backend.converse(program, &interactor, &relay))?;
+        relay.finish(&mut done.program);
+        inherited::note_hindrance(&mut done.program, &program.limits, alone);
+        Ok(done)
     }
 }
 
 struct Scratch(PathBuf);
 
 impl Scratch {
-    fn new() -> Result<Self> {
+    /// Runs of another user must pass through it, though they cannot list it.
+    fn new(#[cfg_attr(not(unix), expect(unused))] is_passable: bool) -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if is_passable {
+            0o711
+        } else {
+            0o700
+        }));
         let parent = Self::parent();
         let made = dunce::canonicalize(&parent)
             .and_then(|parent| builder.prefix("casegrade-").tempdir_in(parent))

@@ -64,6 +64,10 @@ impl<'a> Hunter<'a> {
         let mut digest = Digest::default();
         digest.add("hunt").add(program.key.as_ref()?).add_all(&self.supply.keys()?);
         digest.add(&judge.problem.hash).add(judge.builder.sandbox.identity());
-        Some(digest.add(format!("{:?} {} {budget}", judge.limits, self.seed)).hex())
+        Some(
+            digest
+                .add(format!("{:?} {:?} {} {budget}", judge.limits, program.typing, self.seed))
+                .hex(),
+        )
     }
 }

@@ -101,9 +101,7 @@ pub fn obstacle(problem: &Problem) -> Option<&'static str> {
         Some(Reference::Source(_)) if problem.generator.is_none() => {
             Some("its problem.toml names no `generator` to make inputs")
         }
-        _ if problem.checker.as_ref().is_some_and(|checker| checker.interactive) => {
-            Some("it is interactive")
-        }
+        _ if problem.is_interactive() => Some("it is interactive"),
         _ => None,
     }
 }

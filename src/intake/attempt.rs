@@ -11,6 +11,8 @@ use crate::digest::Digest;
 use crate::model::{File, Form, Receipt, Submission};
 use crate::text::printable;
 
+const NOTHING_GRADED: &str = "files were handed in, and none of them could be graded";
+
 #[derive(Clone, Default)]
 pub struct Attempt {
     pub receipt: Receipt,
@@ -52,6 +54,7 @@ impl Attempt {
         };
         let size = |node: &Node| node.blob().map_or(0, |blob| blob.size);
         let digest = listing_digest(nodes.iter().map(|node| (node.name.as_str(), size(node))));
+        let is_empty = nodes.iter().all(|node| !node.is_folder() && size(node) == 0);
         let mut hand_in = match self.unpack(nodes, form, wanted) {
             Ok(hand_in) => hand_in,
             Err(Fault::Ours(error)) => return Err(error),
@@ -60,7 +63,12 @@ impl Attempt {
                     || Opened::Rejected { cause: printable(&cause), digest: digest.clone() };
                 let exercises =
                     std::iter::repeat_with(rejected).take(wanted.exercises.len().max(1));
-                HandIn { exercises: exercises.collect(), ..HandIn::default() }
+                let doubt = (!is_empty && self.typed.is_empty()).then(|| NOTHING_GRADED.to_owned());
+                HandIn {
+                    exercises: exercises.collect(),
+                    guesses: Vec::from_iter(doubt),
+                    ..HandIn::default()
+                }
             }
         };
         self.add_typed_text(&mut hand_in)?;
@@ -94,10 +102,14 @@ impl Attempt {
                 guesses: portion.guesses,
                 ..Submission::default()
             };
+            let has_code = portion.gathered.files.iter().any(|file| wanted.is_code(&file.path));
             let program = match portion.lack {
                 Some(cause) => Err(Fault::Theirs(cause)),
                 None => self.program(portion.gathered, wanted, start),
             };
+            if has_code && program.is_err() {
+                hand_in.guesses.push(format!("{}: {NOTHING_GRADED}", wanted.name));
+            }
             hand_in.exercises.push(match program {
                 Ok(program) => Opened::Usable(program),
                 Err(Fault::Theirs(cause)) => Opened::Rejected { cause: printable(cause), digest },

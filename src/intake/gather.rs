@@ -183,6 +183,7 @@ impl Walk<'_> {
 
     fn leaf(&mut self, position: &Position, path: String, node: Node) -> Result<(), Fault> {
         let is_clutter = node.name.len() > limits::NAME_BYTES
+            || path.len() > limits::PATH_BYTES
             || (!self.wanted.names(&node.name)
                 && (clutter::is_ignored(&node.name) || clutter::is_of_no_use(&node.name)));
         match &node.content {

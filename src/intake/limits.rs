@@ -9,10 +9,15 @@ pub const NESTING: usize = 4;
 pub const DEPTH: usize = 64;
 /// What file systems allow for the name of one file.
 pub const NAME_BYTES: usize = 255;
+/// A longer path may not fit below a run's folder, so its file is left out.
+pub const PATH_BYTES: usize = 900;
+
 pub const ONE_SOURCE: u64 = 4 * MIB;
 pub const ALL_SOURCES: u64 = 32 * MIB;
 /// Data files beyond this are left out, and the hand-in is still graded.
 pub const ALL_DATA: u64 = 32 * MIB;
+/// Data files outside the sources' folder, which are kept in case the program opens them.
+pub const DATA_OUTSIDE: u64 = 8 * MIB;
 /// Gradescope's list of submitters holds every autograder result too.
 pub const METADATA: u64 = 512 * MIB;
 /// An inner archive larger than this goes to a nameless temporary file instead of memory.

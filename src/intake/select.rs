@@ -50,6 +50,8 @@ pub fn select(
         }
     }
     submission.files = read(chosen, wanted, &mut left_out)?;
+    submission.folder = root.to_owned();
+    submission.data_outside = data_outside(&current, root, wanted)?;
     submission
         .repairs
         .extend(gathered.unreadable.iter().map(|it| format!("not opened: {}", it.cause)));
@@ -199,6 +201,25 @@ fn read(
     }
     files.sort_by(|left, right| left.name.cmp(&right.name));
     Ok(files)
+}
+
+/// The smallest first, as far as the limit allows. One that is damaged is not needed yet.
+fn data_outside(files: &[&Candidate], root: &str, wanted: &Wanted) -> Result<Vec<File>, Fault> {
+    let mut outside = files.to_vec();
+    outside.retain(|file| names::below(root, &file.path).is_none() && !wanted.is_code(&file.path));
+    outside.sort_by_key(|file| file.blob.size);
+    let (mut data, mut size) = (Vec::new(), 0);
+    for file in outside.into_iter().take_while(|file| {
+        size += file.blob.size;
+        size <= limits::DATA_OUTSIDE
+    }) {
+        match file.blob.read(&file.path) {
+            Ok(bytes) => data.push(File { name: file.path.clone(), bytes }),
+            Err(Fault::Theirs(_)) => {}
+            Err(ours) => return Err(ours),
+        }
+    }
+    Ok(data)
 }
 
 fn missing(name: Option<&str>, gathered: &Gathered, wanted: &Wanted) -> Fault {

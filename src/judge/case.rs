@@ -1,18 +1,18 @@
 //! One run of one case, turned into a verdict and a credit for each part.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use super::checker::CheckerReply;
+use super::shown::LINES_OF_OUTPUT;
 use super::{Fault, Judge, Runner};
 use crate::compare::{Expected, UsualOutput};
 use crate::exec;
 use crate::model::{
-    Case, CaseResult, CheckKind, Credit, Execution, Failure, Finding, JudgedCase, Mistake, Points,
-    Problem, Verdict,
+    Case, CaseResult, CheckKind, Credit, Execution, Failure, Finding, Hindrance, Input, JudgedCase,
+    Mistake, Points, Problem, Verdict,
 };
 use crate::text;
 
-const LINES_OF_INPUT: usize = 25;
-const LINES_OF_OUTPUT: usize = 60;
 const MOST_RUNS_FOR_USUAL_OUTPUT: usize = 3;
 
 /// A case with what its checks expect.
@@ -33,6 +33,40 @@ pub struct Examined {
     pub findings: Vec<Finding>,
     /// The share that a checker gave, if it gave one.
     pub share: Option<Points>,
+    /// What a checker wrote for the judges alone.
+    pub judge_message: String,
+    /// What may have failed it, other than a mistake of the student's.
+    pub outside_cause: Option<String>,
+}
+
+impl Examined {
+    fn new(run: Execution, fault: Option<Fault>, findings: Vec<Finding>) -> Self {
+        Self {
+            run,
+            fault,
+            findings,
+            share: None,
+            judge_message: String::new(),
+            outside_cause: None,
+        }
+    }
+
+    pub fn is_flawless(&self) -> bool {
+        let is_fine =
+            |finding: &Finding| matches!(finding, Finding::Passed | Finding::NotApplicable);
+        self.fault.is_none() && self.findings.iter().all(is_fine)
+    }
+
+    /// Leaves it to a person, since `cause` would explain all that is wrong.
+    pub(super) fn doubt(&mut self, sort: &str, cause: &str) {
+        for finding in &mut self.findings {
+            if let Finding::Failed(mistake) = finding {
+                let (sort, summary) = (sort.to_owned(), cause.to_owned());
+                *finding = Finding::Unclear(Mistake { sort, summary, ..mistake.clone() });
+            }
+        }
+        self.outside_cause = Some(cause.to_owned());
+    }
 }
 
 impl<'a> PreparedCase<'a> {
@@ -87,7 +121,17 @@ pub fn without_detail(
         },
         credits: prepared.checks_by_part.iter().map(credit).collect(),
         output: None,
+        has_paused: false,
+        outside_cause: None,
     }
+}
+
+/// An outcome for which casegrade, the machine or the problem answers.
+pub(super) fn unjudged(prepared: &PreparedCase, cause: &str) -> JudgedCase {
+    let mut outcome = without_detail(prepared, Verdict::GraderError, Some("could not be judged"));
+    let ending = Some(text::excerpt(format!("could not be judged: {cause}").as_bytes(), 12));
+    outcome.result.failure = Some(Box::new(Failure { ending, ..Failure::default() }));
+    outcome
 }
 
 impl Judge<'_> {
@@ -99,19 +143,32 @@ impl Judge<'_> {
         prepared: &PreparedCase,
         amend: impl FnOnce(&mut Examined) -> Result<()>,
     ) -> Result<JudgedCase> {
-        let examined = self.examine(runner, prepared, Runner::run);
-        match examined.and_then(|mut examined| amend(&mut examined).map(|()| examined)) {
-            Ok(examined) => Ok(self.outcome(prepared, examined)),
-            Err(error) if exec::interrupted() => Err(error),
-            Err(error) => {
-                let mut outcome =
-                    without_detail(prepared, Verdict::GraderError, Some("could not be judged"));
-                let ending =
-                    Some(text::excerpt(format!("could not be judged: {error:#}").as_bytes(), 10));
-                outcome.result.failure = Some(Box::new(Failure { ending, ..Failure::default() }));
-                Ok(outcome)
+        self.case_by(runner, prepared, Runner::run, amend)
+    }
+
+    pub(super) fn case_by<'r>(
+        &self,
+        runner: &Runner<'r>,
+        prepared: &PreparedCase,
+        run: impl FnOnce(&Runner<'r>, &Input) -> Result<Execution>,
+        amend: impl FnOnce(&mut Examined) -> Result<()>,
+    ) -> Result<JudgedCase> {
+        let judge = || {
+            let mut examined = self.examine(runner, prepared, run)?;
+            if examined.run.hindrance == Some(Hindrance::Neighbours) && !examined.is_flawless() {
+                examined = self.examine(runner, prepared, Runner::run_alone)?;
             }
-        }
+            if let Some(Hindrance::Machine(cause)) = &examined.run.hindrance {
+                ensure!(examined.is_flawless(), "{cause}");
+            }
+            self.look_for_outside_cause(runner, prepared, &mut examined)?;
+            amend(&mut examined)?;
+            Ok(self.outcome(prepared, examined))
+        };
+        judge().or_else(|error| match exec::interrupted() {
+            true => Err(error),
+            false => Ok(unjudged(prepared, &format!("{error:#}"))),
+        })
     }
 
     /// `run` is `Runner::run`, or `Runner::run_afresh` for an input that is not worth remembering.
@@ -119,17 +176,28 @@ impl Judge<'_> {
         &self,
         runner: &Runner<'r>,
         prepared: &PreparedCase,
-        run: impl FnOnce(&Runner<'r>, &crate::model::Input) -> Result<Execution>,
+        run: impl FnOnce(&Runner<'r>, &Input) -> Result<Execution>,
     ) -> Result<Examined> {
-        let (run, reply) =
-            match self.problem.checker.as_ref().is_some_and(|checker| checker.interactive) {
-                true => self.converse(runner, prepared)?,
-                false => (run(runner, &prepared.case.input)?, None),
-            };
+        let (run, reply) = match self.problem.is_interactive() {
+            true => self.converse(runner, prepared)?,
+            false => (run(runner, &prepared.case.input)?, None),
+        };
+        let examined = self.examine_run(runner, prepared, run, reply)?;
+        self.weigh_pause(runner, prepared, examined)
+    }
+
+    /// `reply` is an interactor's.
+    pub(super) fn examine_run(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        run: Execution,
+        reply: Option<CheckerReply>,
+    ) -> Result<Examined> {
         // An interactor that has rejected the program is not kept waiting for it to end well.
         let is_rejected = matches!(&reply, Some(reply) if reply.finding != Finding::Passed);
         if let Some(fault) = prepared.fault(&run, runner).filter(|_| !is_rejected) {
-            return Ok(Examined { run, fault: Some(fault), findings: Vec::new(), share: None });
+            return Ok(Examined::new(run, Some(fault), Vec::new()));
         }
         let mut findings =
             self.comparer.judge(&prepared.expected, &run, self.usual_output(runner, prepared)?);
@@ -142,7 +210,9 @@ impl Judge<'_> {
                 *finding = reply.finding_for(&check.name);
             }
         }
-        Ok(Examined { run, fault: None, findings, share: reply.and_then(|reply| reply.share) })
+        let (share, judge_message) =
+            reply.map(|it| (it.share, it.judge_message)).unwrap_or_default();
+        Ok(Examined { share, judge_message, ..Examined::new(run, None, findings) })
     }
 
     /// A title or farewell that every run prints is no error message, and only another run shows it.
@@ -171,7 +241,8 @@ impl Judge<'_> {
     }
 
     pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> JudgedCase {
-        let Examined { run, fault, findings, share } = examined;
+        let Examined { run, fault, findings, share, judge_message, outside_cause } = examined;
+        let has_paused = run.paused_at.is_some();
         if let Some(Fault { verdict, description, hint }) = fault {
             let mut outcome = without_detail(prepared, verdict, Some(&description));
             let hints =
@@ -179,9 +250,9 @@ impl Judge<'_> {
             outcome.result.failure = Some(Box::new(Failure {
                 ending: Some(description),
                 hints,
-                ..shown(prepared.case, &run)
+                ..self.shown(prepared.case, &run)
             }));
-            return outcome;
+            return JudgedCase { has_paused, outside_cause, ..outcome };
         }
         let mistakes: Vec<(usize, &Mistake)> = findings
             .iter()
@@ -226,13 +297,17 @@ impl Judge<'_> {
         if !mistakes.is_empty() {
             let hints = self.hints(prepared.case, mistakes.iter().map(|(index, _)| *index));
             let mistakes = mistakes.into_iter().map(|(_, mistake)| mistake.clone()).collect();
-            result.failure =
-                Some(Box::new(Failure { mistakes, hints, ..shown(prepared.case, &run) }));
+            result.failure = Some(Box::new(Failure {
+                mistakes,
+                hints,
+                judge_message,
+                ..self.shown(prepared.case, &run)
+            }));
         }
         let is_first = self.cases.first().is_some_and(|first| std::ptr::eq(first, prepared));
         let output = (is_first && verdict == Verdict::Passed)
             .then(|| text::excerpt(&run.stdout, LINES_OF_OUTPUT));
-        JudgedCase { result, credits, output }
+        JudgedCase { result, credits, output, has_paused, outside_cause }
     }
 
     /// A case that no part covers is still judged, by every check.
@@ -281,22 +356,5 @@ impl Judge<'_> {
             }
         }
         hints
-    }
-}
-
-fn shown(case: &Case, run: &Execution) -> Failure {
-    let input = &case.input;
-    let files = input
-        .files
-        .iter()
-        .take(5)
-        .map(|file| (text::printable(&file.name), text::excerpt(&file.bytes, LINES_OF_INPUT)));
-    Failure {
-        args: input.args.iter().map(text::printable).collect(),
-        stdin: text::excerpt(&input.stdin, LINES_OF_INPUT),
-        files: files.collect(),
-        stdout: text::excerpt(&run.stdout, LINES_OF_OUTPUT),
-        stderr: text::excerpt(&run.stderr, LINES_OF_INPUT),
-        ..Failure::default()
     }
 }

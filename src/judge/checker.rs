@@ -3,9 +3,10 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Judge, PreparedCase, Runner};
-use crate::exec::Request;
+use crate::exec::{Conversation, Request, Talk};
 use crate::model::{
-    Case, Content, Ending, Execution, Finding, Layout, Limits, Mistake, Placed, Points, Protocol,
+    Case, Content, Ending, Execution, Finding, Hindrance, Input, JudgedCase, Layout, Limits,
+    Mistake, Placed, Points, Program, Protocol,
 };
 use crate::text;
 
@@ -19,10 +20,13 @@ const FEEDBACK_FILES: [&str; 4] =
 pub struct CheckerReply {
     pub finding: Finding,
     pub share: Option<Points>,
+    /// For the judges alone.
+    pub judge_message: String,
 }
 
 impl CheckerReply {
-    const ACCEPTED: Self = Self { finding: Finding::Passed, share: None };
+    const ACCEPTED: Self =
+        Self { finding: Finding::Passed, share: None, judge_message: String::new() };
 
     fn rejected(message: &[u8]) -> Self {
         let summary = match text::excerpt(message.trim_ascii(), 5) {
@@ -30,7 +34,7 @@ impl CheckerReply {
             message => message,
         };
         let mistake = Mistake::new("rejected by the checker", summary);
-        Self { finding: Finding::Failed(mistake), share: None }
+        Self { finding: Finding::Failed(mistake), ..Self::ACCEPTED }
     }
 
     pub fn finding_for(&self, check: &str) -> Finding {
@@ -72,17 +76,13 @@ impl Judge<'_> {
         runner: &Runner,
         prepared: &PreparedCase,
     ) -> Result<(Execution, Option<CheckerReply>)> {
-        let input = crate::model::Input { stdin: Vec::new(), ..prepared.case.input.clone() };
-        let converse = |alone| {
-            runner.with_request(&input, |program| {
-                self.with_checker_request(prepared.case, b"", |interactor| {
-                    self.builder.sandbox.converse(program, interactor, alone)
-                })
-            })
-        };
-        let mut talk = converse(false)?;
-        if runner.is_just_too_slow(&talk.program) {
-            talk = converse(true)?;
+        let mut talk = self.talk(runner, prepared, Talk::Plain)?;
+        let has_failed = talk.program.ending != Ending::Exited(0)
+            || talk.interactor.ending != Ending::Exited(42);
+        let is_in_doubt = talk.program.hindrance == Some(Hindrance::Neighbours)
+            || talk.program.ending.is_killed();
+        if runner.is_just_too_slow(&talk.program) || (has_failed && is_in_doubt) {
+            talk = self.talk(runner, prepared, Talk::Alone)?;
         }
         let mut run = talk.program;
         runner.hold_to_limits(&mut run);
@@ -103,6 +103,29 @@ impl Judge<'_> {
             ));
         }
         Ok((run, Some(self.reply(prepared.case, &talk.interactor)?)))
+    }
+
+    /// Runs a failed case of an interactive problem again, to show what each side said.
+    pub(super) fn record(
+        &self,
+        program: &Program,
+        prepared: &PreparedCase,
+        judged: &mut JudgedCase,
+    ) {
+        if let Some(failure) = &mut judged.result.failure
+            && let Ok(talk) = self.talk(&self.runner(program), prepared, Talk::Recorded)
+        {
+            failure.transcript = super::shown::transcript(&talk.program);
+        }
+    }
+
+    fn talk(&self, runner: &Runner, prepared: &PreparedCase, how: Talk) -> Result<Conversation> {
+        let input = Input { stdin: Vec::new(), ..prepared.case.input.clone() };
+        runner.with_request(&input, |program| {
+            self.with_checker_request(prepared.case, b"", |interactor| {
+                self.builder.sandbox.converse(program, interactor, how)
+            })
+        })
     }
 
     fn protocol(&self) -> Protocol {
@@ -148,8 +171,8 @@ impl Judge<'_> {
 
     fn reply(&self, case: &Case, checked: &Execution) -> Result<CheckerReply> {
         let reply = match self.protocol() {
-            Protocol::Kattis => kattis_ruling(case, checked)?,
-            Protocol::Testlib => testlib_ruling(checked)?,
+            Protocol::Kattis => kattis_reply(case, checked, self.problem.layout)?,
+            Protocol::Testlib => testlib_reply(checked)?,
         };
         let Some(reply) = reply else {
             let how = match super::Fault::of(checked, &Limits::TOOL, false) {
@@ -158,17 +181,18 @@ impl Judge<'_> {
             };
             bail!("the checker {how}\n{}", text::excerpt(&checked.stderr, 5));
         };
-        // In a Kattis package the group's total is what is bounded.
+        // In a legacy Kattis package it is the group's total that is bounded.
         let is_in_range = reply.share.as_ref().is_none_or(|share| *share <= Points::from(1));
         ensure!(
-            is_in_range || self.problem.layout == Layout::Kattis,
-            "the checker's score is above 1"
+            is_in_range || case.may_exceed_full_score,
+            "the checker's score is above {}, the most for this case",
+            case.full_score.round()
         );
         Ok(reply)
     }
 }
 
-fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<CheckerReply>> {
+fn kattis_reply(case: &Case, checked: &Execution, layout: Layout) -> Result<Option<CheckerReply>> {
     let [for_student, for_staff, score, multiplier] =
         FEEDBACK_FILES.map(|name| checked.files.get(&format!("{FEEDBACK}{name}")));
     Ok(match checked.ending {
@@ -184,6 +208,12 @@ fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<CheckerReply
             };
             Some(CheckerReply { share, ..CheckerReply::ACCEPTED })
         }
+        Ending::Exited(43) if layout == Layout::Kattis => Some(CheckerReply {
+            judge_message: for_staff
+                .map(|it| text::excerpt(it.trim_ascii(), 5))
+                .unwrap_or_default(),
+            ..CheckerReply::rejected(for_student.map_or(&[], Vec::as_slice))
+        }),
         Ending::Exited(43) => {
             Some(CheckerReply::rejected(for_student.or(for_staff).map_or(&[], Vec::as_slice)))
         }
@@ -192,7 +222,7 @@ fn kattis_ruling(case: &Case, checked: &Execution) -> Result<Option<CheckerReply
 }
 
 /// The prefix decides before the exit status, which is ambiguous for a partly right answer.
-fn testlib_ruling(checked: &Execution) -> Result<Option<CheckerReply>> {
+fn testlib_reply(checked: &Execution) -> Result<Option<CheckerReply>> {
     let said = checked.stderr.trim_ascii();
     let first_word =
         |rest: &[u8]| number(rest.split(|byte| b") \n".contains(byte)).next().unwrap_or_default());

@@ -71,12 +71,13 @@ impl Fault {
 }
 
 fn ran_out_of_memory(run: &Execution) -> bool {
-    OUT_OF_MEMORY.iter().any(|words| says(&run.stderr, words))
-        || says(&run.stdout, "Terminating due to java.lang.OutOfMemoryError")
+    OUT_OF_MEMORY.iter().any(|words| run.complains(words))
+        || memchr::memmem::find(&run.stdout, b"Terminating due to java.lang.OutOfMemoryError")
+            .is_some()
 }
 
 /// The words of a runtime that gave up are not the program's own error message.
-fn has_broken_down(status: i32, run: &Execution) -> bool {
+pub(super) fn has_broken_down(status: i32, run: &Execution) -> bool {
     const SIGNS: [&str; 9] = [
         "Traceback (most recent call last)",
         "\nSyntaxError",
@@ -88,11 +89,7 @@ fn has_broken_down(status: i32, run: &Execution) -> bool {
         "\nNode.js v",
         "error while loading shared libraries",
     ];
-    status == 127 || SIGNS.iter().any(|sign| says(&run.stderr, sign))
-}
-
-fn says(stream: &[u8], words: &str) -> bool {
-    memchr::memmem::find(stream, words.as_bytes()).is_some()
+    status == 127 || SIGNS.iter().any(|sign| run.complains(sign))
 }
 
 fn repeats_itself(output: &[u8]) -> bool {
@@ -105,8 +102,7 @@ mod tests {
     use super::*;
 
     fn verdict(ending: Ending, stderr: &str, any_exit: bool) -> Option<Verdict> {
-        let (stdout, files, cpu) = Default::default();
-        let run = Execution { ending, stdout, stderr: stderr.into(), files, cpu };
+        let run = Execution { ending, stderr: stderr.into(), ..Execution::default() };
         Fault::of(&run, &Limits::default(), any_exit).map(|fault| fault.verdict)
     }
 

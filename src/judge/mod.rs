@@ -6,7 +6,11 @@ mod case;
 mod checker;
 mod ending;
 mod extra_input;
+mod outside_cause;
+mod reference;
 mod runner;
+mod shown;
+mod typed;
 
 use std::sync::OnceLock;
 
@@ -14,9 +18,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 pub use case::{Examined, PreparedCase, without_detail};
 pub use ending::Fault;
+pub use outside_cause::{PASTED_ANSWER, lacks_module, missing_module};
 pub use runner::Runner;
 
-use crate::build::{Builder, Built, MissingTool};
+use crate::build::{Builder, Built, MissingTool, lacks_something};
 use crate::compare::{BadCheck, Comparer};
 use crate::model::{Assignment, Case, CheckKind, Limits, Problem, Program, Reference};
 use crate::{load, rules, text};
@@ -34,6 +39,7 @@ pub struct Judge<'a> {
     /// The cases that a filter left out.
     unselected: Vec<PreparedCase<'a>>,
     model_fault: OnceLock<Option<String>>,
+    reference_runs: reference::ReferenceRuns,
 }
 
 impl<'a> Judge<'a> {
@@ -77,6 +83,7 @@ impl<'a> Judge<'a> {
             checker,
             unselected: Vec::new(),
             model_fault: OnceLock::new(),
+            reference_runs: reference::ReferenceRuns::new(problem.cases.len()),
         })
     }
 
@@ -120,15 +127,16 @@ impl<'a> Judge<'a> {
     }
 
     /// Where the instructor's own solution does not build, a student's failure to build proves nothing.
-    pub fn ensure_model_builds(&self) -> Result<()> {
+    /// `log` tells of that failure.
+    pub fn ensure_model_builds(&self, log: &str) -> Result<()> {
         let Problem { model, reference, build, .. } = self.problem;
         let solution = model.as_ref().or(match reference {
             Some(Reference::Source(path)) => Some(path),
             _ => None,
         });
-        let Some(solution) =
-            solution.filter(|_| build.command.is_some() || !build.include.is_empty())
-        else {
+        let may_share_cause =
+            build.command.is_some() || !build.include.is_empty() || lacks_something(log.as_bytes());
+        let Some(solution) = solution.filter(|_| may_share_cause) else {
             return Ok(());
         };
         let fault = self.model_fault.get_or_init(|| {

@@ -54,7 +54,7 @@ impl<'a> Runner<'a> {
                 .add("runs")
                 .add(key)
                 .add(builder.sandbox.identity())
-                .add(format!("{limits:?} {:?}", program.env));
+                .add(format!("{limits:?} {:?} {:?}", program.env, program.typing));
             digest.add_all(&collect).hex()
         });
         let by_input = key.as_ref().and_then(|key| builder.cache.get(key)).unwrap_or_default();
@@ -85,7 +85,8 @@ impl<'a> Runner<'a> {
         let run = self.run_afresh(input)?;
         let size =
             run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>();
-        if build::lacks_something(&run.stderr) {
+        if build::lacks_something(&run.stderr) || run.hindrance.is_some() || run.ending.is_killed()
+        {
             return Ok(run);
         } else if matches!(run.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall)) {
             cache.put(&timed_key(), &run);
@@ -110,6 +111,14 @@ impl<'a> Runner<'a> {
                 Ok(run)
             }
         })?;
+        self.hold_to_limits(&mut run);
+        Ok(run)
+    }
+
+    /// The same, with no other run beside it.
+    pub(super) fn run_alone(&self, input: &Input) -> Result<Execution> {
+        let mut run =
+            self.with_request(input, |request| self.builder.sandbox.run_alone(request))?;
         self.hold_to_limits(&mut run);
         Ok(run)
     }
@@ -140,6 +149,7 @@ impl<'a> Runner<'a> {
             command: [&self.program.command[..], &input.args].concat(),
             env: self.program.env.clone(),
             stdin: &input.stdin,
+            typing: self.program.typing,
             files: own.chain(&given).collect(),
             readable: self.program.readable.clone(),
             limits: self.limits,

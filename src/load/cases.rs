@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
@@ -24,6 +23,8 @@ struct Paths {
     out: Option<PathBuf>,
     files: Option<PathBuf>,
     expected: Option<PathBuf>,
+    /// Of all of those, in bytes.
+    size: u64,
 }
 
 /// Reads the cases in `folder` into a problem whose checks are already known.
@@ -50,19 +51,16 @@ pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
             }
         }
     }
-    let total = AtomicU64::new(0);
-    problem.cases = parallel::map(&found, |(name, input, paths)| {
-        let case = read_case(name, input, paths, exact)?;
-        let fits =
-            total.fetch_add(bytes_of(&case), Ordering::Relaxed) + bytes_of(&case) <= MOST_BYTES;
-        ensure!(
-            fits,
-            "the cases in {} pass the limit of {}",
-            folder.display(),
-            text::size(MOST_BYTES)
-        );
-        Ok(case)
-    })?;
+    let size: u64 = found.iter().map(|(_, _, paths)| paths.size).sum();
+    ensure!(
+        size <= MOST_BYTES,
+        "the cases in {} hold {}, and pass the limit of {}",
+        folder.display(),
+        text::size(size),
+        text::size(MOST_BYTES)
+    );
+    problem.cases =
+        parallel::map(&found, |(name, input, paths)| read_case(name, input, paths, exact))?;
     ensure!(
         !problem.cases.is_empty(),
         "{} holds no cases: a case is a file NAME.in with NAME.ans or NAME.out beside it. A program's folder goes after the cases, as in `casegrade test cases FOLDER`",
@@ -101,7 +99,9 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
             walk.skip_current_dir();
         }
         if let Some(slot) = slot {
-            *slot(found.entry(name.to_owned()).or_default()) = Some(path.to_owned());
+            let paths = found.entry(name.to_owned()).or_default();
+            *slot(paths) = Some(path.to_owned());
+            paths.size = paths.size.saturating_add(size_of(&entry));
         }
         ensure!(
             found.len() <= MOST_CASES,
@@ -110,6 +110,20 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
         );
     }
     Ok(found)
+}
+
+/// Of a file, or of all in a folder. What cannot be read is reported when it is read.
+fn size_of(entry: &walkdir::DirEntry) -> u64 {
+    let own = |entry: &walkdir::DirEntry| entry.metadata().map_or(0, |it| it.len());
+    match entry.file_type().is_dir() {
+        true => WalkDir::new(entry.path())
+            .follow_links(true)
+            .into_iter()
+            .flatten()
+            .map(|it| own(&it))
+            .fold(0, u64::saturating_add),
+        false => own(entry),
+    }
 }
 
 pub fn is_ignored(path: &Path) -> bool {
@@ -130,7 +144,11 @@ fn read_case(name: &str, input_path: &Path, paths: &Paths, exact: bool) -> Resul
     let read_answer = |path: &PathBuf| {
         let files =
             tree(&paths.expected)?.into_iter().map(|file| (file.name, file.bytes)).collect();
-        anyhow::Ok(Answer { stdout: disk::read(path, LARGEST_FILE)?.into(), files })
+        let mut stdout = disk::read(path, LARGEST_FILE)?;
+        if !exact && text::has_only_carriage_returns(&stdout) {
+            stdout = text::with_plain_line_ends(stdout);
+        }
+        anyhow::Ok(Answer { stdout: stdout.into(), files })
     };
     let mut case = Case::new(name, input, answer_path.map(read_answer).transpose()?);
     case.answer_path = answer_path.cloned().unwrap_or_else(|| input_path.with_extension("ans"));
@@ -145,12 +163,6 @@ fn with_platform_line_ends(bytes: Vec<u8>) -> Vec<u8> {
         }
         _ => plain,
     }
-}
-
-fn bytes_of(case: &Case) -> u64 {
-    let files: usize = case.input.files.iter().map(|file| file.bytes.len()).sum();
-    let answer = case.answer.as_ref().map_or(0, |answer| answer.stdout.len());
-    (case.input.stdin.len() + files + answer) as u64
 }
 
 /// Fails, naming them, if any cases have not been blessed.

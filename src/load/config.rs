@@ -99,6 +99,8 @@ pub(super) struct LimitsConfig {
     pub disk: Option<Size>,
     /// Threads included; by default 128.
     pub processes: Option<std::num::NonZeroU16>,
+    /// By default "8MiB".
+    pub stack: Option<Size>,
     /// Skips the rest of a submission's cases after this many time-outs in a row.
     pub stop_after_timeouts: Option<std::num::NonZeroUsize>,
 }

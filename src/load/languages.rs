@@ -63,7 +63,7 @@ pub fn extend(languages: &mut Languages, more: Languages, path: &Path) -> Result
 
 /// A misspelt placeholder would reach the compiler as a file's name, and fail every student.
 pub fn check_placeholders(command: &str) -> Result<(), String> {
-    const KNOWN: [&str; 5] = ["sources", "main", "class", "executable", "heap"];
+    const KNOWN: [&str; 6] = ["sources", "main", "class", "executable", "heap", "stack"];
     let pieces: Vec<&str> = command.split('{').collect();
     for pair in pieces.windows(2).filter(|pair| !pair[0].ends_with(['$', '\''])) {
         let name = pair[1].split_once('}').unwrap_or_default().0;

@@ -30,7 +30,7 @@ pub use units::{parse_duration, parse_size};
 
 use crate::digest::Digest;
 use crate::disk;
-use crate::model::{Layout, Problem};
+use crate::model::{Layout, Limits, Problem};
 
 /// The problems in or below `folder`, or just the one called `name`.
 pub fn all(folder: &Path, name: Option<&str>) -> Result<Vec<Problem>> {
@@ -76,7 +76,13 @@ impl FoundProblem {
 
 /// `digest` already holds the configuration.
 fn hash(problem: &Problem, mut digest: Digest) -> Result<String> {
-    digest.add(format!("{:?}", problem.limits)).add_files(&problem.build.include);
+    let Limits { cpu, wall, memory, output, disk, processes, .. } = problem.limits;
+    // Stored results hold this hash, so its form stays as it is. The configuration gives the stack.
+    let limits = format!(
+        "Limits {{ cpu: {cpu:?}, wall: {wall:?}, memory: {memory}, output: {output}, disk: {disk}, \
+         processes: {processes} }}"
+    );
+    digest.add(limits).add_files(&problem.build.include);
     digest.add_files(problem.build.include_by_language.values().flatten());
     if let Some(checker) = &problem.checker {
         digest.add_files(&disk::read_tree(&checker.source)?);

@@ -93,6 +93,7 @@ fn limits(config: &LimitsConfig) -> Limits {
         output: config.output.map_or(default.output, |size| size.0),
         disk: config.disk.map_or(default.disk, |size| size.0),
         processes: config.processes.map_or(default.processes, |count| count.get().into()),
+        stack: config.stack.map_or(default.stack, |size| size.0),
     }
 }
 

@@ -132,6 +132,7 @@ fn evidence(old: OldResult) -> Evidence {
             checked.unclear.into_iter().map(|name| UnclearCase { name, digest: String::new() }),
         ),
         guesses: checked.doubts,
+        outside_causes: Vec::new(),
         repairs: old.repairs,
         diagnoses: old.diagnoses,
         smallest_failure: old.smallest_failure,

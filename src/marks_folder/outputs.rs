@@ -117,7 +117,8 @@ impl MarksFolder {
         })?;
         let sources = |grade: &Grade| sources::read(&self.path, &grade.evidence.submission);
         disk::replace_with(&self.path.join("report.html"), |file| {
-            report::html::write(grades, notes, &sources, file)
+            let notes = [&report::common_causes(grades), notes].concat();
+            report::html::write(grades, &notes, &sources, file)
         })
     }
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::manifest::FORMAT;
-use crate::model::{Decisions, Evidence, Grade, PastResult, Policy, Standing};
+use crate::model::{Decisions, Evidence, Grade, PastResult, Policy, Stage, Standing};
 
 #[derive(Default)]
 pub struct Record {
@@ -129,7 +129,7 @@ impl Record {
 pub fn drop_details(evidence: &mut Evidence) {
     for exercise in &mut evidence.exercises {
         (exercise.smallest_failure, exercise.first_output) = (None, None);
-        if let crate::model::Stage::BuildFailed { log } = &mut exercise.stage {
+        if let Stage::BuildFailed { log } | Stage::BuildStopped { log, .. } = &mut exercise.stage {
             *log = String::new();
         }
         for case in &mut exercise.cases {

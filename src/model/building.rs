@@ -22,6 +22,14 @@ pub struct BuildSettings {
     pub readable: Vec<PathBuf>,
     pub limits: Limits,
     pub languages: Languages,
+    /// The names of those that a submission may be in. Empty allows all.
+    pub allowed_languages: Vec<String>,
+}
+
+impl BuildSettings {
+    pub fn allows(&self, language: &str) -> bool {
+        self.allowed_languages.is_empty() || self.allowed_languages.iter().any(|it| it == language)
+    }
 }
 
 impl Default for BuildSettings {
@@ -35,6 +43,7 @@ impl Default for BuildSettings {
             readable: Vec::new(),
             limits: Limits::TOOL,
             languages: Languages::new(),
+            allowed_languages: Vec::new(),
         }
     }
 }
@@ -58,7 +67,7 @@ pub struct Language {
     pub main: Option<String>,
     /// The build command, if there is one. It may use `{sources}` and `{main}`.
     pub build: Option<String>,
-    /// The run command. It may use `{main}`, `{class}`, `{heap}` and `{executable}`.
+    /// The run command. It may use `{main}`, `{class}`, `{heap}`, `{stack}` and `{executable}`.
     pub run: String,
     /// Arguments that make its first tool print its real path, then any folders that it needs.
     #[serde(default)]

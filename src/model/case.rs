@@ -37,6 +37,7 @@ pub struct Case {
     pub weight: Points,
     /// The score that a checker gives to a fully right output.
     pub full_score: Points,
+    pub may_exceed_full_score: bool,
     pub hints: Vec<String>,
     /// A non-zero exit status is no fault.
     pub any_exit: bool,
@@ -53,6 +54,7 @@ impl Case {
             answer_path: PathBuf::new(),
             weight: Points::from(1),
             full_score: Points::from(1),
+            may_exceed_full_score: false,
             hints: Vec::new(),
             any_exit: false,
             disclosure: if is_secret(name) { Disclosure::Verdict } else { Disclosure::Everything },

@@ -40,6 +40,21 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether the program ran, and surely failed.
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Self::Passed | Self::Skipped | Self::Unclear | Self::GraderError)
+    }
+
+    /// Higher for a run that got further.
+    pub fn merit(self) -> usize {
+        match self {
+            Self::Passed => 3,
+            Self::Unclear => 2,
+            Self::WrongOutput => 1,
+            _ => 0,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Passed => "passed",
@@ -72,6 +87,22 @@ pub struct Failure {
     pub files: BTreeMap<String, String>,
     pub stdout: String,
     pub stderr: String,
+    /// Output and input in the order in which they came, where that was recorded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<Turn>,
+    /// What a Kattis validator wrote for the judges alone.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub judge_message: String,
+    /// The input is an interactor's, which the program never saw.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_input_for_judges: bool,
+}
+
+/// A stretch of a transcript. It keeps its line ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub is_input: bool,
+    pub text: String,
 }
 
 pub fn count_passed(cases: &[CaseResult]) -> usize {

@@ -16,6 +16,8 @@ pub enum Concern {
     /// Text or a link was typed into the LMS in place of a program.
     Typed,
     Guess(String),
+    /// Marks were lost to something that may not be the student's mistake.
+    OutsideCause(String),
     /// A file that fits no exercise.
     Unplaced(String),
     /// The LMS says that the student never submitted it.
@@ -44,6 +46,7 @@ impl Concern {
             Self::Rule { .. } => "rule",
             Self::Typed => "typed-text",
             Self::Guess(_) => "guess",
+            Self::OutsideCause(_) => "outside-cause",
             Self::Unplaced(_) => Self::UNPLACED,
             Self::Draft => "draft",
             Self::LateByUnknownTime => "late",
@@ -61,7 +64,9 @@ impl Concern {
         Some(match self {
             Self::Unclear(case) => case.name.to_string(),
             Self::Rule { name, .. } => name.clone(),
-            Self::Guess(text) => format!("guess/{}", &blake3::hash(text.as_bytes()).to_hex()[..4]),
+            Self::Guess(text) | Self::OutsideCause(text) => {
+                format!("{}/{}", self.kind(), &blake3::hash(text.as_bytes()).to_hex()[..4])
+            }
             Self::Unplaced(file) => format!("{}/{file}", Self::UNPLACED),
             Self::WorkChanged
             | Self::WorkArrived

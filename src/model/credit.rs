@@ -11,6 +11,18 @@ pub struct JudgedCase {
     pub credits: Vec<Credit>,
     /// What the program printed, kept only for a first case that passed.
     pub output: Option<String>,
+    /// The program read the Enter that followed its typed input.
+    pub has_paused: bool,
+    /// What may have failed it, other than a mistake of the student's.
+    pub outside_cause: Option<String>,
+}
+
+impl JudgedCase {
+    /// Higher for a better result.
+    pub fn merit(&self) -> usize {
+        self.result.verdict.merit()
+            + 3 * self.credits.iter().filter(|credit| **credit == Credit::Full).count()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

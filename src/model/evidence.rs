@@ -40,6 +40,9 @@ pub struct ExerciseEvidence {
     pub unclear: Vec<UnclearCase>,
     /// Choices made on the student's behalf that a person should look at.
     pub guesses: Vec<String>,
+    /// What may have cost marks, and may not be the student's mistake. They hold no data of a case.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outside_causes: Vec<String>,
     /// What was done to make the hand-in usable.
     pub repairs: Vec<String>,
     /// Likely causes of the failures. They hold no data of a secret case.
@@ -67,6 +70,11 @@ pub enum Stage {
         digest: String,
     },
     BuildFailed {
+        log: String,
+    },
+    /// The build was ended at this limit, such as "2 GiB of memory".
+    BuildStopped {
+        limit: String,
         log: String,
     },
     /// casegrade itself failed.
@@ -156,7 +164,7 @@ impl Evidence {
 impl Stage {
     pub fn log(&self) -> Option<&str> {
         match self {
-            Self::BuildFailed { log } => Some(log),
+            Self::BuildFailed { log } | Self::BuildStopped { log, .. } => Some(log),
             Self::Aborted { log, .. } => log.as_deref(),
             _ => None,
         }

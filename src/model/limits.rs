@@ -21,9 +21,12 @@ pub struct Limits {
     pub disk: u64,
     /// Threads included.
     pub processes: u32,
+    pub stack: u64,
 }
 
 impl Limits {
+    pub const USUAL_STACK: u64 = 8 * MIB;
+
     /// What a compiler or a checker gets unless the problem says otherwise.
     pub const TOOL: Self = Self {
         cpu: Duration::from_secs(30),
@@ -32,6 +35,7 @@ impl Limits {
         output: 8 * MIB,
         disk: 512 * MIB,
         processes: 256,
+        stack: Self::USUAL_STACK,
     };
 
     /// With another CPU limit, and the wall limit that goes with it.
@@ -67,6 +71,7 @@ impl Default for Limits {
             output: 8 * MIB,
             disk: 64 * MIB,
             processes: 128,
+            stack: Self::USUAL_STACK,
         }
     }
 }

@@ -59,6 +59,10 @@ impl Problem {
         written.collect()
     }
 
+    pub fn is_interactive(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| checker.interactive)
+    }
+
     /// Whether every byte counts, line ends too.
     pub fn is_exact(&self) -> bool {
         let exact = |check: &Check| matches!(&check.kind, CheckKind::Output(how) if how.mode == Mode::Exact);

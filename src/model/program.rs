@@ -17,6 +17,8 @@ pub struct Program {
     pub key: Option<String>,
     /// The compiler or interpreter, with its version.
     pub toolchain: Option<String>,
+    /// Set for a program that works only when its input is typed.
+    pub typing: Option<super::Typing>,
 }
 
 /// One entry of a working folder.

@@ -10,6 +10,12 @@ pub struct Submission {
     /// Folders end in `/`. Of a tool's folder, such as `.git`, there is only a sample.
     pub listing: Vec<String>,
     pub form: Form,
+    /// The folder of the hand-in in which `files` were found.
+    pub folder: String,
+    /// The small data files that lie outside that folder, by their paths in the hand-in.
+    pub data_outside: Vec<File>,
+    /// It is built without the supplied files, though it could be meant for them.
+    pub stands_alone: bool,
     /// Files that got the name the problem expects: the student's name, then that one.
     /// A suffix that the LMS added is not among them.
     pub misnamed: Vec<(String, String)>,

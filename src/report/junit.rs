@@ -1,5 +1,6 @@
 //! JUnit XML: a suite for each problem and submission, and a test for each case.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use anyhow::Result;
@@ -7,9 +8,9 @@ use askama::Template;
 
 use super::problem_mark::ProblemMark;
 use super::reasons::Reasons;
-use super::view::View;
+use super::view::{RuleView, View};
 use super::{plain, words};
-use crate::model::{CaseResult, Grade, Isolation, Score, Status, Verdict};
+use crate::model::{Action, CaseResult, Grade, Isolation, RuleOutcome, Score, Status, Verdict};
 
 #[derive(Template)]
 #[template(path = "junit.xml")]
@@ -24,7 +25,7 @@ struct Suite<'a> {
 }
 
 struct Test<'a> {
-    name: &'a str,
+    name: Cow<'a, str>,
     /// The element that says what went wrong; none for a pass.
     element: Option<&'static str>,
     kind: &'static str,
@@ -65,6 +66,15 @@ impl<'a> Suite<'a> {
             let of_status = Test::of_status(status, note, exercise.stage.log());
             let mut remarks = plain::remarks(&view.exercises[index]);
             remarks.extend(plain::comment(&view));
+            let mut tests = Vec::from_iter(of_status);
+            tests.extend(exercise.cases.iter().map(Test::of_case));
+            // GitLab shows nothing but the test cases.
+            if let Some(first) = tests.iter_mut().find(|test| test.element == Some("failure")) {
+                first.details.extend(
+                    plain::causes(&view.exercises[index]).iter().map(|it| format!("\n\n{it}")),
+                );
+            }
+            tests.extend(view.exercises[index].unmet_rules().map(Test::of_rule));
             Self {
                 name: format!("{}/{}", exercise.problem, grade.evidence.submission),
                 status,
@@ -72,10 +82,7 @@ impl<'a> Suite<'a> {
                 max_score: max_points.round(),
                 isolation: exercise.isolation,
                 remarks,
-                tests: of_status
-                    .into_iter()
-                    .chain(exercise.cases.iter().map(Test::of_case))
-                    .collect(),
+                tests,
             }
         };
         grade.evidence.exercises.iter().enumerate().map(suite).collect()
@@ -96,12 +103,24 @@ impl<'a> Test<'a> {
             Status::Incomplete => ("grading", "error"),
         };
         Some(Self {
-            name,
+            name: name.into(),
             element: Some(element),
             kind: status.name(),
             message: note,
             details: log.unwrap_or_default().to_owned(),
         })
+    }
+
+    /// A rule that only flags fails nothing.
+    fn of_rule(rule: &RuleView) -> Self {
+        let is_failure = rule.outcome == RuleOutcome::Broken && *rule.action != Action::Flag;
+        Self {
+            name: format!("rule {}", rule.name).into(),
+            element: Some(if is_failure { "failure" } else { "skipped" }),
+            kind: rule.outcome.name(),
+            message: if is_failure { rule.standing().to_owned() } else { plain::rule(rule) },
+            details: plain::rule(rule),
+        }
     }
 
     fn of_case(case: &'a CaseResult) -> Self {
@@ -112,7 +131,7 @@ impl<'a> Test<'a> {
             _ => Some("failure"),
         };
         Self {
-            name: &case.name,
+            name: Cow::Borrowed(&case.name),
             element,
             kind: case.verdict.name(),
             message: words::symptom(case).to_owned(),
@@ -144,8 +163,8 @@ mod tests {
     fn work_that_never_ran_is_not_green() {
         let report = parsed(&class());
         let counts = report.test_suites.iter().map(|suite| (suite.failures, suite.errors));
-        assert_eq!(Vec::from_iter(counts), [(0, 0), (2, 0), (1, 0), (1, 0), (0, 1), (1, 0)]);
-        assert_eq!((report.failures, report.errors), (5, 1));
+        assert_eq!(Vec::from_iter(counts), [(0, 0), (2, 0), (1, 0), (2, 0), (0, 1), (1, 0)]);
+        assert_eq!((report.failures, report.errors), (6, 1));
     }
 
     #[test]

@@ -5,6 +5,7 @@
 
 pub mod changes;
 pub mod checklist;
+mod common_cause;
 pub mod feedback;
 mod findings;
 pub mod github;
@@ -24,4 +25,5 @@ pub mod terminal;
 mod view;
 mod words;
 
+pub use common_cause::common_causes;
 pub use view::StudentView;

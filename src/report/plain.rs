@@ -21,7 +21,7 @@ pub fn failure(failure: &Failure) -> String {
     anstream::adapter::strip_str(page.as_str().trim_end()).to_string()
 }
 
-fn rule(rule: &RuleView) -> String {
+pub fn rule(rule: &RuleView) -> String {
     let remarks = rule.remarks.iter().map(|remark| format!("\n  {remark}"));
     format!("Rule {}: {}{}", rule.name, rule.standing(), remarks.collect::<String>())
 }
@@ -30,7 +30,14 @@ fn rule(rule: &RuleView) -> String {
 pub fn remarks(exercise: &ExerciseView) -> Vec<String> {
     let mut paragraphs = Vec::from_iter(exercise.build_log.map(str::to_owned));
     paragraphs.extend(exercise.unmet_rules().map(rule));
-    paragraphs.extend(exercise.diagnoses.iter().map(|cause| format!("Likely cause: {cause}")));
+    paragraphs.extend(causes(exercise));
+    paragraphs
+}
+
+/// Why the program fails, a paragraph each.
+pub fn causes(exercise: &ExerciseView) -> Vec<String> {
+    let mut paragraphs =
+        Vec::from_iter(exercise.diagnoses.iter().map(|cause| format!("Likely cause: {cause}")));
     paragraphs.extend(exercise.smallest_failure.map(|smallest| {
         format!("The smallest input found on which the program is wrong:\n{}", failure(smallest))
     }));

@@ -179,6 +179,7 @@ pub fn outcome(exercise: &ExerciseEvidence) -> String {
         Stage::Rejected { cause, .. } | Stage::Aborted { cause, .. } => cause.clone(),
         Stage::Typed { .. } => "no program was uploaded".to_owned(),
         Stage::BuildFailed { .. } => "does not compile".to_owned(),
+        Stage::BuildStopped { limit, .. } => format!("the build went over its limit of {limit}"),
         Stage::Ran if with(Verdict::GraderError) > 0 => {
             format!("{} could not be judged", count(with(Verdict::GraderError), "case"))
         }
@@ -203,7 +204,7 @@ fn concern(concern: &Concern) -> String {
         Concern::Unclear(case) => format!("the output of {} can be read two ways", case.name),
         Concern::Rule { name, outcome } => format!("rule {name} {}", outcome.name()),
         Concern::Typed => "text or a link was typed in place of a file".to_owned(),
-        Concern::Guess(text) => text.clone(),
+        Concern::Guess(text) | Concern::OutsideCause(text) => text.clone(),
         Concern::Unplaced(file) => format!("{file} fits no exercise"),
         Concern::Draft => "it is a draft, and was never submitted".to_owned(),
         Concern::LateByUnknownTime => "late by an unknown time, so no penalty was taken".to_owned(),

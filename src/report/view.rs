@@ -231,37 +231,41 @@ fn case_for_student(case: &CaseResult, reply: Option<Reply>) -> CaseResult {
         Disclosure::Verdict => bare,
         // A failing checker's words may quote anything.
         _ if verdict == Verdict::GraderError => bare,
-        Disclosure::Everything => {
-            CaseResult { symptom: case.symptom.clone(), failure: case.failure.clone(), ..bare }
-        }
-        level @ (Disclosure::Hint | Disclosure::Input) => CaseResult {
+        level => CaseResult {
             // The symptom names the exit status, with which a program can spell out the input.
-            symptom: case.symptom.clone().filter(|_| verdict != Verdict::BadExit),
+            symptom: case
+                .symptom
+                .clone()
+                .filter(|_| level.is_everything() || verdict != Verdict::BadExit),
             failure: case
                 .failure
                 .as_deref()
-                .map(|failure| Box::new(in_part(failure.clone(), level))),
+                .map(|failure| Box::new(disclosed(failure.clone(), level))),
             ..bare
         },
     }
 }
 
-fn in_part(failure: Failure, level: Disclosure) -> Failure {
+fn disclosed(failure: Failure, level: Disclosure) -> Failure {
     let without_data = |Mistake { check, sort, .. }| Mistake {
         check,
         summary: sort.clone(),
         sort,
         evidence: None,
     };
-    let hinted = Failure {
-        mistakes: failure.mistakes.into_iter().map(without_data).collect(),
-        hints: failure.hints,
-        ..Failure::default()
-    };
-    if level < Disclosure::Input {
-        return hinted;
+    let mut shown = Failure { hints: failure.hints, ..Failure::default() };
+    if level >= Disclosure::Input {
+        (shown.args, shown.files) = (failure.args, failure.files);
+        shown.stdin = if failure.is_input_for_judges { String::new() } else { failure.stdin };
     }
-    Failure { args: failure.args, stdin: failure.stdin, files: failure.files, ..hinted }
+    if !level.is_everything() {
+        return Failure {
+            mistakes: failure.mistakes.into_iter().map(without_data).collect(),
+            ..shown
+        };
+    }
+    let Failure { ending, mistakes, stdout, stderr, transcript, .. } = failure;
+    Failure { ending, mistakes, stdout, stderr, transcript, ..shown }
 }
 
 /// The open holds in words for their student, with one for all unclear outputs.

@@ -126,13 +126,22 @@ pub fn column_scores(grade: &Grade, names: &[&str]) -> Vec<Option<Score>> {
     names.iter().map(|name| own.iter().find(|(own, _)| own == name)?.1).collect()
 }
 
-/// Whether the program ran and did not do as it should.
-pub fn is_fault(verdict: Verdict) -> bool {
+/// Whether the program ran and did not pass. Unlike a fault, that includes unclear output.
+pub fn is_failure(verdict: Verdict) -> bool {
     !matches!(verdict, Verdict::Passed | Verdict::Skipped | Verdict::GraderError)
 }
 
 pub fn failed(case: &CaseResult) -> bool {
-    is_fault(case.verdict)
+    is_failure(case.verdict)
+}
+
+/// The compiler's first complaint without its place, which differs from student to student.
+pub fn first_error(log: &str) -> Option<&str> {
+    log.lines().find_map(|line| {
+        let start =
+            ["undefined reference", "error:", "error["].iter().find_map(|w| line.find(w))?;
+        line.get(start..)
+    })
 }
 
 pub fn symptom(case: &CaseResult) -> &str {

@@ -125,6 +125,9 @@ impl Derivation<'_> {
         for guess in &exercise.guesses {
             self.flag(Some(index), Concern::Guess(guess.clone()));
         }
+        for cause in &exercise.outside_causes {
+            self.flag(Some(index), Concern::OutsideCause(cause.clone()));
+        }
         if matches!(exercise.stage, Stage::Typed { .. }) {
             self.hold(Some(index), Concern::Typed);
         }
@@ -263,7 +266,7 @@ fn judged_status(exercise: &ExerciseEvidence) -> Status {
     match exercise.stage {
         Stage::Missing => Status::Missing,
         Stage::Rejected { .. } | Stage::Typed { .. } => Status::Rejected,
-        Stage::BuildFailed { .. } => Status::BuildFailed,
+        Stage::BuildFailed { .. } | Stage::BuildStopped { .. } => Status::BuildFailed,
         Stage::Aborted { .. } => Status::Incomplete,
         Stage::Ran if has_error => Status::Incomplete,
         Stage::Ran => Status::Graded,

@@ -22,9 +22,25 @@ fn looks_like_formula(text: &str) -> bool {
     text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }
 
-/// A cell that a spreadsheet will not take for a formula.
+/// A cell that a spreadsheet will not take for a formula, and that cannot steer a terminal.
 pub fn text_cell(text: &str) -> Cow<'_, str> {
-    if looks_like_formula(text) { format!("'{text}").into() } else { text.into() }
+    let text = without_steering(text);
+    if looks_like_formula(&text) { format!("'{text}").into() } else { text }
+}
+
+/// Spells out control characters, and those that reverse the text after them.
+fn without_steering(text: &str) -> Cow<'_, str> {
+    let steers = |it: char| {
+        (it.is_control() && !it.is_ascii_whitespace())
+            || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let shown =
+        |it: char| if steers(it) { crate::text::printable(it.to_string()) } else { it.to_string() };
+    if text.contains(steers) {
+        text.chars().map(shown).collect::<String>().into()
+    } else {
+        text.into()
+    }
 }
 
 /// Undoes `text_cell`.
@@ -37,7 +53,7 @@ fn loose_id(id: &str) -> String {
     let id = id.trim().trim_start_matches(['#', '\'']);
     match whole_number(id) {
         Some(digits) => format!("0{}", digits.trim_start_matches('0')),
-        None => id.to_lowercase().nfc().collect(),
+        None => without_steering(id).to_lowercase().nfc().collect(),
     }
 }
 

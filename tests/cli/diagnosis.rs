@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{ADDER, Desk, adding, verdicts};
+use crate::support::{ADDER, Desk, Ran, adding, verdicts};
 
 /// As "file:line: message".
 pub fn remarks(list: &Value) -> Vec<String> {
@@ -40,7 +40,7 @@ fn grade_names_the_cause_with_its_line_and_leaves_the_marks_alone() {
             "int t[2] = {0}; t[a * 99999999L] = b; printf(\"%d\\n\", t[b]);",
             "index.c:4: an index is out of bounds",
         ),
-        ("null", "int *p = 0; printf(\"%d\", *p);", "null.c:4: a null pointer is used"),
+        ("null", "int *volatile p = 0; printf(\"%d\", *p);", "null.c:4: a null pointer is used"),
         ("zero", "printf(\"%d\\n\", a / (b / 100));", "zero.c:4: this divides by zero"),
         (
             "path",
@@ -173,4 +173,21 @@ fn clean_under_the_sanitizers_can_be_a_scored_part() {
     desk.run("test add class/leaks.c")
         .exits(1)
         .says("leaks.c:4: the memory allocated here is never freed");
+}
+
+#[test]
+fn a_warning_is_explained_whichever_flags_the_compiler_knows() {
+    let desk = adding();
+    desk.write("main.c", with_body("if (a = 0) b = 1; printf(\"%d\\n\", a + b);"));
+    let result = desk.run("test add main.c --format json").exits(1).result();
+    assert_cause(&result, "main.c:4: this condition assigns with `=`");
+}
+
+#[test]
+fn an_annotation_names_the_file_from_the_repositorys_root() {
+    let desk = adding();
+    desk.write("hw1/main.c", with_body("int *volatile p = 0; printf(\"%d\", *p);"));
+    let mut test = desk.command(["test", "add", "hw1/main.c"]);
+    test.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", desk.path(""));
+    Ran::of(&mut test).exits(1).says("::warning file=hw1/main.c,line=4,");
 }

@@ -93,11 +93,16 @@ fn a_helper_that_dies_is_not_the_students_fault() {
     desk.write("problem/problem.toml", "[limits]\nwall = '60s'");
     for tier in tiers_and_none() {
         let mut casegrade = start(&desk, tier);
-        await_that("the program runs", || !processes_with("comm", &name).is_empty());
-        let child = processes_with("comm", &name).remove(0);
-        let server = parent_of(&parent_of(&child));
-        assert!(helpers(&desk).contains(&parent_of(&server)));
-        signal("KILL", &server);
+        let mut ended = String::new();
+        // The case is run once more before casegrade gives up.
+        for _ in 0..2 {
+            let running = || processes_with("comm", &name).into_iter().find(|id| *id != ended);
+            await_that("the program runs", || running().is_some());
+            ended = running().unwrap();
+            let server = parent_of(&parent_of(&ended));
+            assert!(helpers(&desk).contains(&parent_of(&server)));
+            signal("KILL", &server);
+        }
         assert_eq!(casegrade.wait().unwrap().code(), Some(2), "{tier}");
         assert_eq!(processes_with("comm", &name), [""; 0], "{tier}");
     }

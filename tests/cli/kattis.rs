@@ -147,3 +147,84 @@ fn a_checker_that_fails_is_never_the_students_fault() {
         );
     }
 }
+
+const CURRENT: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 2}\n";
+/// Gives the score in its first argument to a right output, and writes to the judges of a wrong one.
+const VALIDATOR: &str = r#"[ "$(cat)" = "$(cat "$2")" ] || { echo FOR-JUDGES > "$3/judgemessage.txt"; exit 43; }
+[ -z "$4" ] || echo "$4" > "$3/score.txt"; exit 42"#;
+
+#[test]
+fn the_stack_may_fill_the_memory_and_our_own_problems_can_set_it() {
+    let deep = "#include <stdio.h>\nint down(int n) { volatile char s[64] = {0}; return n ? down(n - 1) + s[0] : 0; }\n\
+        int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b + down(500000)); }";
+    let desk = package(CURRENT);
+    assert_eq!(score(desk.write("deep.c", deep), "k deep.c"), 100);
+    let desk = adding();
+    assert_eq!(score(desk.write("deep.c", deep), "add deep.c"), 0);
+    assert_eq!(score(desk.write("add/problem.toml", "limits.stack = '128MiB'"), "add deep.c"), 100);
+}
+
+#[test]
+fn what_is_for_the_judges_does_not_reach_the_student() {
+    let desk = package(CURRENT);
+    desk.write("k/output_validator/v.sh", VALIDATOR).write("upload/main.sh", "echo WRONG");
+    let told = || {
+        desk.run("gradescope k upload --out results.json").exits(0);
+        desk.read("results.json")
+    };
+    desk.run("test k upload").exits(1).says("FOR-JUDGES");
+    assert!(told().contains("WRONG") && !told().contains("FOR-JUDGES"));
+    desk.write("k/data/sample/test_group.yaml", "full_feedback: false");
+    assert!(!told().contains("WRONG"));
+
+    desk.write("k/problem.yaml", format!("{CURRENT}type: interactive"));
+    desk.write("k/data/sample/test_group.yaml", "").write("k/data/sample/1.in", "HIDDEN");
+    desk.write("k/output_validator/v.sh", "echo guess; read reply; exit 43");
+    desk.write("upload/main.sh", "read word; echo WRONG");
+    assert!(told().contains("«guess»\\n    │ WRONG") && !told().contains("HIDDEN"), "{}", told());
+}
+
+#[test]
+fn scores_keep_to_the_bounds_that_the_package_gives() {
+    let desk = package(&format!("{CURRENT}type: scoring"));
+    desk.write("k/output_validator/v.sh", VALIDATOR);
+    desk.write("k/data/secret/test_group.yaml", "output_validator_args: ['100']");
+    desk.run("test k small.sh").exits(2).says("the most for this case");
+
+    let desk = package("type: scoring\nvalidation: custom score\nvalidator_flags: '20'");
+    desk.write("k/.timelimit", "2").write("k/output_validators/v/v.sh", VALIDATOR);
+    desk.write(
+        "k/data/testdata.yaml",
+        "range: 0 60\non_reject: continue\ngrader_flags: ignore_sample",
+    );
+    desk.run("test k right.sh").exits(0).says("score 60 / 60");
+    assert_eq!(score(&desk, "k small.sh"), 40);
+}
+
+#[test]
+fn a_group_that_is_always_accepted_does_not_end_the_judging() {
+    let desk = package("type: scoring");
+    desk.write("k/.timelimit", "2").write("k/data/testdata.yaml", "grader_flags: ignore_sample");
+    desk.write(
+        "k/data/secret/easy/testdata.yaml",
+        "accept_score: 30\ngrader_flags: min always_accept",
+    );
+    desk.write("k/data/secret/hard/testdata.yaml", "accept_score: 70\ngrader_flags: min");
+    assert_eq!(score(desk.write("even.sh", "read a b; echo $((a + b + a % 2))"), "k even.sh"), 70);
+}
+
+#[test]
+fn languages_and_flags_are_read_as_problemtools_reads_them() {
+    let desk = package(CURRENT);
+    let newer = "#include <iostream>\n#include <set>\n\
+        int main() { int a, b; std::cin >> a >> b; if (std::set{a}.contains(a)) std::cout << a + b; }";
+    desk.write("sum.C", newer).write("sum.py3", "print(sum(map(int, input().split())))");
+    assert_eq!([score(&desk, "k sum.C"), score(&desk, "k sum.py3")], [100, 100]);
+    desk.write("k/problem.yaml", format!("{CURRENT}languages: [cpp]"));
+    desk.run("test k sum.py3").exits(1).says("allows only cpp");
+
+    let desk = package("validator_flags: float_tolerance 1e-9");
+    desk.write("k/.timelimit", "2")
+        .write("k/data/testdata.yaml", "output_validator_flags: float_tolerance 0.1");
+    assert_eq!(score(desk.write("near.sh", "read a b; echo $((a + b)).01"), "k near.sh"), 100);
+}

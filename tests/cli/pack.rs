@@ -213,6 +213,20 @@ mod gradescope {
     }
 
     #[test]
+    fn the_running_binary_is_packed_with_its_libraries() {
+        let desk = Desk::with(&PROBLEM);
+        desk.run("pack double --for gradescope --out up.zip").exits(0);
+        let names = desk.unzip("up.zip", "autograder/source");
+        assert!(names.iter().any(|name| name.starts_with("lib/libc.")), "{names:?}");
+        std::fs::copy(
+            desk.path("autograder/source/run_autograder"),
+            desk.path("autograder/run_autograder"),
+        )
+        .unwrap();
+        assert_eq!(results(&desk, DOUBLER)["score"], 10);
+    }
+
+    #[test]
     fn a_binary_that_may_not_run_there_is_refused() {
         let desk = Desk::with(&PROBLEM);
         stand_in(&desk, "-pie");

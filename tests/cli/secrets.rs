@@ -26,7 +26,7 @@ const PROBLEM: [(&str, &str); 11] = [
         hint = "ZEBRA-hint"
         "#,
     ),
-    ("solution.sh", "read word; echo $word | tee log"),
+    ("solution.sh", "read word; echo ${word/input/answer}; echo ${word/input/written} > log"),
     ("generator.sh", "echo generated"),
     ("sample/1.in", "plain\n"),
     ("sample/1.ans", "plain\n"),

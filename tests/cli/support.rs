@@ -105,12 +105,31 @@ impl Desk {
         {
             command.env_remove(name);
         }
+        // CI names a file here, to run tests again with another compiler.
+        command.envs(
+            std::env::var_os("CASEGRADE_TEST_LANGUAGES").map(|it| ("CASEGRADE_LANGUAGES", it)),
+        );
         command
     }
 
     /// Runs casegrade with a command line split as a shell would split it.
     pub fn run(&self, line: &str) -> Ran {
         Ran::of(&mut self.command(shlex::split(line).unwrap()))
+    }
+
+    /// The same, after a line of bash such as `ulimit -s 64`.
+    pub fn run_after(&self, prelude: &str, line: &str) -> Ran {
+        let plain = self.command([""; 0]);
+        let mut bash = Command::new("bash");
+        bash.arg("-c").arg(format!("{prelude}; exec \"$0\" {line}")).arg(BINARY);
+        bash.current_dir(self.path("")).stdin(Stdio::null());
+        for (name, value) in plain.get_envs() {
+            match value {
+                Some(value) => bash.env(name, value),
+                None => bash.env_remove(name),
+            };
+        }
+        Ran::of(&mut bash)
     }
 
     pub fn run_in(&self, folder: &str, line: &str) -> Ran {

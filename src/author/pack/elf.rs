@@ -1,6 +1,7 @@
 //! Tells whether an executable runs on any x86-64 Linux, whatever libraries that has.
 
 pub const MAGIC: &[u8] = b"\x7fELF";
+pub const DYNAMIC: &str = "not statically linked";
 const X86_64: usize = 62;
 /// The kind of program header that names a dynamic loader.
 const INTERPRETER: usize = 3;
@@ -16,7 +17,7 @@ pub fn obstacle(bytes: &[u8]) -> Option<&'static str> {
     }
     match header_kinds(bytes) {
         None => Some("damaged"),
-        Some(kinds) if kinds.contains(&INTERPRETER) => Some("not statically linked"),
+        Some(kinds) if kinds.contains(&INTERPRETER) => Some(DYNAMIC),
         Some(_) => None,
     }
 }

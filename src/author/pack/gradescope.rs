@@ -7,11 +7,13 @@ use anyhow::{Context, Result, bail};
 use super::{as_cases, copy_of, elf, is_pack, name_within, solutions};
 use crate::author::files::file;
 use crate::disk;
+use crate::exec::OwnProgram;
 use crate::model::{Assignment, File, Layout, MIB, Problem};
 use crate::report::gradescope::{self, Visibility};
 
 const SETUP: &str = include_str!("../../../templates/pack/setup.sh");
 const RUN: &str = include_str!("../../../templates/pack/run_autograder");
+const START: &str = include_str!("../../../templates/pack/casegrade");
 /// Ubuntu's packages for the larger languages, with a source's ending and a command that ask for each.
 const ON_DEMAND: [(&str, &str, &str); 3] = [
     ("default-jdk-headless", ".java", "java"),
@@ -25,7 +27,7 @@ pub fn autograder(
     binary: Option<&Path>,
     secret: Visibility,
 ) -> Result<Vec<File>> {
-    let binary = static_binary(binary)?;
+    let binary = binary_files(binary)?;
     let mut ungraded = Vec::new();
     gradescope::write_ungraded(&mut ungraded)?;
     let run = RUN
@@ -33,23 +35,44 @@ pub fn autograder(
         .replace("@VISIBILITY@", secret.name());
     let cases = as_cases(assignment, problem_files)?;
     let setup = SETUP.replace("@PACKAGES@", &packages(assignment, &cases).join(" "));
-    let own = [file("setup.sh", setup), file("run_autograder", run), file("casegrade", binary)];
-    Ok(own.into_iter().chain(cases).collect())
+    let own = [file("setup.sh", setup), file("run_autograder", run)];
+    Ok(own.into_iter().chain(binary).chain(cases).collect())
 }
 
-fn static_binary(given: Option<&Path>) -> Result<Vec<u8>> {
+/// `casegrade`, and whatever it needs to start on any Linux.
+fn binary_files(given: Option<&Path>) -> Result<Vec<File>> {
     let path = match given {
         Some(path) => path.to_owned(),
         None => std::env::current_exe().context("cannot find the running casegrade")?,
     };
     let bytes = disk::read(&path, 1024 * MIB)?;
-    let Some(obstacle) = elf::obstacle(&bytes) else { return Ok(bytes) };
+    let Some(obstacle) = elf::obstacle(&bytes) else { return Ok(vec![file("casegrade", bytes)]) };
+    if obstacle == elf::DYNAMIC && given.is_none() {
+        return with_libraries(bytes);
+    }
     bail!(
         "Gradescope needs a statically linked casegrade for x86-64 Linux, and {} is {obstacle}\n\
          Give one with --binary PATH: the Linux binary of a release, or one built on Linux with\n\
          cargo rustc --release --bin casegrade -- -C target-feature=+crt-static",
         path.display()
     )
+}
+
+/// Gradescope's C library may be older than this machine's, so the running binary brings its own.
+fn with_libraries(binary: Vec<u8>) -> Result<Vec<File>> {
+    let libraries =
+        OwnProgram::libraries().context("cannot list the libraries that casegrade needs")?;
+    let names = Vec::from_iter(libraries.iter().map(|path| disk::file_name(path)));
+    let loader = names
+        .iter()
+        .find(|name| name.starts_with("ld-"))
+        .context("cannot find the dynamic loader")?;
+    let mut files =
+        vec![file("casegrade", START.replace("@LOADER@", loader)), file("lib/casegrade", binary)];
+    for (path, name) in libraries.iter().zip(&names) {
+        files.push(file(format!("lib/{name}"), disk::read(path, 1024 * MIB)?));
+    }
+    Ok(files)
 }
 
 /// All of the problem but earlier packs and the sample submissions that grading has no use for.

@@ -59,8 +59,7 @@ static GO: LazyLock<Comparer> = LazyLock::new(|| {
 });
 
 fn run(stdout: impl AsRef<[u8]>) -> Execution {
-    let (stderr, files, cpu) = Default::default();
-    Execution { ending: Ending::Exited(0), stdout: stdout.as_ref().into(), stderr, files, cpu }
+    Execution { stdout: stdout.as_ref().into(), ..Execution::default() }
 }
 
 fn expect(comparer: &Comparer, stdin: &str, answer: &str) -> Expected {

@@ -178,7 +178,6 @@ fn the_kattis_validator_follows_its_specification() {
         ("case_insensitive", "has no flag \"case_insensitive\""),
         ("float_tolerance", "must be followed by a number"),
         ("float_tolerance -1", "from 0 up"),
-        ("float_tolerance 1 float_relative_tolerance 1", "already set"),
     ] {
         assert!(kattis(flags, b"", b"").unwrap_err().contains(words), "{flags}");
     }

@@ -29,7 +29,7 @@ impl KattisFlags {
                 _ => return Err(format!("the default validator has no flag {}", quoted(flag))),
             }
         }
-        flags.tolerance.validate()?;
+        flags.tolerance.ensure_not_negative()?;
         Ok(flags)
     }
 
@@ -63,11 +63,8 @@ fn set<const N: usize>(
 ) -> Result<(), String> {
     let number = argument.and_then(|argument| value(argument.as_bytes()));
     let number = number.ok_or_else(|| format!("{flag} must be followed by a number"))?;
-    for limit in limits {
-        if limit.replace(number).is_some() {
-            return Err(format!("{flag} sets a tolerance that is already set"));
-        }
-    }
+    // A group's flags follow the problem's, and replace them.
+    limits.into_iter().for_each(|limit| *limit = Some(number));
     Ok(())
 }
 

@@ -7,7 +7,7 @@
 use std::ffi::c_int;
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustix::process::{Gid, Uid, getegid, geteuid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
@@ -15,12 +15,15 @@ use super::sys;
 
 /// Ids that neither login services nor container managers hand out.
 const SPARE_IDS: std::ops::Range<u32> = 0x7100_0000..0x7F00_0000;
+/// The one spare id of a container that has few.
+const NOBODY: u32 = 65534;
 
 #[derive(Clone, Copy)]
 pub struct Account {
     user: Uid,
     group: Gid,
     own_id: Option<u32>,
+    never_root: bool,
     namespaces: bool,
     user_namespace: bool,
     /// `None` leaves the capabilities as they are.
@@ -28,7 +31,8 @@ pub struct Account {
 }
 
 impl Account {
-    pub fn choose(namespaces: bool) -> Self {
+    /// With `never_root`, root gives its runs another id even where that blinds the referee.
+    pub fn choose(namespaces: bool, never_root: bool) -> Result<Self> {
         let held = thread::capabilities(None).map_or(CapabilitySet::empty(), |sets| sets.effective);
         let needed = CapabilitySet::SETUID
             | CapabilitySet::SETGID
@@ -37,23 +41,37 @@ impl Account {
             | CapabilitySet::FOWNER
             | CapabilitySet::DAC_OVERRIDE
             // The helper must mount folders, and look into the run's processes.
-            | if namespaces { CapabilitySet::SYS_ADMIN } else { CapabilitySet::SYS_PTRACE };
+            | match (namespaces, never_root) {
+                (true, _) => CapabilitySet::SYS_ADMIN,
+                (false, false) => CapabilitySet::SYS_PTRACE,
+                (false, true) => CapabilitySet::empty(),
+            };
         let (user, group) = (geteuid(), getegid());
-        let every_id = || ["/proc/self/uid_map", "/proc/self/gid_map"].into_iter().all(maps_all);
-        let own_id = (user.is_root() && held.contains(needed) && every_id())
-            .then(|| fastrand::u32(SPARE_IDS));
+        let choose_id =
+            || match ["/proc/self/uid_map", "/proc/self/gid_map"].into_iter().all(maps_all) {
+                true => Some(fastrand::u32(SPARE_IDS)),
+                false => never_root.then_some(NOBODY),
+            };
+        let own_id = (user.is_root() && held.contains(needed)).then(choose_id).flatten();
+        ensure!(
+            !(never_root && user.is_root() && own_id.is_none()),
+            "the programs would run as root, since casegrade may not change to another user here"
+        );
         let user_namespace = namespaces && own_id.is_none();
         let kept = if user.is_root() && !user_namespace {
             held & CapabilitySet::DAC_OVERRIDE
         } else {
             CapabilitySet::empty()
         };
-        Self { user, group, own_id, namespaces, user_namespace, kept: Some(kept) }
+        Ok(Self { user, group, own_id, never_root, namespaces, user_namespace, kept: Some(kept) })
     }
 
-    /// Where nothing hides files, another id would protect nothing.
-    pub fn unchanged(self) -> Self {
-        Self { own_id: None, kept: None, ..self }
+    /// Where nothing hides files, another id protects them only if it cannot pass their permissions.
+    pub fn unconfined(self) -> Self {
+        match self.never_root {
+            true => Self { kept: Some(CapabilitySet::empty()), ..self },
+            false => Self { own_id: None, kept: None, ..self },
+        }
     }
 
     pub fn namespace_flags(&self) -> c_int {
@@ -63,7 +81,8 @@ impl Account {
 
     /// Whether the kernel counts the run's processes apart from all others.
     pub fn is_counted_alone(&self) -> bool {
-        self.own_id.is_some() || self.user_namespace && sys::kernel_is_at_least(5, 14)
+        self.own_id.is_some_and(|id| id != NOBODY)
+            || self.user_namespace && sys::kernel_is_at_least(5, 14)
     }
 
     /// Done once, in the helper.
@@ -80,7 +99,9 @@ impl Account {
             thread::set_thread_groups(&[])?;
             let held = thread::capabilities(None)?;
             thread::set_capabilities(None, CapabilitySets { inheritable: kept, ..held })?;
-            thread::configure_capability_in_ambient_set(kept, true)?;
+            if !kept.is_empty() {
+                thread::configure_capability_in_ambient_set(kept, true)?;
+            }
         }
         Ok(thread::set_no_new_privs(true)?)
     }

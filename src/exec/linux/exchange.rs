@@ -1,37 +1,48 @@
 //! Gives runs to helpers and reads what the programs print.
 
 use std::fs::File;
-use std::io::{Seek, Write};
+use std::io::{PipeReader, PipeWriter, Seek, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rustix::fs::{MemfdFlags, Mode, SealFlags};
-use rustix::pipe::PipeFlags;
 
 use super::helper::Helper;
 use super::sys::readable;
+use super::typist::{self, Typist};
 use super::wire::Report;
 use crate::exec::capture::Capture;
+use crate::exec::relay::{Relay, Speaker};
 use crate::exec::{Conversation, Request, interrupted};
-use crate::model::{Ending, Execution, Resource};
+use crate::model::{Ending, Execution, Hindrance, Resource};
 
 /// How soon an interrupt is noticed.
 const PATIENCE: Duration = Duration::from_millis(25);
 /// Waking us for every small write would cost the program more CPU time than the write.
 const NAP: Duration = Duration::from_micros(500);
+/// How soon we notice that a program waits for a typed line.
+const GLANCE: Duration = Duration::from_micros(500);
 const SMALL_READ: usize = 4096;
 const READS_BEFORE_NAPS: u64 = 64;
 
 pub fn run(link: &mut Helper, request: &Request) -> Result<Execution> {
-    let stdin = sealed(request.stdin).context("cannot prepare the program's input")?;
+    let input = request.input();
+    let mut typist = request.typing.and_then(|it| Typist::new(&input, it.last_enter, link.id()));
+    let stdin = match &typist {
+        Some(typist) => typist.stdin.try_clone()?,
+        None => sealed(&input).context("cannot prepare the program's input")?,
+    };
+    let has_screen = typist.is_some() && request.typing.is_some_and(|typing| typing.has_screen);
     // While we hold the writing end, its closing by the program does not wake us for nothing.
-    let (output, stdout) = pipe()?;
+    let (output, stdout) = if has_screen { typist::terminal()? } else { pipe()? };
     let output = Stream::new(output, Capture::stdout(&request.limits));
     let mut sides = [Side::begin(link, request, &stdin, &stdout, output)?];
-    follow(&mut sides)?;
+    follow(&mut sides, typist.as_mut())?;
     let [side] = sides;
-    Ok(side.finish()?.0)
+    let (mut run, _) = side.finish()?;
+    typist.into_iter().for_each(|typist| typist.finish(&mut run));
+    Ok(run)
 }
 
 /// Also returns how long the interactor waited for a CPU.
@@ -39,10 +50,11 @@ pub fn converse(
     [first, second]: [&mut Helper; 2],
     program: &Request,
     interactor: &Request,
+    relay: &Relay,
 ) -> Result<(Conversation, Duration)> {
     // We keep the reading ends, so that neither dies of a broken pipe when the other has ended.
-    let (from_program, to_interactor) = pipe()?;
-    let (from_interactor, to_program) = pipe()?;
+    let (from_program, to_interactor) = open_to_all(relay.pipe(Speaker::Program)?);
+    let (from_interactor, to_program) = open_to_all(relay.pipe(Speaker::Interactor)?);
     let unheard = |pipe: &OwnedFd, request: &Request| {
         anyhow::Ok(Stream::new(pipe.try_clone()?, Capture::unheard(&request.limits)))
     };
@@ -52,7 +64,7 @@ pub fn converse(
         Side::begin(second, interactor, &from_program, &to_program, outputs.1)?,
     ];
     drop((to_interactor, to_program));
-    follow(&mut sides)?;
+    follow(&mut sides, None)?;
     let [program, interactor] = sides.map(Side::finish);
     let ((program, its), (interactor, theirs)) = (program?, interactor?);
     let interactor_ended_first = theirs.ended_at < its.ended_at;
@@ -69,11 +81,15 @@ fn sealed(bytes: &[u8]) -> Result<OwnedFd> {
     Ok(file.into())
 }
 
-fn pipe() -> Result<(OwnedFd, OwnedFd)> {
-    let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
-    // The program may run as another user, and still open /dev/stdout.
-    let _ = rustix::fs::fchmod(&reader, Mode::from_raw_mode(0o666));
-    Ok((reader, writer))
+fn pipe() -> std::io::Result<(OwnedFd, OwnedFd)> {
+    std::io::pipe().map(open_to_all)
+}
+
+/// The program may run as another user, and still open /dev/stdout.
+fn open_to_all((reader, writer): (PipeReader, PipeWriter)) -> (OwnedFd, OwnedFd) {
+    let ends = (OwnedFd::from(reader), OwnedFd::from(writer));
+    let _ = [&ends.0, &ends.1].map(|end| rustix::fs::fchmod(end, Mode::from_raw_mode(0o666)));
+    ends
 }
 
 struct Stream {
@@ -140,24 +156,39 @@ impl<'a> Side<'a> {
         let ending = if overflowed { Ending::Exceeded(Resource::Output) } else { report.ending };
         let [stdout, stderr] = self.streams.map(|stream| stream.capture.into_bytes());
         let files = std::mem::take(&mut report.files);
-        Ok((Execution { ending, stdout, stderr, files, cpu: report.cpu }, report))
+        let (cpu, hindrance) = (report.cpu, report.is_disk_scarce.then_some(Hindrance::Neighbours));
+        Ok((
+            Execution { ending, stdout, stderr, files, cpu, hindrance, ..Execution::default() },
+            report,
+        ))
     }
 }
 
 /// Reads until every side has reported and its pipes are empty.
-fn follow(sides: &mut [Side]) -> Result<()> {
+fn follow(sides: &mut [Side], mut typist: Option<&mut Typist>) -> Result<()> {
     let mut buffer = Vec::with_capacity(64 << 10);
     let mut small_reads = 0;
     loop {
         ensure!(!interrupted(), "interrupted");
         let running = sides.iter().filter(|side| side.report.is_none()).count();
+        let printed = sides[0].streams[0].capture.kept();
+        let is_awaited = running > 0 && typist.as_mut().is_some_and(|it| it.is_awaited(printed));
+        let patience = match &typist {
+            _ if running == 0 || is_awaited => Duration::ZERO,
+            Some(_) => GLANCE,
+            None => PATIENCE,
+        };
         let sources = sides.iter().flat_map(|side| {
             let waiting = side.report.is_none();
             let peer_listens = running > usize::from(waiting);
             let [stdout, stderr] = side.streams.each_ref().map(|it| it.wanted().map(AsFd::as_fd));
             [stdout.filter(|_| !peer_listens), stderr, waiting.then(|| side.link.as_fd())]
         });
-        let ready = readable(sources, if running > 0 { PATIENCE } else { Duration::ZERO })?;
+        let ready = readable(sources, patience)?;
+        // The prompt is read first, so that the line comes after it.
+        if let Some(typist) = typist.as_mut().filter(|_| is_awaited && !ready[0]) {
+            typist.type_next(printed);
+        }
         if running == 0 && !ready.contains(&true) {
             return Ok(());
         }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow};
 use super::keeper::HELPER_NAME;
 use super::layers::Layers;
 use super::wire::{self, Job, Order, Reply, Report, Setup};
-use crate::exec::Request;
+use crate::exec::{OwnProgram, Request};
 use crate::model::Placed;
 
 const LOST: &str = "the sandbox helper ended unexpectedly";
@@ -37,7 +37,11 @@ impl Helper {
     pub fn start(setup: &Setup, lifeline: &PipeReader) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         // This path still works when the binary has been replaced or deleted.
-        let keeper = Command::new("/proc/self/exe")
+        let mut command = Command::new("/proc/self/exe");
+        if let Some(own) = OwnProgram::find().ok().filter(|own| own.command.len() > 1) {
+            command.args(&own.command[1..]).arg(HELPER_NAME);
+        }
+        let keeper = command
             .arg0(HELPER_NAME)
             .env_clear()
             .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
@@ -80,6 +84,10 @@ impl Helper {
         let (reply, _) = wire::receive(&self.socket).context(LOST)?;
         self.state = State::Idle;
         accept(reply)
+    }
+
+    pub fn id(&self) -> i32 {
+        self.keeper.id().cast_signed()
     }
 
     pub fn state(&self) -> State {

@@ -17,14 +17,16 @@ use super::wire::{self, Reply, Setup};
 use super::{sys, tree};
 use crate::exec::{Tier, folder};
 
-/// A helper is casegrade started under this name.
+/// A helper is casegrade started under this name. Through a dynamic loader, it is the only argument.
 pub const HELPER_NAME: &str = "casegrade-helper";
 /// How the name begins of a helper's own folder in the scratch folder.
 const STAGE: &str = ".runs-";
 
 /// Never returns if this process was started as a helper. Must be the first call of `main`.
 pub fn serve_if_helper() {
-    if std::env::args_os().next().is_some_and(|name| name == HELPER_NAME) {
+    if std::env::args_os().next_back().is_some_and(|name| name == HELPER_NAME)
+        && std::env::args_os().len() <= 2
+    {
         std::process::exit(i32::from(keep().is_err()));
     }
 }
@@ -33,7 +35,7 @@ fn keep() -> Result<()> {
     close_inherited_files()?;
     sys::reset_signal_actions();
     // A helper ends when casegrade does, and not before it has cleaned up.
-    sys::block_signals(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP]);
+    sys::block_signals(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGXFSZ]);
     let _ = rustix::thread::set_name(c"casegrade-help");
     let socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
     let (setup, _): (Setup, _) = wire::receive(&socket)?;
@@ -89,7 +91,7 @@ fn close_inherited_files() -> Result<()> {
 /// Runs a server to its end. `Err` if it could not confine itself, which is how we find out what
 /// the system allows.
 fn host(socket: &UnixStream, setup: &Setup, stage: &Path, layers: Layers) -> Result<()> {
-    let account = Account::choose(layers.namespaces);
+    let account = Account::choose(layers.namespaces, setup.never_root)?;
     let (mut complaints, mut complaint) = std::io::pipe()?;
     if fork(account.namespace_flags()).context("cannot make the namespaces")? {
         match Server::new(setup, stage, account, layers) {

@@ -18,6 +18,7 @@ mod server;
 mod spawn;
 mod sys;
 mod tree;
+mod typist;
 mod view;
 mod watch;
 mod wire;
@@ -29,6 +30,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail, ensure};
 
+use super::relay::Relay;
 use super::{Conversation, Guard, Request, Tier};
 use crate::model::{Ending, Execution, Isolation, Resource};
 use helper::{Helper, State};
@@ -48,9 +50,9 @@ pub struct Backend {
 }
 
 impl Backend {
-    pub fn new(tier: Tier, hidden: &[PathBuf], scratch: &Path) -> Result<Self> {
+    pub fn new(tier: Tier, hidden: &[PathBuf], scratch: &Path, never_root: bool) -> Result<Self> {
         let hidden = hidden.iter().flat_map(std::path::absolute).map(Into::into).collect();
-        let setup = Setup { tier, hidden, scratch: scratch.into() };
+        let setup = Setup { tier, hidden, scratch: scratch.into(), never_root };
         let (layers, lifeline) = (Layers::default(), std::io::pipe()?);
         let (idle, retired) = Default::default();
         let mut backend = Self { setup, layers, lifeline, idle, retired };
@@ -79,13 +81,18 @@ impl Backend {
         self.with_helper(|helper| exchange::run(helper, request))
     }
 
-    pub fn converse(&self, program: &Request, interactor: &Request) -> Result<Conversation> {
+    pub fn converse(
+        &self,
+        program: &Request,
+        interactor: &Request,
+        relay: &Relay,
+    ) -> Result<Conversation> {
         let (mut program, mut interactor) = (program.clone(), interactor.clone());
         // A program that waits for an interactor that waits for a CPU is not at fault either.
         for _ in 0..4 {
             let (conversation, interactor_starved) = self.with_helper(|first| {
                 self.with_helper(|second| {
-                    exchange::converse([first, second], &program, &interactor)
+                    exchange::converse([first, second], &program, &interactor, relay)
                 })
             })?;
             let timed_out = conversation.program.ending == Ending::Exceeded(Resource::Wall);

@@ -156,6 +156,9 @@ fn everywhere() -> Vec<Rule> {
         refuse(&[SYS_ioctl], family(b'X'), ENOTTY),
         refuse(&[SYS_ioctl], family(b'v'), ENOTTY),
         refuse(&[SYS_ioctl], family(0x94), ENOTTY),
+        // A typed run has a terminal, on which these load drivers or push input.
+        refuse(&[SYS_ioctl], equals(1, TIOCSETD as u32), EPERM),
+        refuse(&[SYS_ioctl], equals(1, TIOCSTI as u32), EPERM),
         // Sockets' requests, which reach the network interfaces and can send signals.
         refuse(&[SYS_ioctl], family(0x89), ENOTTY),
         // Threads can come and go between two samples. `fork` is not asked about, since a signal

@@ -18,7 +18,7 @@ use super::workspace::{self, Workspace};
 use super::{landlock, seccomp, sys, tree, view};
 use crate::exec::Tier;
 use crate::exec::folder::Harvest;
-use crate::model::{Ending, MIB, Placed, Resource};
+use crate::model::{Ending, Placed, Resource};
 
 /// Enough for a compiler, a program and its checker to take turns.
 const ROOMS: usize = 4;
@@ -41,7 +41,7 @@ impl Server {
             Tier::Landlock(most) => landlock::usable_abi().min(most),
             Tier::None => 0,
         };
-        let account = if layers.confine_files() { account } else { account.unchanged() };
+        let account = if layers.confine_files() { account } else { account.unconfined() };
         account.prepare()?;
         layers.fixed_addresses = fix_inherited_state();
         tree::adopt_orphans()?;
@@ -98,7 +98,8 @@ impl Server {
         drop(launch);
 
         if !matches!(report.ending, Ending::Exceeded(Resource::Disk)) {
-            workspace.check_host_disk(report.ending != Ending::Exited(0), &job.limits)?;
+            report.is_disk_scarce =
+                workspace.check_host_disk(report.ending != Ending::Exited(0), &job.limits)?;
         }
         let harvest = Harvest {
             collect: &job.collect,
@@ -134,13 +135,7 @@ fn fix_inherited_state() -> bool {
     // A core size of 1, unlike 0, also keeps crashes from the system's crash reporter.
     let _ = spawn::limit(Rlimit::Core, 1);
     let _ = spawn::limit(Rlimit::Nofile, 4096);
-    for (resource, wanted) in
-        [(Rlimit::Stack, 8 * MIB), (Rlimit::As, u64::MAX), (Rlimit::Data, u64::MAX)]
-    {
-        let maximum = process::getrlimit(resource).maximum;
-        let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
-        let _ = process::setrlimit(resource, process::Rlimit { current, maximum });
-    }
+    let _ = [Rlimit::As, Rlimit::Data].map(|resource| spawn::soft_limit(resource, u64::MAX));
     // SAFETY: takes only a number.
     unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) != -1 }
 }

@@ -144,6 +144,7 @@ impl Child<'_> {
         }
         account.enter()?;
         self.limits.iter().try_for_each(|&(resource, value)| limit(resource, value))?;
+        soft_limit(Resource::Stack, self.launch.job.limits.stack)?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         sys::block_signals(&[]);
         Err(self.execute())
@@ -175,6 +176,13 @@ impl Child<'_> {
 pub fn limit(resource: Resource, value: u64) -> rustix::io::Result<()> {
     let value = Some(process::getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
     process::setrlimit(resource, Rlimit { current: value, maximum: value })
+}
+
+/// Sets a limit that a program may raise, as compilers do with their stack.
+pub fn soft_limit(resource: Resource, value: u64) -> rustix::io::Result<()> {
+    let maximum = process::getrlimit(resource).maximum;
+    let current = Some(value.min(maximum.unwrap_or(u64::MAX)));
+    process::setrlimit(resource, Rlimit { current, maximum })
 }
 
 struct Strings {

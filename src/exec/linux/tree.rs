@@ -40,8 +40,13 @@ fn own_id() -> i32 {
 
 /// Parents come before their children, so that no CPU time is counted twice.
 pub fn census() -> Vec<Process> {
+    census_below(own_id())
+}
+
+/// The same, below another process that has one thread.
+pub fn census_below(top: i32) -> Vec<Process> {
     let family = Family::new();
-    let mut waiting = family.children(own_id(), &[own_id()]);
+    let mut waiting = family.children(top, &[top]);
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     while let Some(pid) = waiting.pop() {
         let Some(mut process) = read_stat(&format!("/proc/{pid}/stat"), pid) else { continue };
@@ -63,6 +68,14 @@ pub fn census() -> Vec<Process> {
         found.push(process);
     }
     found
+}
+
+/// Whether one of its threads sleeps in a `read` of descriptor 0.
+pub fn is_reading_stdin(Process { pid, .. }: &Process) -> bool {
+    let calls = [libc::SYS_read, libc::SYS_readv].map(|call| format!("{call} 0x0 "));
+    let threads = numbered(&format!("/proc/{pid}/task")).into_iter();
+    let mut states = threads.filter_map(|id| read(&format!("/proc/{pid}/task/{id}/syscall")));
+    states.any(|state| calls.iter().any(|call| state.starts_with(call)))
 }
 
 /// Kills and collects every process below this one. Only children are signalled, and their

@@ -75,7 +75,14 @@ impl<'a> Watch<'a> {
         }
         let ending = self.meter.conclude(ending?, &last);
         let (cpu, starved) = (self.meter.cpu(), self.meter.starved());
-        Ok(Report { ending, cpu, starved, ended_at, files: Default::default() })
+        Ok(Report {
+            ending,
+            cpu,
+            starved,
+            ended_at,
+            files: Default::default(),
+            is_disk_scarce: false,
+        })
     }
 
     fn wait(

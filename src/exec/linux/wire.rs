@@ -26,6 +26,7 @@ pub struct Setup {
     pub tier: Tier,
     pub hidden: Vec<OsString>,
     pub scratch: OsString,
+    pub never_root: bool,
 }
 
 /// `File` is a `Placed` or a reference to one.
@@ -55,6 +56,8 @@ pub struct Report {
     /// On the system's monotonic clock, read before the run's pipes were closed.
     pub ended_at: Duration,
     pub files: BTreeMap<String, Vec<u8>>,
+    /// Other runs could have filled the disk meanwhile.
+    pub is_disk_scarce: bool,
 }
 
 /// A helper's answer, or its own failure in words.

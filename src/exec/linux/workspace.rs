@@ -20,6 +20,9 @@ use crate::model::{Content, Limits, MIB, Placed};
 /// On the host each run adds a rule for its own process, so the ruleset is renewed now and then.
 const RUNS_PER_RULESET: u32 = 128;
 
+/// How many runs may be filling the disk side by side.
+const RUNS_AT_ONCE: u64 = 16;
+
 pub struct Workspace {
     readable: Vec<OsString>,
     /// Paths whose replacement or appearance makes the workspace out of date, as they were.
@@ -129,20 +132,19 @@ impl Workspace {
         Ok(bytes.saturating_sub(first_bytes).max(entries.saturating_sub(first_entries)))
     }
 
-    /// A run that may have failed because the host's disk is full has no verdict.
-    pub fn check_host_disk(&self, failed: bool, limits: &Limits) -> Result<()> {
-        if self.view.is_none() {
-            let found = rustix::fs::statvfs(&self.base)?;
-            // A compiler that found no room has removed its temporary files by now.
-            let needed = if failed { limits.disk.min(32 * MIB) } else { BLOCK };
-            let roomy = found.f_bavail.saturating_mul(found.f_frsize) >= needed;
-            ensure!(
-                roomy || found.f_blocks == 0,
-                "the disk that holds {} is full",
-                self.base.display()
-            );
+    /// A run that may have failed because the host's disk is full has no verdict. True where the
+    /// disk is so small that other runs could have filled it for a while.
+    pub fn check_host_disk(&self, failed: bool, limits: &Limits) -> Result<bool> {
+        if self.view.is_some() {
+            return Ok(false);
         }
-        Ok(())
+        let found = rustix::fs::statvfs(&self.base)?;
+        let free = found.f_bavail.saturating_mul(found.f_frsize);
+        let has = |bytes| free >= bytes || found.f_blocks == 0;
+        // A compiler that found no room has removed its temporary files by now.
+        let needed = if failed { limits.disk.min(32 * MIB) } else { BLOCK };
+        ensure!(has(needed), "the disk that holds {} is full", self.base.display());
+        Ok(!has(limits.disk.saturating_mul(RUNS_AT_ONCE).min(4096 * MIB)))
     }
 
     /// Leaves nothing for the next run, not even a mode or a date.

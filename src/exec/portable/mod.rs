@@ -13,6 +13,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result, anyhow};
 
 use super::guards::Promise;
+use super::relay::{Relay, Speaker};
 use super::{Conversation, Guard, Request, Tier};
 use crate::model::{Execution, Isolation};
 use run::Run;
@@ -29,7 +30,12 @@ pub struct Backend {
 }
 
 impl Backend {
-    pub fn new(_tier: Tier, _hidden: &[PathBuf], scratch: &Path) -> Result<Self> {
+    pub fn new(
+        _tier: Tier,
+        _hidden: &[PathBuf],
+        scratch: &Path,
+        _never_root: bool,
+    ) -> Result<Self> {
         Ok(Self { scratch: scratch.to_owned() })
     }
 
@@ -60,14 +66,19 @@ impl Backend {
     pub fn run(&self, request: &Request) -> Result<Execution> {
         let run = Run::prepare(&self.scratch, request)?;
         let input = run.file("stdin");
-        let stdin = fs::write(&input, request.stdin).and_then(|()| File::open(&input));
+        let stdin = fs::write(&input, request.input()).and_then(|()| File::open(&input));
         Ok(run.execute(stdin.context("cannot prepare the program's input")?.into(), None)?.0)
     }
 
-    pub fn converse(&self, program: &Request, interactor: &Request) -> Result<Conversation> {
+    pub fn converse(
+        &self,
+        program: &Request,
+        interactor: &Request,
+        relay: &Relay,
+    ) -> Result<Conversation> {
         // We keep the reading ends, so that neither meets a broken pipe when the other has ended.
-        let (from_program, to_interactor) = io::pipe()?;
-        let (from_interactor, to_program) = io::pipe()?;
+        let (from_program, to_interactor) = relay.pipe(Speaker::Program)?;
+        let (from_interactor, to_program) = relay.pipe(Speaker::Interactor)?;
         let side = |request, stdin: &io::PipeReader, stdout: io::PipeWriter| {
             let stdin = Stdio::from(stdin.try_clone()?);
             Run::prepare(&self.scratch, request)?.execute(stdin, Some(stdout.into()))

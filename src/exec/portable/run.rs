@@ -75,7 +75,10 @@ impl<'a> Run<'a> {
         let harvest = Harvest { collect, keep: keep.as_deref(), longest: limits.output, allowance };
         let files = harvest.take(&self.file("work"), &mut ending)?;
         let [stdout, stderr] = streams.map(|(_, capture)| capture.into_bytes());
-        Ok((Execution { ending, stdout, stderr, files, cpu: meter.cpu() }, ended_at))
+        Ok((
+            Execution { ending, stdout, stderr, files, cpu: meter.cpu(), ..Execution::default() },
+            ended_at,
+        ))
     }
 
     fn command(&self) -> Result<Command> {

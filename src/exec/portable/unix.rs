@@ -22,8 +22,12 @@ pub struct Group(libc::pid_t);
 impl Group {
     pub fn start(command: &mut Command, limits: &Limits) -> io::Result<Self> {
         let seconds = meter::cpu_backstop(limits) as libc::rlim_t;
+        let most_stack = crate::exec::ceilings().iter().find(|ceiling| ceiling.option == 's');
+        let stack = most_stack.map_or(limits.stack, |most| most.value.min(limits.stack));
         let restrict = move || {
-            for (resource, value) in [(libc::RLIMIT_CPU, seconds), (libc::RLIMIT_CORE, 0)] {
+            for (resource, value) in
+                [(libc::RLIMIT_CPU, seconds), (libc::RLIMIT_CORE, 0), (libc::RLIMIT_STACK, stack)]
+            {
                 // SAFETY: reads only the limit that it is given.
                 unsafe {
                     libc::setrlimit(resource, &libc::rlimit { rlim_cur: value, rlim_max: value })

@@ -35,6 +35,14 @@ impl Groups {
             .collect()
     }
 
+    /// Every group below this one.
+    pub fn descendants<'a>(&'a self, group: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0
+            .keys()
+            .map(String::as_str)
+            .filter(move |name| lineage(name).skip(1).any(|it| it == group))
+    }
+
     /// Drafts of the newer format kept the older way of scoring.
     pub fn has_legacy_scores(&self) -> bool {
         self.0
@@ -94,17 +102,20 @@ fn configure(case: &mut Case, data: &Path, groups: &Groups, digest: &mut Digest)
     };
     let checker_args =
         [setting("output_validator_flags"), setting("output_validator_args")].concat();
-    let (args, is_shown) = (setting("args"), setting("full_feedback") == ["true"]);
+    let (args, full_feedback) = (setting("args"), setting("full_feedback"));
     let hint = match beside("hint") {
         path if path.is_file() => Some(text::decode(&disk::read(&path, MIB)?).trim().to_owned()),
         _ => own.text("hint"),
     };
     case.checker_args.extend(checker_args);
     case.input.args = args;
+    if full_feedback == ["false"] {
+        case.disclosure = Disclosure::Verdict;
+    }
     if hint.is_some() {
         case.disclosure = case.disclosure.max(Disclosure::Hint);
     }
-    if is_shown {
+    if full_feedback == ["true"] {
         case.disclosure = Disclosure::Everything;
     }
     case.hints.extend(hint);

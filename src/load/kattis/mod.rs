@@ -43,6 +43,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     let check = if problem.checker.is_some() { CheckKind::Checker } else { CheckKind::Kattis };
     rubric::add_only_check(problem, check, settings.path.display().to_string());
     read_limits(problem, &settings, &kind)?;
+    read_languages(problem, &settings);
     for language in disk::children(&folder.join("include"))? {
         let files = disk::read_tree(&language)?;
         match &*disk::file_name(&language) {
@@ -53,6 +54,10 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     problem.reference = submissions::accepted(&folder)?.into_iter().next().map(Reference::Source);
 
     let groups = data::read(problem, settings.words("validator_flags"), digest)?;
+    problem
+        .cases
+        .iter_mut()
+        .for_each(|case| case.may_exceed_full_score = kind.legacy || groups.has_legacy_scores());
     if !kind.scoring {
         problem.parts = vec![Part { scoring: Scoring::AllOrNothing, ..rubric::whole_part(1) }];
         Ok(())
@@ -121,6 +126,15 @@ fn validator(folder: &Path, settings: &Settings, kind: &Kind) -> Result<Option<P
     Ok(found.pop())
 }
 
+fn read_languages(problem: &mut Problem, settings: &Settings) {
+    problem.build.allowed_languages = settings.words("languages");
+    problem.build.allowed_languages.retain(|name| name != "all");
+    // Kattis builds C++23, and older compilers know that by this name.
+    for command in problem.build.languages.get_mut("cpp").into_iter().flat_map(|it| &mut it.build) {
+        *command = command.replace("-std=c++17", "-std=gnu++2b");
+    }
+}
+
 fn read_limits(problem: &mut Problem, settings: &Settings, kind: &Kind) -> Result<()> {
     let mebibytes =
         |key, default| anyhow::Ok((settings.number(key)?.unwrap_or(default) * MIB as f64) as u64);
@@ -131,6 +145,7 @@ fn read_limits(problem: &mut Problem, settings: &Settings, kind: &Kind) -> Resul
         anyhow::Ok(time)
     };
     problem.limits.memory = mebibytes("limits.memory", 2048.0)?;
+    problem.limits.stack = problem.limits.memory;
     problem.limits.output = mebibytes("limits.output", 8.0)?;
     problem.build.limits.memory = mebibytes("limits.compilation_memory", 2048.0)?;
     problem.build.limits = problem

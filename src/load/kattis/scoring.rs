@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::data::{Groups, parent};
-use crate::model::{Part, Points, Prerequisite, Problem, Scoring, Selector};
+use crate::model::{Case, Part, Points, Prerequisite, Problem, Scoring, Selector};
 
 /// The 2025-09 rules.
 pub fn current(problem: &mut Problem, groups: &Groups) -> Result<()> {
@@ -48,16 +48,7 @@ pub fn legacy(problem: &mut Problem, groups: &Groups, scored_validator: bool) ->
         groups.own("").words("grader_flags").iter().any(|flag| flag == "ignore_sample");
     let mut waiting = vec![""];
     while let Some(name) = waiting.pop() {
-        let flags = groups.inherited(name, "grader_flags");
-        let aggregation = flags
-            .words("grader_flags")
-            .into_iter()
-            .rfind(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str()));
-        let aggregation = aggregation.as_deref().unwrap_or("sum");
-        let stops = groups
-            .inherited(name, "on_reject")
-            .text("on_reject")
-            .is_none_or(|action| action == "break");
+        let (aggregation, stops) = legacy_rule(groups, name);
         let mut children = groups.children(name);
         children.retain(|child| !(ignores_sample && *child == "sample"));
 
@@ -69,30 +60,67 @@ pub fn legacy(problem: &mut Problem, groups: &Groups, scored_validator: bool) ->
             || (children.len() > 1 && aggregation != "sum")
             || (stops && aggregation == "avg")
         {
-            return Err(
-                flags.unsupported(&format!("`grader_flags: {aggregation}` for the group `{name}`"))
-            );
+            return Err(groups
+                .inherited(name, "grader_flags")
+                .unsupported(&format!("`grader_flags: {aggregation}` for the group `{name}`")));
         }
-        if problem.cases.iter().any(|case| parent(&case.name) == name) {
-            legacy_part(problem, groups, name, (aggregation, stops), scored_validator)?;
+        // A range that the groups below only inherit bounds their sum, and says nothing of each.
+        let is_counted =
+            |group: &str| !(ignores_sample && group.split('/').next() == Some("sample"));
+        let is_one_sum = scored_validator
+            && aggregation == "sum"
+            && groups.own(name).get("range").is_some()
+            && groups.descendants(name).filter(|below| is_counted(below)).all(|below| {
+                groups.own(below).get("range").is_none()
+                    && legacy_rule(groups, below) == (aggregation, stops)
+            });
+        let is_own = |case: &&Case| match is_one_sum {
+            true => {
+                is_counted(&case.name)
+                    && (name.is_empty() || case.name.starts_with(&format!("{name}/")))
+            }
+            false => parent(&case.name) == name,
+        };
+        let own_cases =
+            Vec::from_iter(problem.cases.iter().filter(is_own).map(|case| case.name.to_string()));
+        if !own_cases.is_empty() {
+            legacy_part(problem, groups, name, Selector::new(own_cases), scored_validator)?;
         }
-        for pair in children.windows(2).filter(|_| stops) {
-            require(problem, pair[1], &[pair[0].to_owned()]);
+        if is_one_sum {
+            continue;
+        }
+        let is_always_accepted = |group| {
+            groups
+                .inherited(group, "grader_flags")
+                .words("grader_flags")
+                .iter()
+                .any(|it| it == "always_accept")
+        };
+        for (index, child) in children.iter().enumerate().filter(|_| stops) {
+            let gate = children[..index].iter().rfind(|earlier| !is_always_accepted(earlier));
+            require(problem, child, &Vec::from_iter(gate.map(|it| (*it).to_owned())));
         }
         waiting.extend(children.into_iter().rev());
     }
     Ok(())
 }
 
+/// How a group's scores are joined, and whether a rejection ends it.
+fn legacy_rule(groups: &Groups, name: &str) -> (&'static str, bool) {
+    let flags = groups.inherited(name, "grader_flags").words("grader_flags");
+    let known = |flag: &String| ["sum", "avg", "min", "max"].into_iter().find(|it| it == flag);
+    let on_reject = groups.inherited(name, "on_reject").text("on_reject");
+    (flags.iter().rev().find_map(known).unwrap_or("sum"), on_reject.is_none_or(|it| it == "break"))
+}
+
 fn legacy_part(
     problem: &mut Problem,
     groups: &Groups,
     name: &str,
-    (aggregation, stops): (&str, bool),
+    cases: Selector,
     scored_validator: bool,
 ) -> Result<()> {
-    let own_cases = problem.cases.iter().filter(|case| parent(&case.name) == name);
-    let cases = Selector::new(own_cases.map(|case| &*case.name));
+    let (aggregation, stops) = legacy_rule(groups, name);
     let sharing = if aggregation == "sum" { count(problem, &cases) } else { Points::from(1) };
     let full_score = if scored_validator {
         let range = groups.inherited(name, "range");
@@ -107,6 +135,7 @@ fn legacy_part(
         _ if stops => Scoring::UntilFirstFailure,
         _ => Scoring::Share,
     };
+    let name = if name.is_empty() { "secret" } else { name };
     add_part(problem, name, cases, (&full_score * &sharing, full_score), scoring);
     Ok(())
 }

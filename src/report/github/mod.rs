@@ -41,7 +41,12 @@ fn all_work(grades: &[Grade]) -> impl Iterator<Item = ProblemWork<'_>> {
     })
 }
 
-pub fn annotate(grades: &[Grade], mut out: impl Write) -> Result<()> {
+/// `path_of` gives the path in the repository of a program's file.
+pub fn annotate(
+    grades: &[Grade],
+    path_of: &dyn Fn(&str) -> String,
+    mut out: impl Write,
+) -> Result<()> {
     // In a class, the students' files are not those of the repository that the step runs in.
     let is_class =
         grades.windows(2).any(|pair| pair[0].evidence.title() == pair[1].evidence.title());
@@ -55,7 +60,7 @@ pub fn annotate(grades: &[Grade], mut out: impl Write) -> Result<()> {
         for (owner, Annotation { title, message, place }) in found.take(MOST_ANNOTATIONS) {
             write!(out, "::{level} ")?;
             if let Some(Place { file, line }) = place.filter(|_| !is_class) {
-                write!(out, "file={},line={line},", property(&file))?;
+                write!(out, "file={},line={line},", property(&path_of(&file)))?;
             }
             writeln!(out, "title={}::{}", property(&format!("{owner}: {title}")), data(&message))?;
         }
@@ -158,17 +163,17 @@ mod tests {
 
     #[test]
     fn alike_failures_share_an_annotation_and_remarks_point_at_their_lines() {
-        insta::assert_snapshot!(written(|out| annotate(&[wrong("main.cpp")], out)));
+        insta::assert_snapshot!(written(|out| annotate(&[wrong("main.cpp")], &str::to_owned, out)));
     }
 
     #[test]
     fn a_right_program_has_no_annotation() {
-        assert_eq!(written(|out| annotate(&[right("main.cpp")], out)), "");
+        assert_eq!(written(|out| annotate(&[right("main.cpp")], &str::to_owned, out)), "");
     }
 
     #[test]
     fn hostile_text_stays_inside_its_annotation() {
-        let log = written(|out| annotate(&[hostile()], out));
+        let log = written(|out| annotate(&[hostile()], &str::to_owned, out));
         assert!(log.contains("forged") && !log.contains("##[") && !log.contains('\r'), "{log}");
         for line in log.lines() {
             assert!(line.starts_with("::error title=") || line.starts_with("::warning file="));
@@ -185,7 +190,7 @@ mod tests {
     #[test]
     fn a_large_class_stays_within_githubs_limits() {
         let class = vec![wrong("ben"); 1500];
-        assert_eq!(written(|out| annotate(&class, out)).lines().count(), 20);
+        assert_eq!(written(|out| annotate(&class, &str::to_owned, out)).lines().count(), 20);
         let summary = summary(&class);
         assert!(summary.len() < 1 << 20 && summary.contains("… and more"));
     }

@@ -89,23 +89,17 @@ pub fn failed_cases(members: &[StudentExercise]) -> usize {
 fn symptoms(exercise: &ExerciseEvidence) -> BTreeSet<&str> {
     match &exercise.stage {
         Stage::Rejected { .. } => BTreeSet::from([words::status(Status::Rejected)]),
-        Stage::BuildFailed { log } => {
-            [words::status(Status::BuildFailed)].into_iter().chain(first_error(log)).collect()
+        Stage::BuildFailed { log } | Stage::BuildStopped { log, .. } => {
+            [words::status(Status::BuildFailed)]
+                .into_iter()
+                .chain(words::first_error(log))
+                .collect()
         }
         _ => {
             let faults = exercise.cases.iter().filter(|case| failed(case));
             faults.flat_map(|case| words::symptom(case).split("; ")).collect()
         }
     }
-}
-
-/// The compiler's first complaint without its place, which differs from student to student.
-fn first_error(log: &str) -> Option<&str> {
-    log.lines().find_map(|line| {
-        let start =
-            ["undefined reference", "error:", "error["].iter().find_map(|w| line.find(w))?;
-        line.get(start..)
-    })
 }
 
 fn examples(

@@ -18,7 +18,7 @@ pub fn data(grades: &[Grade], overview: &Overview) -> Result<String> {
     let used = grades.iter().flat_map(cases_of).map(|(_, case)| case.verdict);
     let verdicts = BTreeSet::from_iter(used).into_iter().map(|verdict| {
         let (sign, label) = (words::sign(verdict), words::verdict(verdict));
-        json!({ "sign": sign, "label": label, "tone": words::tone(verdict), "failed": words::is_fault(verdict) })
+        json!({ "sign": sign, "label": label, "tone": words::tone(verdict), "failed": words::is_failure(verdict) })
     });
     let data = json!({
         "verdicts": Vec::from_iter(verdicts),

@@ -30,6 +30,10 @@ pub struct Failure<'a> {
     files: &'a BTreeMap<String, String>,
     stdout: &'a str,
     stderr: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    transcript: Vec<Value>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    judge_message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -93,6 +97,10 @@ impl<'a> Failure<'a> {
             files: &failure.files,
             stdout: &failure.stdout,
             stderr: &failure.stderr,
+            transcript: Vec::from_iter(failure.transcript.iter().map(|turn| {
+                json!({"stream": if turn.is_input { "stdin" } else { "stdout" }, "text": turn.text})
+            })),
+            judge_message: &failure.judge_message,
         }
     }
 }

@@ -7,13 +7,17 @@ use anstyle::Style;
 use super::{BAD, GOOD, NOTICE, Page, STRONG, paint};
 use crate::model::{Concern, Grade, Points, Status};
 use crate::report::reasons::Reasons;
-use crate::report::words;
+use crate::report::{common_causes, words};
 use crate::text::{self, printable};
 
 const WIDEST_NOTE: usize = 90;
 const MOST_HELD_LISTED: usize = 15;
 
 pub fn class(page: &mut Page, grades: &[Grade]) {
+    for cause in common_causes(grades) {
+        page.line(0, paint(NOTICE, cause));
+        page.gap();
+    }
     table(page, grades);
     page.gap();
     let mut statuses = BTreeMap::<Status, usize>::new();

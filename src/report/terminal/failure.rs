@@ -1,7 +1,7 @@
 //! One failed run: what it was given, what is wrong, and what to try.
 
 use super::{FAINT, NOTICE, Page, STRONG, evidence, paint};
-use crate::model::{Difference, Failure, Mistake};
+use crate::model::{Difference, Failure, Mistake, Turn};
 use crate::text;
 
 pub fn failure(page: &mut Page, failure: &Failure) {
@@ -15,12 +15,14 @@ pub fn failure(page: &mut Page, failure: &Failure) {
     if let Some(ending) = &failure.ending {
         page.text(2, &format!("The program {ending}."));
     }
-    // A diff shows the output already.
-    if !failure.mistakes.iter().any(|mistake| matches!(mistake.evidence, Some(Difference::Diff(_))))
-    {
+    // A diff or a transcript shows the output already.
+    let has_diff = |mistake: &Mistake| matches!(mistake.evidence, Some(Difference::Diff(_)));
+    if failure.transcript.is_empty() && !failure.mistakes.iter().any(has_diff) {
         block(page, "output", &failure.stdout);
     }
     failure.mistakes.iter().for_each(|one| mistake(page, one));
+    block(page, "as it ran, with the input in «»", &transcript(&failure.transcript));
+    block(page, "for the judges", &failure.judge_message);
     block(page, "standard error", &failure.stderr);
     for hint in &failure.hints {
         let mut lines = hint.lines();
@@ -34,6 +36,14 @@ pub fn failure(page: &mut Page, failure: &Failure) {
         );
         lines.for_each(|line| page.text(8, line));
     }
+}
+
+fn transcript(turns: &[Turn]) -> String {
+    let marked = |Turn { is_input, text }: &Turn| match is_input {
+        true => text.lines().map(|line| format!("«{line}»\n")).collect(),
+        false => text.clone(),
+    };
+    String::from_iter(turns.iter().map(marked)).trim_end_matches('\n').to_owned()
 }
 
 pub fn mistake(page: &mut Page, mistake: &Mistake) {

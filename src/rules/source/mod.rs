@@ -32,6 +32,10 @@ use syntax::{Forest, Node};
 /// Looking names up takes longer than in proportion to these.
 const MOST_DECLARATIONS: usize = 5_000;
 
+const MOST_ANCESTORS: usize = 24;
+/// Each use of a name compares its overloads in pairs.
+const MOST_OVERLOAD_COMPARISONS: usize = 3_000_000;
+
 /// The findings for each of `kinds`, which are all about the source.
 pub(super) fn decide(kinds: &[&RuleKind], own_files: &[&File]) -> Vec<RuleFindings> {
     analyse(own_files, |program| kinds.iter().map(|kind| program.decide(kind)).collect())
@@ -61,12 +65,26 @@ fn analyse<T>(own_files: &[&File], ask: impl FnOnce(&Analysis) -> T) -> Result<T
     let outline = Outline::read(&forest);
     if outline.functions.len() + outline.classes.len() + outline.variables.len() / 4
         > MOST_DECLARATIONS
+        || outline.classes.iter().any(|class| outline.lineage(class.name).len() > MOST_ANCESTORS)
+        || overload_comparisons(&forest, &outline) > MOST_OVERLOAD_COMPARISONS
     {
         return Err("the program is too large to follow");
     }
     let calls = Calls::read(&forest, &outline);
     let errors = forest.nodes().filter(|node| node.is_error()).collect();
     Ok(ask(&Analysis { files: &files, origins, forest: &forest, errors, outline, calls }))
+}
+
+fn overload_comparisons(forest: &Forest, outline: &Outline) -> usize {
+    let names = forest.nodes().filter(|node| {
+        node.is("identifier") || node.is("field_identifier") || node.is("operator_name")
+    });
+    let prototypes = 1 + outline.prototypes.len() / 16;
+    let pairs = |name: Node| {
+        let overloads = outline.functions_named(name.text()).len();
+        overloads * (overloads + prototypes)
+    };
+    names.map(pairs).sum()
 }
 
 /// All that is known of the student's code.

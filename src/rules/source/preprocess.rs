@@ -15,6 +15,9 @@ const BUDGET: usize = 1_000_000;
 const MOST_NESTED_INCLUDES: usize = 20;
 const PREDEFINED: &str = "__GNUC__ 12\n__linux__ 1\n__unix__ 1\n__STDC__ 1";
 
+const LIBRARY_CONDITION: &str =
+    "whether this code is built depends on a macro of the library or the compiler";
+
 /// A line of one of the files, by their index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
@@ -87,6 +90,8 @@ enum Branch {
     Taken,
     Waiting,
     Past,
+    /// It turns on a macro of a header that is not read, so none of its branches counts.
+    InDoubt,
 }
 
 impl Preprocessor<'_> {
@@ -127,6 +132,12 @@ impl Preprocessor<'_> {
                     }
                 }
                 _ if is_live(&branches) => code.extend(line),
+                [first, ..] if branches.contains(&Branch::InDoubt) => {
+                    let failure = (LIBRARY_CONDITION, Origin { file, line: first.line });
+                    if self.result.failures.last().is_none_or(|last| last.0 != failure.0) {
+                        self.result.failures.push(failure);
+                    }
+                }
                 _ => {}
             }
         }
@@ -141,6 +152,12 @@ impl Preprocessor<'_> {
             return;
         }
         let Some(branch) = branches.last_mut() else { return };
+        let is_librarys =
+            |token: &Token| is_library_macro(&token.text) && !self.macros.has(&token.text);
+        let asks = *branch == Branch::Waiting && name.contains("if");
+        if *branch == Branch::InDoubt || (asks && rest.iter().any(is_librarys)) {
+            return *branch = Branch::InDoubt;
+        }
         let is_defined = rest.first().is_some_and(|name| self.macros.has(&name.text));
         let is_waiting = *branch == Branch::Waiting;
         let holds = match name {
@@ -219,4 +236,16 @@ impl Preprocessor<'_> {
 /// A branch inside a dead one starts as `Past`, so the innermost tells all.
 fn is_live(branches: &[Branch]) -> bool {
     branches.last().is_none_or(|branch| *branch == Branch::Taken)
+}
+
+/// Whether the standard headers, or a compiler for Linux, may define it.
+fn is_library_macro(name: &str) -> bool {
+    const NAMES: &str = "EOF NULL BUFSIZ CHAR_BIT RAND_MAX PATH_MAX SIZE_MAX FILENAME_MAX EXIT_SUCCESS \
+        EXIT_FAILURE CLOCKS_PER_SEC INFINITY NAN HUGE_VAL M_PI M_E M_SQRT2 SEEK_SET WEOF EDOM ERANGE \
+        stdin stdout stderr errno assert offsetof va_start linux unix";
+    const STARTS: &str = "INT_M INT8_ INT16_ INT32_ INT64_ UINT_M UINT8_ UINT16_ UINT32_ UINT64_ INTPTR_ \
+        LONG_M ULONG_M LLONG_M ULLONG_M SHRT_M USHRT_M CHAR_M SCHAR_M UCHAR_M FLT_ DBL_ LDBL_ _GLIBCXX \
+        __GLIBC _GNU_SOURCE _POSIX_ _STDIO_H _STDLIB_H __GNUG __GNUC_M __GXX __cpp_ __SIZEOF __x86_64 \
+        __aarch64 __LP64 __OPTIMIZE __BYTE_ORDER __INT_ __STDC_HOSTED __clang";
+    crate::text::is_among(NAMES, name) || STARTS.split(' ').any(|start| name.starts_with(start))
 }

@@ -7,8 +7,12 @@ use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
 /// Walks up the tree cost its depth, so deeper code is given up on.
 const MOST_DEPTH: usize = 2_000;
+/// In one statement. Each `<` may open a template, and the parser keeps every reading in memory.
+const MOST_ANGLES: usize = 64;
 /// Reports of progress, of which the parser makes one for every hundred steps.
-const MOST_EFFORT: usize = 50_000;
+const MOST_EFFORT: usize = 20_000;
+/// Steps cost this much more while the parser looks for a way out of an error.
+const EFFORT_OF_RECOVERY: usize = 40;
 
 static C: LazyLock<Language> = LazyLock::new(|| tree_sitter_c::LANGUAGE.into());
 static CPP: LazyLock<Language> = LazyLock::new(|| tree_sitter_cpp::LANGUAGE.into());
@@ -89,11 +93,16 @@ impl Forest {
 }
 
 fn parse(text: &str, language: &Language) -> Option<tree_sitter::Tree> {
+    let lone_angles =
+        |statement: &str| statement.matches('<').count() - 2 * statement.matches("<<").count();
+    if crate::scan::code_only(text).split([';', '{', '}']).any(|it| lone_angles(it) > MOST_ANGLES) {
+        return None;
+    }
     let mut parser = Parser::new();
     parser.set_language(language).ok()?;
     let mut effort = 0;
-    let mut watch = |_: &ParseState| {
-        effort += 1;
+    let mut watch = |state: &ParseState| {
+        effort += if state.has_error() { EFFORT_OF_RECOVERY } else { 1 };
         if effort > MOST_EFFORT { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();

@@ -3,6 +3,8 @@
 #[cfg(feature = "parser")]
 mod any_input;
 #[cfg(feature = "parser")]
+mod bounds;
+#[cfg(feature = "parser")]
 mod features;
 mod hand_in;
 #[cfg(feature = "parser")]

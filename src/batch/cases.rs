@@ -1,0 +1,82 @@
+//! One program on every case: with its input in a file, and typed where that helps it.
+
+use anyhow::Result;
+
+use super::Grader;
+use crate::diagnose::Sanitized;
+use crate::judge::{self, PreparedCase, Runner};
+use crate::model::{JudgedCase, Verdict};
+use crate::{parallel, text};
+
+const TYPED: &str = "its input was typed, a line at a time and with a last Enter, since it fails when the input comes from a file";
+const TYPED_FOR_NO_REASON: &str = "it passes only when its input is typed, and the reason is not clear; a variable may lack a first value";
+
+/// What typing did for a program.
+pub struct TypingNotes {
+    pub repair: String,
+    pub guess: Option<String>,
+}
+
+impl Grader<'_> {
+    /// An entry for each case. Those that passed in `earlier` are not run again.
+    pub(super) fn run_cases(
+        &self,
+        runner: &Runner,
+        sanitized: Option<&Sanitized>,
+        earlier: &[JudgedCase],
+    ) -> Result<Vec<JudgedCase>> {
+        let check = sanitized.map(Sanitized::check);
+        let judge_one = |&(index, prepared): &(usize, &PreparedCase)| {
+            if let Some(passed) =
+                earlier.get(index).filter(|it| it.result.verdict == Verdict::Passed)
+            {
+                return Ok(passed.clone());
+            }
+            let amend =
+                |examined: &mut _| check.as_ref().map_or(Ok(()), |it| it.amend(prepared, examined));
+            let judged = self.judge.case(runner, prepared, amend)?;
+            if earlier.is_empty() {
+                (self.case_done)();
+            }
+            Ok(judged)
+        };
+        let cases = Vec::from_iter(self.judge.cases.iter().enumerate());
+        let Some(patience) = self.judge.problem.stop_after_timeouts else {
+            return parallel::map(&cases, judge_one);
+        };
+        // One at a time, so that "in a row" means the same on every machine.
+        let stopped = format!("skipped after {} in a row", text::count(patience, "time-out"));
+        let (mut outcomes, mut in_a_row) = (Vec::new(), 0);
+        for case in &cases {
+            if in_a_row >= patience {
+                outcomes.push(judge::without_detail(case.1, Verdict::Skipped, Some(&stopped)));
+                continue;
+            }
+            let outcome = judge_one(case)?;
+            in_a_row = if outcome.result.verdict == Verdict::TimeLimit { in_a_row + 1 } else { 0 };
+            outcomes.push(outcome);
+        }
+        Ok(outcomes)
+    }
+
+    /// Takes from `typed` the cases that it does better. None if there is no such case.
+    pub(super) fn keep_better(
+        &self,
+        judged: &mut [JudgedCase],
+        typed: Vec<JudgedCase>,
+    ) -> Option<TypingNotes> {
+        let (mut has_helped, mut is_unexplained) = (false, false);
+        for ((plain, typed), prepared) in judged.iter_mut().zip(typed).zip(&self.judge.cases) {
+            if typed.merit() > plain.merit() {
+                // A pause, a second reader and a missing newline do not end in these ways.
+                is_unexplained |=
+                    matches!(plain.result.verdict, Verdict::WrongOutput | Verdict::Crashed)
+                        && prepared.case.input.stdin.ends_with(b"\n")
+                        && !typed.has_paused;
+                (*plain, has_helped) = (typed, true);
+            }
+        }
+        let guess = is_unexplained.then(|| TYPED_FOR_NO_REASON.to_owned());
+        has_helped.then(|| TypingNotes { repair: TYPED.to_owned(), guess })
+    }
+}

@@ -1,0 +1,121 @@
+//! Failures in which a run shows that something other than the student's work may be at fault.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use regex::Regex;
+
+use super::ending::has_broken_down;
+use super::{Examined, Judge, PreparedCase, Runner};
+use crate::model::{Ending, Execution, Layout, Verdict};
+
+pub const PASTED_ANSWER: &str = "the expected output seems to be copied from a terminal, with the \
+    typed input in it, which no program prints; take that out, or let `casegrade bless` write it";
+const ONLY_THE_STATUS: &str = "the output is right and the exit status is not 0, which a terminal does not show; `any-exit` allows that";
+const ONLY_THE_UNSEEN: &str = "the output is right but for codes that a terminal does not show, such as those that clear the screen";
+static UNSEEN: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
+    regex::bytes::Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]|\x{feff}")
+        .expect("a fixed pattern")
+});
+/// A person pastes no more.
+const LONGEST_PASTE: usize = 64 << 10;
+
+impl Judge<'_> {
+    pub(super) fn look_for_outside_cause(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        examined: &mut Examined,
+    ) -> Result<()> {
+        if self.problem.layout == Layout::Kattis
+            || self.problem.is_interactive()
+            || examined.is_flawless()
+        {
+            return Ok(());
+        }
+        let run = &examined.run;
+        match (&examined.fault, run.ending) {
+            (Some(fault), Ending::Exited(status))
+                if status != 0
+                    && fault.verdict == Verdict::BadExit
+                    && !has_broken_down(status, run) =>
+            {
+                let ended_well = Execution { ending: Ending::Exited(0), ..run.clone() };
+                if self
+                    .examine_run(runner, prepared, ended_well, None)
+                    .is_ok_and(|it| it.is_flawless())
+                {
+                    examined.outside_cause = Some(ONLY_THE_STATUS.to_owned());
+                }
+            }
+            (None, _) if !self.problem.is_exact() && UNSEEN.is_match(&run.stdout) => {
+                let stdout = UNSEEN.replace_all(&run.stdout, b"").into_owned();
+                let as_seen = Execution { stdout, ..run.clone() };
+                if self
+                    .examine_run(runner, prepared, as_seen, None)
+                    .is_ok_and(|it| it.is_flawless())
+                {
+                    examined.outside_cause = Some(ONLY_THE_UNSEEN.to_owned());
+                }
+            }
+            // Where there is a reference, that decides whether the answer is sound.
+            (None, _) if self.problem.reference.is_none() => {
+                let visible = |text: &[u8]| {
+                    Vec::from_iter(text.iter().copied().filter(|it| !it.is_ascii_whitespace()))
+                };
+                if without_typed_input(prepared)
+                    .is_some_and(|rest| visible(&rest) == visible(&run.stdout))
+                {
+                    examined.doubt("right but for the typed input", PASTED_ANSWER);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn looks_pasted(&self, prepared: &PreparedCase) -> bool {
+        without_typed_input(prepared).is_some()
+    }
+}
+
+/// The answer without the input, if each line of the input ends a line of it, after a prompt.
+fn without_typed_input(PreparedCase { case, .. }: &PreparedCase) -> Option<Vec<u8>> {
+    let answer = case.answer.as_ref().filter(|it| it.stdout.len() <= LONGEST_PASTE)?;
+    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+    }
+    let mut typed = lines(&case.input.stdin).peekable();
+    let (mut rest, mut prompts) = (Vec::new(), 0);
+    for line in lines(&answer.stdout) {
+        // The prompt may have had a line of its own.
+        let is_prompted = |before: &&[u8]| {
+            let last = before.trim_ascii_end().last().or(rest.trim_ascii_end().last());
+            last.is_some_and(|last| b":?>=.)]".contains(last))
+        };
+        let prompt = typed.peek().and_then(|next| line.strip_suffix(*next)).filter(is_prompted);
+        if prompt.is_some() {
+            typed.next();
+            prompts += 1;
+        }
+        rest.extend_from_slice(prompt.unwrap_or(line));
+    }
+    (prompts > 0 && typed.next().is_none()).then_some(rest)
+}
+
+/// The module that Python or Node.js says that it cannot find.
+pub fn missing_module(stderr: &str) -> Option<&str> {
+    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:No module named|Cannot find module) '?([\w-]{1,40})")
+            .expect("a fixed pattern")
+    });
+    Some(COMPLAINT.captures(stderr)?.get(1)?.as_str())
+}
+
+/// Completes "The program …".
+pub fn lacks_module(module: &str) -> String {
+    format!(
+        "needs the module `{module}`, which runs cannot find. Install it for all users or in an \
+         active virtual environment, since `pip install --user` is hidden from them"
+    )
+}

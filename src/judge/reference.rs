@@ -1,0 +1,91 @@
+//! Asks the reference before a case costs marks. Where it fails too, the fault is the problem's.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+
+use super::case::unjudged;
+use super::{Judge, PreparedCase, Runner};
+use crate::build::{self, Built};
+use crate::model::{JudgedCase, Verdict};
+use crate::{exec, parallel};
+
+/// Each is worked out when it is first needed, so a class that passes runs nothing.
+#[derive(Default)]
+pub struct ReferenceRuns {
+    /// `None` where there is none, or it cannot be built here.
+    built: OnceLock<Option<Built>>,
+    /// For each case, how the reference fails it.
+    failures: Vec<OnceLock<Option<(Verdict, String)>>>,
+}
+
+impl ReferenceRuns {
+    pub fn new(cases: usize) -> Self {
+        Self { built: OnceLock::new(), failures: vec![OnceLock::new(); cases] }
+    }
+}
+
+impl Judge<'_> {
+    /// Turns the failures that the reference shares into errors of ours. `judged` has an entry for each case.
+    pub fn consult_reference(&self, judged: &mut [JudgedCase]) -> Result<()> {
+        let ReferenceRuns { built, failures } = &self.reference_runs;
+        let failed =
+            Vec::from_iter((0..judged.len()).filter(|&it| judged[it].result.verdict.is_fault()));
+        if failed.is_empty() {
+            return Ok(());
+        }
+        let Some(built) = built.get_or_init(|| self.reference().ok()) else { return Ok(()) };
+        let unknown = Vec::from_iter(failed.iter().filter(|&&it| failures[it].get().is_none()));
+        if !unknown.is_empty() {
+            let runner = self.runner(&built.program);
+            parallel::map(&unknown, |&&index| {
+                // The cache may remember a pass from before a library was removed.
+                let failure = judged[index].result.failure.as_ref();
+                let is_afresh =
+                    failure.is_some_and(|it| build::lacks_something(it.stderr.as_bytes()));
+                failures[index].get_or_init(|| {
+                    self.failure_of_reference(&runner, &self.cases[index], is_afresh)
+                });
+                anyhow::ensure!(!exec::interrupted(), "interrupted");
+                Ok(())
+            })?;
+        }
+        for index in failed {
+            let Some(Some((verdict, cause))) = failures[index].get() else { continue };
+            // A reference that is only slow or large says nothing about a wrong answer.
+            let is_broken =
+                matches!(verdict, Verdict::WrongOutput | Verdict::BadExit | Verdict::Crashed);
+            if is_broken || *verdict == judged[index].result.verdict {
+                judged[index] = unjudged(&self.cases[index], cause);
+            }
+        }
+        Ok(())
+    }
+
+    fn failure_of_reference(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        is_afresh: bool,
+    ) -> Option<(Verdict, String)> {
+        let run = if is_afresh { Runner::run_afresh } else { Runner::run };
+        let JudgedCase { result, .. } = self.case_by(runner, prepared, run, |_| Ok(())).ok()?;
+        let failure = result.failure.filter(|_| result.verdict.is_fault())?;
+        let how = match (&failure.ending, super::missing_module(&failure.stderr)) {
+            (_, Some(module)) => format!("it {}", super::lacks_module(module)),
+            (Some(ending), _) => {
+                let last_words = Vec::from_iter(failure.stderr.lines());
+                format!(
+                    "it {ending}\n{}",
+                    last_words[last_words.len().saturating_sub(5)..].join("\n")
+                )
+            }
+            (None, _) if self.looks_pasted(prepared) => super::PASTED_ANSWER.to_owned(),
+            (None, _) => format!(
+                "its output is not the answer in {}; `casegrade bless --check` shows how",
+                prepared.case.answer_path.display()
+            ),
+        };
+        Some((result.verdict, format!("the reference fails {} too: {how}", prepared.case.name)))
+    }
+}

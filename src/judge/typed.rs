@@ -1,0 +1,175 @@
+//! Tries a failing program as its author did: at a terminal, a line at a time.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+
+use super::{Examined, Fault, Judge, PreparedCase, Runner};
+use crate::file_kinds;
+use crate::model::{Execution, JudgedCase, Layout, Program, Typing, Verdict};
+
+/// One for each way of failing. A program that typing helps nearly always shows it on the first.
+const MOST_TRIALS: usize = 3;
+const PAUSES_WITH_A_PROMPT: &str =
+    "the output is right but for its last line, at which the program waits for Enter";
+
+impl Judge<'_> {
+    /// The same program with typed input, if that helps it. Otherwise some of the failures in
+    /// `judged`, which has an entry for each case, get a transcript.
+    pub fn try_typing(
+        &self,
+        program: &Program,
+        judged: &mut [JudgedCase],
+    ) -> Result<Option<Program>> {
+        let chosen = self.failures_to_type(judged);
+        if self.problem.is_interactive() {
+            chosen
+                .into_iter()
+                .for_each(|it| self.record(program, &self.cases[it], &mut judged[it]));
+            return Ok(None);
+        }
+        // Their bytes are the specification.
+        if self.problem.is_exact() || self.problem.layout == Layout::Kattis {
+            return Ok(None);
+        }
+        for index in chosen {
+            let (prepared, plain) = (&self.cases[index], &mut judged[index]);
+            let (typed_program, typed) = self.best_typing(program, prepared, plain)?;
+            let is_other_output =
+                [&*plain, &typed].iter().all(|it| it.result.verdict == Verdict::WrongOutput)
+                    && printed(plain) != printed(&typed);
+            if typed.merit() > plain.merit() || is_other_output {
+                // A program that varies from run to run must not get a second throw.
+                if self.is_steady(program, prepared, plain)?
+                    && self.is_steady(&typed_program, prepared, &typed)?
+                {
+                    return Ok(Some(typed_program));
+                }
+            } else if let (Some(kept), Some(seen)) =
+                (&mut plain.result.failure, typed.result.failure)
+                && plain.result.verdict == typed.result.verdict
+            {
+                // A terminal keeps the output that a crash loses.
+                (kept.stdout, kept.transcript) = (seen.stdout, seen.transcript);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same, going by the first case alone.
+    pub fn typed_if_needed(&self, program: &Program) -> Result<Option<Program>> {
+        let Some(first) = self.cases.first() else { return Ok(None) };
+        self.try_typing(program, &mut [self.case(&self.runner(program), first, |_| Ok(()))?])
+    }
+
+    /// The first case of each way of failing. Those that the student may see come first.
+    fn failures_to_type(&self, judged: &[JudgedCase]) -> Vec<usize> {
+        let mut failed =
+            Vec::from_iter((0..judged.len()).filter(|&it| judged[it].result.verdict.is_fault()));
+        failed.sort_by_key(|&index| Reverse(judged[index].result.disclosure));
+        let way = |index: usize| {
+            let result = &judged[index].result;
+            let mut complaint = result.failure.iter().flat_map(|it| it.stderr.lines());
+            let error = complaint.rfind(|line| !line.starts_with([' ', '\\']));
+            let ends_in_newline = self.cases[index].case.input.stdin.ends_with(b"\n");
+            (result.verdict, error.and_then(|line| line.split(':').next()), ends_in_newline)
+        };
+        let mut chosen: Vec<usize> = Vec::new();
+        for index in failed {
+            if chosen.len() < MOST_TRIALS && chosen.iter().all(|&other| way(other) != way(index)) {
+                chosen.push(index);
+            }
+        }
+        chosen
+    }
+
+    /// A program that reads on after its input either pauses, or reads to the end of the input.
+    fn best_typing(
+        &self,
+        program: &Program,
+        prepared: &PreparedCase,
+        plain: &JudgedCase,
+    ) -> Result<(Program, JudgedCase)> {
+        let attempt = |last_enter| {
+            let program = typed(program, last_enter);
+            let judged = self.case(&self.runner(&program), prepared, |_| Ok(()))?;
+            anyhow::Ok((program, judged))
+        };
+        let with_enter = attempt(true)?;
+        // Without a terminal we cannot see a pause, but one changes nothing that is printed.
+        let is_last_pause =
+            cfg!(target_os = "linux") || printed(plain).is_some_and(|it| !it.is_empty());
+        let has_helped = with_enter.1.result.verdict == Verdict::Passed && is_last_pause;
+        if has_helped || (cfg!(target_os = "linux") && !with_enter.1.has_paused) {
+            return Ok(with_enter);
+        }
+        let without = attempt(false)?;
+        Ok(if is_last_pause && with_enter.1.merit() > without.1.merit() {
+            with_enter
+        } else {
+            without
+        })
+    }
+
+    fn is_steady(
+        &self,
+        program: &Program,
+        prepared: &PreparedCase,
+        first: &JudgedCase,
+    ) -> Result<bool> {
+        let again =
+            self.case_by(&self.runner(program), prepared, Runner::run_afresh, |_| Ok(()))?;
+        let is_cut_short = !matches!(first.result.verdict, Verdict::WrongOutput | Verdict::BadExit);
+        Ok(again.result.verdict == first.result.verdict
+            && (is_cut_short || printed(&again) == printed(first)))
+    }
+
+    /// The extra Enter is only for a last pause, so the work must be done before it.
+    pub(super) fn weigh_pause(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        mut examined: Examined,
+    ) -> Result<Examined> {
+        let Some(pause) = examined.run.paused_at.filter(|_| examined.fault.is_none()) else {
+            return Ok(examined);
+        };
+        let run = examined.run.clone();
+        let (before, after) = run.stdout.split_at(pause.min(run.stdout.len()));
+        let is_right = |stdout: &[u8]| {
+            let run = Execution { stdout: stdout.to_vec(), ..run.clone() };
+            self.examine_run(runner, prepared, run, None).map(|it| it.is_flawless())
+        };
+        if !after.trim_ascii().is_empty() {
+            if !is_right(before)? {
+                examined.fault = Some(Fault {
+                    verdict: Verdict::BadExit,
+                    description: "waited for more input than it is given".to_owned(),
+                    hint: None,
+                });
+            }
+        } else if !examined.is_flawless() {
+            let text = before.trim_ascii_end();
+            let (answer, prompt) =
+                text.split_at(memchr::memrchr(b'\n', text).map_or(0, |it| it + 1));
+            if !prompt.iter().any(u8::is_ascii_digit) && is_right(answer)? {
+                examined.doubt("a prompt for a last pause", PAUSES_WITH_A_PROMPT);
+            }
+        }
+        Ok(examined)
+    }
+}
+
+fn typed(program: &Program, last_enter: bool) -> Program {
+    // With a terminal on both sides, Python sends the prompts of `input` to standard error.
+    let is_python = program.command.iter().any(|word| word.contains("python"))
+        || program.files.iter().any(|file| file_kinds::extension(&file.name) == "py");
+    let mut typed = program.clone();
+    typed.typing = Some(Typing { last_enter, has_screen: !is_python });
+    typed.env.push(("PYTHONUNBUFFERED".to_owned(), "1".to_owned()));
+    typed
+}
+
+fn printed(judged: &JudgedCase) -> Option<&str> {
+    judged.result.failure.as_ref().map(|failure| failure.stdout.as_str())
+}

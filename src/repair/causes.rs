@@ -1,0 +1,175 @@
+//! Signs that a program which fails here, and which no repair mends, may work on its author's computer.
+//!
+//! A running program can write anything, secret input included. So the words for a run are fixed,
+//! but for a module's name that stands in the student's own code.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::build::Recipe;
+use crate::model::File;
+use crate::{file_kinds, judge, scan, text};
+
+/// A pattern, and the cause, in which `$1` stands for what the pattern caught.
+type Sign = (&'static str, &'static str);
+
+const IN_BUILD: &[Sign] = &[
+    (
+        r"error: '?([^\s:']+)(?:: No such file or directory|' file not found)",
+        "it includes `$1`, which is not on this machine and not in the hand-in",
+    ),
+    (
+        r"error: package ([\w.]*\.[\w.]*) does not exist",
+        "it imports `$1`, which is not on this machine and not in the hand-in",
+    ),
+    (
+        r"(?m)(?:error|undefined reference).*?[`'‘](_\w+|\w+_s|getche?|kbhit|itoa|strupr|strlwr|strrev|stricmp|strcmpi|gets|errno_t|HANDLE|DWORD|Sleep|gotoxy|clrscr)['’]",
+        "it uses `$1`, which Windows compilers have and this one has not",
+    ),
+    (
+        r"did you forget to .#include <([\w.]+)>",
+        "it does not include <$1>, which some compilers bring in with other headers",
+    ),
+    (
+        r"error: (?:use of undeclared identifier |no member named )?['‘](?:std::)?(sort|reverse|find|count|(?:min|max)_element|accumulate|numeric_limits|pow|sqrt|round|floor|ceil|fabs|str(?:len|cmp|cpy|cat|cspn)|memset|setprecision|setw|INT_MAX|INT_MIN|u?int\d+_t)['’]",
+        "it uses `$1` without its header, which some compilers bring in with others",
+    ),
+    (
+        r"has incomplete type|has initializer but incomplete type",
+        "it may lack an #include that some compilers bring in with others",
+    ),
+    (
+        r"-std=(?:c|gnu)\+\+2|only available from C\+\+2|C\+\+2\d extension|is not a member of ['‘]std(?:::\w+)?['’]|['‘]std::(?:ranges|views|numbers)['’] has not|no member named ['‘](?:contains|starts_with|ends_with)|unknown type name ['‘](?:bool|constexpr)|['‘]nullptr['’] undeclared|reference to ['‘]\w+['’] is ambiguous|ISO C\+\+1\d does not allow",
+        "it may need another version of the language than the one that it is built with",
+    ),
+    (
+        r"preview feature|not supported in -source|symbol: +(?:variable IO|method (?:getFirst|getLast|reversed)\()|class, interface, enum, or record expected\n(?:static )?void main",
+        "it needs a newer Java than this machine has",
+    ),
+    (
+        r"(?m)^/\S+: note: previous (?:declaration|definition)|conflicting types for built-in",
+        "it gives something a name that this system's library uses too",
+    ),
+    (
+        r"multiple definition of|duplicate class|duplicate symbol",
+        "two of its files define the same name; its own project may build only one of them",
+    ),
+    (
+        r"-fpermissive|\[-W(?:narrowing|c\+\+11-narrowing)\]|cannot bind non-const lvalue reference|error: pasting|before ['‘]each['’]",
+        "it breaks a rule of the language that some compilers let pass",
+    ),
+];
+
+const IN_STANDARD_ERROR: &[Sign] = &[
+    (
+        r"Missing parentheses in call to 'print'|name '(?:raw_input|xrange)' is not defined",
+        "it is written in Python 2",
+    ),
+    (
+        r"SyntaxError: f-string|(?m)^ImportError: cannot import name .* \(/usr/|^AttributeError: module '",
+        "it may need another version of Python, or another system",
+    ),
+    (
+        r"HeadlessException|no display name|libawt|couldn't connect to display",
+        "it opens a window, and there is no screen here",
+    ),
+    (
+        r"Cannot run program|FileNotFoundError: .*'(?:cls|cmd|pause)'",
+        "it starts a program that is not on this machine",
+    ),
+    (
+        r"Main method is not static|Main method not found",
+        "its `main` needs a newer Java, or an IDE such as BlueJ, to start it",
+    ),
+    (r"attempted relative import", "it must be started as a package, with `python -m`"),
+    (
+        r"locale\.Error|locale::facet::_S_create_c_locale|collate_byname",
+        "it asks for a locale that this machine lacks",
+    ),
+    (
+        r"Inappropriate ioctl|/dev/tty|GetPassWarning|System\.console\(\)|java\.io\.Console",
+        "it talks to the terminal itself, and not through its input and output",
+    ),
+];
+
+const IN_SOURCE: &[Sign] = &[
+    (
+        r"\b(?:fflush|rewind)\s*\(\s*stdin\s*\)|\bcin\s*\.\s*sync\s*\(",
+        "it discards input with `fflush(stdin)` or the like, which works only on some systems",
+    ),
+    (r"%\d*I64[du]", "it uses the format `%I64d`, which only Windows has"),
+    (r#"["'](?:[A-Za-z]:[/\\]|/Users/|/home/)"#, "it names a path on its author's own computer"),
+];
+
+pub fn causes_in_build(log: &str) -> Vec<String> {
+    static SIGNS: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_BUILD));
+    found(&SIGNS, IN_BUILD, log).take(1).collect()
+}
+
+/// `log` is the compiler's, and `complaints` are what the failed runs wrote on standard error.
+pub fn causes_in_runs(
+    own: &[&File],
+    log: &str,
+    complaints: &str,
+    has_crashed: bool,
+) -> Vec<String> {
+    static OF_RUNS: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_STANDARD_ERROR));
+    static OF_SOURCE: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_SOURCE));
+    let mut causes = Vec::new();
+    if !complaints.trim().is_empty() {
+        causes.extend(found(&OF_RUNS, IN_STANDARD_ERROR, complaints));
+    }
+    let is_named = |module: &&str| own.iter().any(|file| scan::mentions(&file.bytes, module));
+    let module = judge::missing_module(complaints).filter(is_named);
+    causes.extend(module.map(|module| format!("it {}", judge::lacks_module(module))));
+    let code = Vec::from_iter(own.iter().map(|file| scan::without_comments(&file.bytes))).concat();
+    causes.extend(found(&OF_SOURCE, IN_SOURCE, &String::from_utf8_lossy(&code)));
+    if has_crashed && log.contains("-Wreturn-type") {
+        causes.push(
+            "a function can end without its `return`, which an unoptimised build may survive"
+                .to_owned(),
+        );
+    }
+    causes
+}
+
+/// Where a program gets nowhere, another in the hand-in may be the one that its author ran.
+pub fn other_programs(recipe: &Recipe) -> Option<String> {
+    let (language, main) = (recipe.language?, recipe.file(recipe.main.as_ref()?)?);
+    if recipe.is_supplied(main) || recipe.settings.files.contains(&main.name) {
+        return None;
+    }
+    let mut others = Vec::from_iter(recipe.files.iter().filter(|file| {
+        language.extensions.contains(&file.extension())
+            && *file != main
+            && !recipe.is_supplied(file)
+            && !file.name.to_lowercase().contains("test")
+            && !file.name.ends_with("__init__.py")
+    }));
+    match language.build {
+        Some(_) => others = scan::with_main(&others, language),
+        None => others.retain(|file| !scan::mentions(&main.bytes, file_kinds::stem(&file.name))),
+    }
+    let names = text::some_of(&Vec::from_iter(others.iter().map(|file| &file.name)));
+    (!others.is_empty()).then(|| {
+        text::printable(format!("{} was taken for the program, and it could be {names}", main.name))
+    })
+}
+
+fn compiled(signs: &[Sign]) -> Vec<Regex> {
+    let ascii = |sign: &str| sign.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
+    signs.iter().map(|(sign, _)| Regex::new(&ascii(sign)).expect("a fixed pattern")).collect()
+}
+
+fn found<'a>(
+    patterns: &'a [Regex],
+    signs: &'a [Sign],
+    text: &'a str,
+) -> impl Iterator<Item = String> + 'a {
+    patterns.iter().zip(signs).filter_map(move |(pattern, (_, words))| {
+        let mut cause = String::new();
+        pattern.captures(text)?.expand(words, &mut cause);
+        Some(text::printable(cause))
+    })
+}

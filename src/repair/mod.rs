@@ -1,0 +1,112 @@
+//! Mends what works on a student's own computer and fails on ours. Nothing here does I/O.
+//!
+//! A repair is only a proposal: `batch` keeps it if the program then builds, or does better.
+
+mod causes;
+mod encoding;
+mod includes;
+mod java;
+mod layout;
+mod unused;
+mod windows;
+
+pub use causes::{causes_in_build, causes_in_runs, other_programs};
+
+use crate::build::Recipe;
+use crate::model::{File, Submission};
+use crate::text;
+
+/// A submission while it is being repaired.
+pub struct Draft<'a> {
+    pub submission: Submission,
+    /// What was done, each in words that say why.
+    pub notes: Vec<String>,
+    /// How the submission was to be built before these repairs.
+    recipe: &'a Recipe<'a>,
+    /// What the compiler said, and what the failed runs wrote on standard error.
+    messages: &'a str,
+    /// The files that the cases provide. A student's own copy must not stand in for one.
+    case_files: &'a [&'a str],
+}
+
+pub type Repair = fn(&mut Draft);
+
+/// For a build that failed. These change no file's content.
+pub const OF_FILES: &[Repair] = &[java::name_file_after_class, unused::copies_of_supplied];
+/// For a build that failed.
+pub const OF_SOURCES: &[Repair] = &[
+    encoding::to_plain_utf8,
+    windows::drop_console_code,
+    includes::respell,
+    windows::use_standard_names,
+    windows::give_main_a_status,
+    java::allow_other_file_name,
+];
+/// For a build that still fails. Only a build that then works shows that a file was not needed.
+pub const LEAVING_OUT: &[Repair] = &[unused::sources_with_errors];
+/// For a program that fails cases.
+pub const OF_RUNS: &[Repair] = &[
+    encoding::to_plain_utf8,
+    windows::give_main_a_status,
+    windows::declare_void,
+    layout::keep_project,
+    layout::provide_named_files,
+];
+
+impl<'a> Draft<'a> {
+    /// None where no repair applies.
+    pub fn after(
+        repairs: &[Repair],
+        submission: &Submission,
+        recipe: &'a Recipe<'a>,
+        messages: &'a str,
+        case_files: &'a [&'a str],
+    ) -> Option<Self> {
+        let mut draft = Self {
+            submission: submission.clone(),
+            notes: Vec::new(),
+            recipe,
+            messages,
+            case_files,
+        };
+        repairs.iter().for_each(|repair| repair(&mut draft));
+        draft.submission.files.sort_by(|left, right| left.name.cmp(&right.name));
+        (!draft.notes.is_empty()).then_some(draft)
+    }
+
+    fn note(&mut self, note: String) {
+        self.notes.push(text::printable(note));
+    }
+
+    /// `edit` gives a file's new text, and what that changes. It sees only the student's own files.
+    fn edit(
+        &mut self,
+        is_meant: fn(&str) -> bool,
+        edit: impl Fn(&str, &str) -> Option<(String, String)>,
+    ) {
+        let is_own = |file: &&mut File| is_meant(&file.name) && !self.recipe.is_supplied(file);
+        for file in self.submission.files.iter_mut().filter(is_own) {
+            let Ok(old) = str::from_utf8(&file.bytes) else { continue };
+            if let Some((new, what)) = edit(&file.name, old).filter(|(new, _)| new != old) {
+                file.bytes = new.into_bytes();
+                self.notes.push(text::printable(format!("{}: {what}", file.name)));
+            }
+        }
+    }
+
+    fn is_code(&self, name: &str) -> bool {
+        let extension = crate::file_kinds::extension(name);
+        crate::file_kinds::is_header(name)
+            || self.recipe.settings.languages.values().any(|language| {
+                language.extensions.contains(&extension)
+                    || language.markers.iter().any(|it| it == name)
+            })
+    }
+
+    /// Whether the student's code gives the name of this file, in any capitals.
+    fn mentions(&self, path: &str) -> bool {
+        let name = crate::file_kinds::base_name(path).to_ascii_lowercase();
+        let mut code = self.submission.files.iter().filter(|file| self.is_code(&file.name));
+        code.any(|file| crate::scan::mentions(&file.bytes.to_ascii_lowercase(), &name))
+    }
+}
