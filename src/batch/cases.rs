@@ -9,7 +9,8 @@ use crate::model::{JudgedCase, Verdict};
 use crate::{parallel, text};
 
 const TYPED: &str = "its input was typed, a line at a time and with a last Enter, since it fails when the input comes from a file";
-const TYPED_FOR_NO_REASON: &str = "it passes only when its input is typed, and the reason is not clear; a variable may lack a first value";
+const TYPED_FOR_NO_REASON: &str =
+    "it passes only when its input is typed, and the reason is not clear; it may be luck";
 
 /// What typing did for a program.
 pub struct TypingNotes {
@@ -68,7 +69,8 @@ impl Grader<'_> {
         let (mut has_helped, mut is_unexplained) = (false, false);
         for ((plain, typed), prepared) in judged.iter_mut().zip(typed).zip(&self.judge.cases) {
             if typed.merit() > plain.merit() {
-                // A pause, a second reader and a missing newline do not end in these ways.
+                // With the input in a file, a pause or a second reader ends in an error or a loop.
+                // Wrong output or a crash has a known cause only where the last newline is missing.
                 is_unexplained |=
                     matches!(plain.result.verdict, Verdict::WrongOutput | Verdict::Crashed)
                         && prepared.case.input.stdin.ends_with(b"\n")

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Grader;
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
-use crate::model::{ExerciseEvidence, Layout, Stage, Submission, Verdict};
+use crate::model::{CaseResult, ExerciseEvidence, Layout, Stage, Submission};
 use crate::repair::{self, Draft, Repair};
 
 /// A compiler stops at its first kind of error, so one repair may bring the need for another to light.
@@ -18,6 +18,8 @@ pub struct Version<'a> {
     pub recipe: Recipe<'a>,
     pub build: Build,
     pub repairs: Vec<String>,
+    /// As for a `Draft`.
+    pub is_in_doubt: bool,
 }
 
 impl Version<'_> {
@@ -44,14 +46,16 @@ impl<'a> Grader<'a> {
         let built = match &version.build {
             Build::Ready(built) => built,
             Build::Failed(log) => {
-                self.judge.ensure_model_builds(log)?;
+                self.judge.ensure_model_builds(build::lacks_something(log.as_bytes()))?;
                 if causes.is_empty() && self.may_repair() {
-                    causes = repair::causes_in_build(log);
+                    causes =
+                        repair::causes_in_build(log, self.judge.problem.build.command.is_some());
                 }
                 let evidence = self.not_run(Stage::BuildFailed { log: log.clone() });
                 return Ok((version, ExerciseEvidence { outside_causes: causes, ..evidence }));
             }
             Build::Stopped { limit, log } => {
+                self.judge.ensure_model_builds(true)?;
                 let cause = format!(
                     "the build was stopped at {limit}, and may work where there is no limit"
                 );
@@ -64,8 +68,8 @@ impl<'a> Grader<'a> {
         if !self.may_repair() || !has_fault(&evidence) {
             return Ok((version, evidence));
         }
-        let messages = format!("{}\n{}", built.log, complaints(&evidence));
-        if let Some(repaired) = self.repaired(&version, repair::OF_RUNS, &messages)?
+        if let Some(repaired) =
+            self.repaired(&version, repair::OF_RUNS, (&built.log, &evidence.cases))?
             && let Build::Ready(built) = &repaired.build
         {
             let mut other = self.run(&built.program, Some((&repaired.recipe, built)))?;
@@ -84,40 +88,52 @@ impl<'a> Grader<'a> {
         !self.is_reference && self.judge.problem.layout != Layout::Kattis
     }
 
-    /// Also gives the cause where only a repair that the problem forbids would help.
+    /// Also gives the cause where the only repair that helps is one that we may not make.
     fn until_it_builds(&self, first: Version<'a>) -> Result<(Version<'a>, Vec<String>)> {
-        let Some(log) = first.failed_log() else { return Ok((first, Vec::new())) };
-        let mut best = self.repeatedly(&first, &[repair::OF_FILES])?;
-        // The problem's own command is the rule of the course.
-        let command = self.judge.problem.build.command.as_ref();
-        let is_choice_ours = command.is_none_or(|command| command.contains("{sources}"));
-        if is_choice_ours && !best.as_ref().is_some_and(Version::is_built) {
-            let trimmed =
-                self.repeatedly(best.as_ref().unwrap_or(&first), &[repair::LEAVING_OUT])?;
-            best = trimmed.filter(Version::is_built).or(best);
+        if first.failed_log().is_none() {
+            return Ok((first, Vec::new()));
         }
-        if best.as_ref().is_some_and(Version::is_built) {
-            return Ok((best.unwrap_or(first), Vec::new()));
+        // The problem's own command is the rule of the course, so nothing is edited to suit it.
+        let command = self.judge.problem.build.command.as_ref();
+        if let Some(command) = command {
+            let renamed = self.repeatedly(&first, &[repair::OF_FILES])?;
+            let allowed = if command.contains("{sources}") {
+                self.trimmed(&first, renamed)?
+            } else {
+                renamed
+            };
+            if let Some(allowed) = allowed.filter(|it| it.is_built() && !it.is_in_doubt) {
+                return Ok((allowed, Vec::new()));
+            }
         }
         let edited = self.repeatedly(&first, &[repair::OF_FILES, repair::OF_SOURCES])?;
-        let trimmed = match edited.is_some() || !is_choice_ours {
-            true => self.repeatedly(edited.as_ref().unwrap_or(&first), &[repair::LEAVING_OUT])?,
-            false => None,
-        };
-        match trimmed.filter(Version::is_built).or(edited) {
-            // Even where it still fails, the messages are now those that the student would get.
-            Some(edited) if command.is_none() && edited.failed_log() != Some(log) => {
-                Ok((edited, Vec::new()))
+        match self.trimmed(&first, edited)? {
+            Some(best) if best.is_built() && (command.is_some() || best.is_in_doubt) => {
+                let repairs = best.repairs.join("; ");
+                Ok((
+                    first,
+                    vec![format!(
+                        "it would build after this repair, which was not made: {repairs}"
+                    )],
+                ))
             }
-            Some(edited) if edited.is_built() => {
-                let cause = format!(
-                    "the problem's command refuses it, and would not after this: {}",
-                    edited.repairs.join("; ")
-                );
-                Ok((first, vec![cause]))
+            // Even where it still fails, the messages are now those that the student would get.
+            Some(best) if command.is_none() && best.failed_log() != first.failed_log() => {
+                Ok((best, Vec::new()))
             }
             _ => Ok((self.standing_alone(&first)?.unwrap_or(first), Vec::new())),
         }
+    }
+
+    /// `repaired`, or else `first`, without its faulty sources if it then builds.
+    fn trimmed(
+        &self,
+        first: &Version<'a>,
+        repaired: Option<Version<'a>>,
+    ) -> Result<Option<Version<'a>>> {
+        let trimmed =
+            self.repeatedly(repaired.as_ref().unwrap_or(first), &[repair::LEAVING_OUT])?;
+        Ok(trimmed.filter(Version::is_built).or(repaired))
     }
 
     /// Repairs a failed build for as long as there is something to repair. None if there is nothing.
@@ -130,7 +146,7 @@ impl<'a> Grader<'a> {
         for _ in 0..MOST_ROUNDS {
             let version: &Version = last.as_ref().unwrap_or(start);
             let Some(log) = version.failed_log() else { break };
-            let Some(next) = self.repaired(version, &repairs, log)? else { break };
+            let Some(next) = self.repaired(version, &repairs, (log, &[]))? else { break };
             last = Some(next);
         }
         Ok(last)
@@ -140,16 +156,19 @@ impl<'a> Grader<'a> {
         &self,
         version: &Version<'a>,
         repairs: &[Repair],
-        messages: &str,
+        failure: (&str, &[CaseResult]),
     ) -> Result<Option<Version<'a>>> {
         let given = self.judge.problem.cases.iter().flat_map(|case| &case.input.files);
         let given = Vec::from_iter(given.map(|file| file.name.as_str()));
-        match Draft::after(repairs, &version.submission, &version.recipe, messages, &given) {
-            Some(Draft { submission, notes, .. }) => {
-                self.version(submission, [version.repairs.clone(), notes].concat())
-            }
-            None => Ok(None),
-        }
+        let Some(draft) =
+            Draft::after(repairs, &version.submission, &version.recipe, failure, &given)
+        else {
+            return Ok(None);
+        };
+        let is_in_doubt = version.is_in_doubt || draft.is_in_doubt;
+        let repaired =
+            self.version(draft.submission, [version.repairs.clone(), draft.notes].concat())?;
+        Ok(repaired.map(|it| Version { is_in_doubt, ..it }))
     }
 
     /// `test` takes a whole program too, whose files may have the names of the supplied ones.
@@ -171,17 +190,12 @@ impl<'a> Grader<'a> {
             Err(_) => return Ok(None),
         };
         let build = self.judge.builder.build(&recipe, &self.judge.limits)?;
-        Ok(Some(Version { submission, recipe, build, repairs }))
+        Ok(Some(Version { submission, recipe, build, repairs, is_in_doubt: false }))
     }
 }
 
 fn has_fault(evidence: &ExerciseEvidence) -> bool {
-    evidence.cases.iter().any(|case| case.verdict.is_fault())
-}
-
-fn complaints(evidence: &ExerciseEvidence) -> String {
-    let failures = evidence.cases.iter().filter_map(|case| case.failure.as_ref());
-    Vec::from_iter(failures.map(|failure| failure.stderr.as_str())).join("\n")
+    evidence.cases.iter().any(|case| case.verdict.may_be_fault())
 }
 
 /// Some case does better, and none does worse.
@@ -193,14 +207,7 @@ fn is_better(repaired: &ExerciseEvidence, plain: &ExerciseEvidence) -> bool {
 
 fn add_causes(evidence: &mut ExerciseEvidence, recipe: &Recipe, built: &Built) {
     if has_fault(evidence) {
-        let is_cut_short = |verdict: Verdict| verdict.is_fault() && verdict != Verdict::WrongOutput;
-        let has_crashed = evidence.cases.iter().any(|case| is_cut_short(case.verdict));
-        let causes = repair::causes_in_runs(
-            &recipe.own_files(),
-            &built.log,
-            &complaints(evidence),
-            has_crashed,
-        );
+        let causes = repair::causes_in_runs(&recipe.own_files(), &built.log, &evidence.cases);
         evidence.outside_causes.extend(causes);
     }
 }

@@ -122,7 +122,13 @@ impl<'a> Grader<'a> {
         recipe: Recipe<'a>,
     ) -> Result<ExerciseEvidence> {
         let build = self.judge.builder.build(&recipe, &self.judge.limits)?;
-        let first = Version { submission: submission.clone(), recipe, build, repairs: Vec::new() };
+        let first = Version {
+            submission: submission.clone(),
+            recipe,
+            build,
+            repairs: Vec::new(),
+            is_in_doubt: false,
+        };
         let (Version { recipe, repairs, .. }, mut evidence) = self.best_version(first)?;
         evidence.repairs.splice(..0, repairs.into_iter().chain(recipe.notes.clone()));
         evidence.guesses.extend(recipe.guess.clone());
@@ -145,7 +151,12 @@ impl<'a> Grader<'a> {
             self.purpose == Purpose::Grading || matches!(submission.form, Form::Archive(_));
         let mut declared = self.judge.problem.rules.clone();
         declared.retain(|rule| is_hand_in || !rules::is_about_hand_in(&rule.kind));
-        let from_source = rules::check(&declared, submission, &recipe.own_files());
+        // A repair may have taken out just what a rule bans.
+        let mut own = recipe.own_files();
+        for file in &mut own {
+            *file = submission.files.iter().find(|it| it.name == file.name).unwrap_or(file);
+        }
+        let from_source = rules::check(&declared, submission, &own);
         let mut from_runs = from_runs.into_iter();
         from_source.into_iter().filter_map(|result| result.or_else(|| from_runs.next())).collect()
     }

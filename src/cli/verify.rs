@@ -11,7 +11,7 @@ use super::{Common, TROUBLE, WRONG, console};
 use crate::author::verify::{self, Verification, Verified};
 use crate::judge::{self, Judge};
 use crate::load;
-use crate::model::{Assignment, Points, Problem, Status};
+use crate::model::{Assignment, Layout, Points, Problem, Status};
 use crate::report::checklist::{self, Item, ItemResult};
 use crate::report::terminal::{self, BAD, GOOD, NOTICE, Page, paint};
 use crate::text::printable;
@@ -40,10 +40,20 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         let samples = load::samples(problem)?;
         let progress = console::progress(samples.len(), "sample submissions");
         let judge = Judge::new(problem, &builder)?;
-        if !problem.is_interactive() && judge.cases.iter().all(|case| judge.looks_pasted(case)) {
-            console::warn(&format!("{}: {}", problem.name, judge::PASTED_ANSWER));
-        }
         let all = verify::verify(&judge, &samples, &|| progress.inc(1))?;
+        let is_right =
+            |it: &Verified| it.name == "reference" && matches!(it.verdict, Verification::Right);
+        let may_be_pasted = problem.layout != Layout::Kattis
+            && !problem.is_interactive()
+            && !all.iter().any(is_right);
+        if let Some(pasted) = judge.cases.iter().find(|it| may_be_pasted && judge.looks_pasted(it))
+        {
+            console::warn(&format!(
+                "{}: {}",
+                pasted.case.answer_path.display(),
+                judge::PASTED_ANSWER
+            ));
+        }
         page.gap();
         page.text(
             0,

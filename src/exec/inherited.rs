@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::model::{Ending, Execution, Hindrance, Limits};
+use crate::model::{Ending, Execution, Hindrance, Limits, Resource};
 use crate::text;
 
 /// With fewer processes than this for the user, one run can leave another none.
@@ -98,7 +98,17 @@ impl Ceiling {
             }
             't' => run.cpu >= Duration::from_secs(self.value).mul_f64(0.9),
             'u' => has_ended_badly || !run.stderr.is_empty(),
-            _ => true,
+            'f' => {
+                matches!(
+                    run.ending,
+                    Ending::Exceeded(Resource::Disk) | Ending::Signalled(25) | Ending::Exited(153)
+                ) || ["File too large", "File size limit"].iter().any(says)
+            }
+            // An exception that is not about memory has another cause.
+            _ if ["Traceback", "Exception in thread"].iter().any(says) => {
+                run.complains("MemoryError")
+            }
+            _ => has_ended_badly,
         };
         fits && self.is_below(limits)
     }
@@ -120,7 +130,10 @@ impl std::fmt::Display for Ceiling {
 /// Says what, if the run failed, would make that no proof of a fault in the program.
 pub fn note_hindrance(run: &mut Execution, limits: &Limits, was_alone: bool) {
     let is_shared = |ceiling: &Ceiling| ceiling.option == 'u' && !was_alone;
-    let is_crowded = ceilings().iter().any(is_shared) || (run.hindrance.is_some() && !was_alone);
+    let has_complained = run.ending != Ending::Exited(0) || !run.stderr.is_empty();
+    let is_crowded = has_complained
+        && !was_alone
+        && (ceilings().iter().any(is_shared) || run.hindrance.is_some());
     let ceiling = ceilings().iter().find(|it| !is_shared(it) && it.may_have_failed(run, limits));
     run.hindrance = match ceiling {
         Some(ceiling) => Some(Hindrance::Machine(format!(

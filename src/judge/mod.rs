@@ -21,7 +21,7 @@ pub use ending::Fault;
 pub use outside_cause::{PASTED_ANSWER, lacks_module, missing_module};
 pub use runner::Runner;
 
-use crate::build::{Builder, Built, MissingTool, lacks_something};
+use crate::build::{Builder, Built, MissingTool};
 use crate::compare::{BadCheck, Comparer};
 use crate::model::{Assignment, Case, CheckKind, Limits, Problem, Program, Reference};
 use crate::{load, rules, text};
@@ -127,15 +127,15 @@ impl<'a> Judge<'a> {
     }
 
     /// Where the instructor's own solution does not build, a student's failure to build proves nothing.
-    /// `log` tells of that failure.
-    pub fn ensure_model_builds(&self, log: &str) -> Result<()> {
+    /// With the usual command and no supplied files, it is built only if `is_machine_suspect`.
+    pub fn ensure_model_builds(&self, is_machine_suspect: bool) -> Result<()> {
         let Problem { model, reference, build, .. } = self.problem;
         let solution = model.as_ref().or(match reference {
             Some(Reference::Source(path)) => Some(path),
             _ => None,
         });
         let may_share_cause =
-            build.command.is_some() || !build.include.is_empty() || lacks_something(log.as_bytes());
+            build.command.is_some() || !build.include.is_empty() || is_machine_suspect;
         let Some(solution) = solution.filter(|_| may_share_cause) else {
             return Ok(());
         };

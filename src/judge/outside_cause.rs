@@ -12,6 +12,8 @@ use crate::model::{Ending, Execution, Layout, Verdict};
 pub const PASTED_ANSWER: &str = "the expected output seems to be copied from a terminal, with the \
     typed input in it, which no program prints; take that out, or let `casegrade bless` write it";
 const ONLY_THE_STATUS: &str = "the output is right and the exit status is not 0, which a terminal does not show; `any-exit` allows that";
+const ONLY_THE_END: &str =
+    "the output is right, and the program then waits for more input or does not end";
 const ONLY_THE_UNSEEN: &str = "the output is right but for codes that a terminal does not show, such as those that clear the screen";
 static UNSEEN: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
     regex::bytes::Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]|\x{feff}")
@@ -34,29 +36,30 @@ impl Judge<'_> {
             return Ok(());
         }
         let run = &examined.run;
-        match (&examined.fault, run.ending) {
-            (Some(fault), Ending::Exited(status))
-                if status != 0
-                    && fault.verdict == Verdict::BadExit
-                    && !has_broken_down(status, run) =>
+        let is_right = |stdout: Vec<u8>| {
+            let run = Execution { ending: Ending::Exited(0), stdout, ..run.clone() };
+            self.examine_run(runner, prepared, run, None).is_ok_and(|it| it.is_flawless())
+        };
+        let has_run_dry =
+            ["\nEOFError", "NoSuchElementException"].iter().any(|it| run.complains(it));
+        let mut flag_if_right = |stdout, cause: &str| {
+            examined.outside_cause = is_right(stdout).then(|| cause.to_owned());
+        };
+        match (examined.fault.as_ref().map(|fault| fault.verdict), run.ending) {
+            (Some(Verdict::BadExit), _) if has_run_dry => {
+                flag_if_right(run.stdout.clone(), ONLY_THE_END)
+            }
+            // It read on after its input, which a program that is merely slow does not.
+            (Some(Verdict::TimeLimit), _) if run.paused_at.is_some() => {
+                flag_if_right(run.stdout.clone(), ONLY_THE_END)
+            }
+            (Some(Verdict::BadExit), Ending::Exited(status))
+                if status != 0 && !has_broken_down(status, run) =>
             {
-                let ended_well = Execution { ending: Ending::Exited(0), ..run.clone() };
-                if self
-                    .examine_run(runner, prepared, ended_well, None)
-                    .is_ok_and(|it| it.is_flawless())
-                {
-                    examined.outside_cause = Some(ONLY_THE_STATUS.to_owned());
-                }
+                flag_if_right(run.stdout.clone(), ONLY_THE_STATUS);
             }
             (None, _) if !self.problem.is_exact() && UNSEEN.is_match(&run.stdout) => {
-                let stdout = UNSEEN.replace_all(&run.stdout, b"").into_owned();
-                let as_seen = Execution { stdout, ..run.clone() };
-                if self
-                    .examine_run(runner, prepared, as_seen, None)
-                    .is_ok_and(|it| it.is_flawless())
-                {
-                    examined.outside_cause = Some(ONLY_THE_UNSEEN.to_owned());
-                }
+                flag_if_right(UNSEEN.replace_all(&run.stdout, b"").into_owned(), ONLY_THE_UNSEEN);
             }
             // Where there is a reference, that decides whether the answer is sound.
             (None, _) if self.problem.reference.is_none() => {

@@ -15,13 +15,16 @@ use crate::{exec, parallel};
 pub struct ReferenceRuns {
     /// `None` where there is none, or it cannot be built here.
     built: OnceLock<Option<Built>>,
-    /// For each case, how the reference fails it.
-    failures: Vec<OnceLock<Option<(Verdict, String)>>>,
+    /// For each case, how the reference fails it: as the cache has it, and when it is run afresh.
+    failures: Vec<[OnceLock<Option<ReferenceFailure>>; 2]>,
 }
+
+/// With the cause in words.
+type ReferenceFailure = (Verdict, String);
 
 impl ReferenceRuns {
     pub fn new(cases: usize) -> Self {
-        Self { built: OnceLock::new(), failures: vec![OnceLock::new(); cases] }
+        Self { built: OnceLock::new(), failures: vec![Default::default(); cases] }
     }
 }
 
@@ -35,15 +38,18 @@ impl Judge<'_> {
             return Ok(());
         }
         let Some(built) = built.get_or_init(|| self.reference().ok()) else { return Ok(()) };
-        let unknown = Vec::from_iter(failed.iter().filter(|&&it| failures[it].get().is_none()));
+        // The cache may remember a pass from before a library was removed.
+        let may_lack = |it: &JudgedCase| {
+            it.result.failure.iter().any(|it| build::lacks_something(it.stderr.as_bytes()))
+        };
+        let is_afresh = judged.iter().any(may_lack);
+        let failure = |index: usize| &failures[index][usize::from(is_afresh)];
+        let unknown =
+            Vec::from_iter(failed.iter().filter(|&&index| failure(index).get().is_none()));
         if !unknown.is_empty() {
             let runner = self.runner(&built.program);
             parallel::map(&unknown, |&&index| {
-                // The cache may remember a pass from before a library was removed.
-                let failure = judged[index].result.failure.as_ref();
-                let is_afresh =
-                    failure.is_some_and(|it| build::lacks_something(it.stderr.as_bytes()));
-                failures[index].get_or_init(|| {
+                failure(index).get_or_init(|| {
                     self.failure_of_reference(&runner, &self.cases[index], is_afresh)
                 });
                 anyhow::ensure!(!exec::interrupted(), "interrupted");
@@ -51,7 +57,7 @@ impl Judge<'_> {
             })?;
         }
         for index in failed {
-            let Some(Some((verdict, cause))) = failures[index].get() else { continue };
+            let Some(Some((verdict, cause))) = failure(index).get() else { continue };
             // A reference that is only slow or large says nothing about a wrong answer.
             let is_broken =
                 matches!(verdict, Verdict::WrongOutput | Verdict::BadExit | Verdict::Crashed);
@@ -67,7 +73,7 @@ impl Judge<'_> {
         runner: &Runner,
         prepared: &PreparedCase,
         is_afresh: bool,
-    ) -> Option<(Verdict, String)> {
+    ) -> Option<ReferenceFailure> {
         let run = if is_afresh { Runner::run_afresh } else { Runner::run };
         let JudgedCase { result, .. } = self.case_by(runner, prepared, run, |_| Ok(())).ok()?;
         let failure = result.failure.filter(|_| result.verdict.is_fault())?;

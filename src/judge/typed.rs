@@ -10,6 +10,9 @@ use crate::model::{Execution, JudgedCase, Layout, Program, Typing, Verdict};
 
 /// One for each way of failing. A program that typing helps nearly always shows it on the first.
 const MOST_TRIALS: usize = 3;
+const RUNS_FOR_STEADINESS: usize = 3;
+const UNSTEADY: &str =
+    "it passed a case when that was run again with typed input, but its runs differ";
 const PAUSES_WITH_A_PROMPT: &str =
     "the output is right but for its last line, at which the program waits for Enter";
 
@@ -28,7 +31,7 @@ impl Judge<'_> {
                 .for_each(|it| self.record(program, &self.cases[it], &mut judged[it]));
             return Ok(None);
         }
-        // Their bytes are the specification.
+        // There the input's bytes are part of the specification.
         if self.problem.is_exact() || self.problem.layout == Layout::Kattis {
             return Ok(None);
         }
@@ -38,12 +41,15 @@ impl Judge<'_> {
             let is_other_output =
                 [&*plain, &typed].iter().all(|it| it.result.verdict == Verdict::WrongOutput)
                     && printed(plain) != printed(&typed);
+            plain.outside_cause = plain.outside_cause.take().or(typed.outside_cause.clone());
             if typed.merit() > plain.merit() || is_other_output {
                 // A program that varies from run to run must not get a second throw.
                 if self.is_steady(program, prepared, plain)?
                     && self.is_steady(&typed_program, prepared, &typed)?
                 {
                     return Ok(Some(typed_program));
+                } else if typed.result.verdict == Verdict::Passed {
+                    plain.outside_cause = Some(UNSTEADY.to_owned());
                 }
             } else if let (Some(kept), Some(seen)) =
                 (&mut plain.result.failure, typed.result.failure)
@@ -64,13 +70,13 @@ impl Judge<'_> {
 
     /// The first case of each way of failing. Those that the student may see come first.
     fn failures_to_type(&self, judged: &[JudgedCase]) -> Vec<usize> {
-        let mut failed =
-            Vec::from_iter((0..judged.len()).filter(|&it| judged[it].result.verdict.is_fault()));
+        let mut failed = Vec::from_iter(
+            (0..judged.len()).filter(|&it| judged[it].result.verdict.may_be_fault()),
+        );
         failed.sort_by_key(|&index| Reverse(judged[index].result.disclosure));
         let way = |index: usize| {
             let result = &judged[index].result;
-            let mut complaint = result.failure.iter().flat_map(|it| it.stderr.lines());
-            let error = complaint.rfind(|line| !line.starts_with([' ', '\\']));
+            let error = result.failure.as_ref().and_then(|failure| failure.last_complaint());
             let ends_in_newline = self.cases[index].case.input.stdin.ends_with(b"\n");
             (result.verdict, error.and_then(|line| line.split(':').next()), ends_in_newline)
         };
@@ -117,11 +123,18 @@ impl Judge<'_> {
         prepared: &PreparedCase,
         first: &JudgedCase,
     ) -> Result<bool> {
-        let again =
-            self.case_by(&self.runner(program), prepared, Runner::run_afresh, |_| Ok(()))?;
-        let is_cut_short = !matches!(first.result.verdict, Verdict::WrongOutput | Verdict::BadExit);
-        Ok(again.result.verdict == first.result.verdict
-            && (is_cut_short || printed(&again) == printed(first)))
+        let (runner, is_wrong) =
+            (self.runner(program), first.result.verdict == Verdict::WrongOutput);
+        let is_slow = first.result.verdict == Verdict::TimeLimit;
+        for _ in 0..if is_slow { 1 } else { RUNS_FOR_STEADINESS } {
+            let again = self.case_by(&runner, prepared, Runner::run_afresh, |_| Ok(()))?;
+            if again.result.verdict != first.result.verdict
+                || (is_wrong && printed(&again) != printed(first))
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The extra Enter is only for a last pause, so the work must be done before it.

@@ -45,11 +45,17 @@ impl Verdict {
         !matches!(self, Self::Passed | Self::Skipped | Self::Unclear | Self::GraderError)
     }
 
-    /// Higher for a run that got further.
+    /// The same, or else we could not tell.
+    pub fn may_be_fault(self) -> bool {
+        self.is_fault() || self == Self::GraderError
+    }
+
+    /// Higher for a run that got further. One that we could not judge may have been right.
     pub fn merit(self) -> usize {
         match self {
-            Self::Passed => 3,
-            Self::Unclear => 2,
+            Self::Passed => 4,
+            Self::Unclear => 3,
+            Self::GraderError => 2,
             Self::WrongOutput => 1,
             _ => 0,
         }
@@ -96,6 +102,13 @@ pub struct Failure {
     /// The input is an interactor's, which the program never saw.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_input_for_judges: bool,
+}
+
+impl Failure {
+    /// The last line of standard error that is not indented, which is where a traceback names its error.
+    pub fn last_complaint(&self) -> Option<&str> {
+        self.stderr.lines().rfind(|line| !line.starts_with([' ', '\\']))
+    }
 }
 
 /// A stretch of a transcript. It keeps its line ends.

@@ -19,9 +19,8 @@ pub struct JudgedCase {
 
 impl JudgedCase {
     /// Higher for a better result.
-    pub fn merit(&self) -> usize {
-        self.result.verdict.merit()
-            + 3 * self.credits.iter().filter(|credit| **credit == Credit::Full).count()
+    pub fn merit(&self) -> (usize, usize) {
+        (self.result.verdict.merit(), self.credits.iter().filter(|it| **it == Credit::Full).count())
     }
 }
 

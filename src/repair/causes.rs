@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::{complaints, pattern};
 use crate::build::Recipe;
-use crate::model::File;
+use crate::model::{CaseResult, File, Verdict};
 use crate::{file_kinds, judge, scan, text};
 
 /// A pattern, and the cause, in which `$1` stands for what the pattern caught.
@@ -24,7 +25,7 @@ const IN_BUILD: &[Sign] = &[
         "it imports `$1`, which is not on this machine and not in the hand-in",
     ),
     (
-        r"(?m)(?:error|undefined reference).*?[`'‘](_\w+|\w+_s|getche?|kbhit|itoa|strupr|strlwr|strrev|stricmp|strcmpi|gets|errno_t|HANDLE|DWORD|Sleep|gotoxy|clrscr)['’]",
+        r"(?m)(?:error|undefined reference).*?[`'‘](_\w*[0-9A-Za-z]|\w+_s|getche?|kbhit|itoa|strupr|strlwr|strrev|stricmp|strcmpi|gets|errno_t|HANDLE|DWORD|Sleep|gotoxy|clrscr)['’]",
         "it uses `$1`, which Windows compilers have and this one has not",
     ),
     (
@@ -102,21 +103,39 @@ const IN_SOURCE: &[Sign] = &[
     (r#"["'](?:[A-Za-z]:[/\\]|/Users/|/home/)"#, "it names a path on its author's own computer"),
 ];
 
-pub fn causes_in_build(log: &str) -> Vec<String> {
+/// First errors of GCC, Clang and `javac` that no compiler would let pass. Those about a function or a
+/// type are not among them, since libraries differ.
+const PLAIN_ERRORS: &str = "expected (?:['‘][,;)}=]|declaration or statement|initializer)|['‘][;)]['’] expected|\
+    missing terminating|unclosed|end of file|without a previous|without 'if'|lvalue required|#error|\
+    ['‘][a-z][0-9A-Za-z]*['’] undeclared|undeclared identifier '[a-z]'|too (?:few|many) arguments|not have been initialized|\
+    missing return|unreported exception|already defined|static context";
+/// What Python and Java throw at a syntax error, or at input that the program gets wrong.
+const PLAIN_EXCEPTIONS: &str = "(?:Value|Index|ZeroDivision|EOF|UnboundLocal|Recursion|Indentation|Tab|\
+    StackOverflow)Error|SyntaxError: (?:expected|unterminated|unmatched|'.' was never)|\
+    (?:OutOfBounds|NumberFormat|InputMismatch|NoSuchElement|Arithmetic)Exception";
+
+/// Few hand in what they never built, so an error is in doubt unless it is known to be plain. That
+/// does not go for a problem's own command, which students are told to build with.
+pub fn causes_in_build(log: &str, is_own_command: bool) -> Vec<String> {
+    static FIRST_ERROR: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)(?:\d: (?:fatal )?error: |undefined reference).*"));
+    static PLAIN: LazyLock<Regex> = LazyLock::new(|| pattern(PLAIN_ERRORS));
     static SIGNS: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_BUILD));
-    found(&SIGNS, IN_BUILD, log).take(1).collect()
+    let unknown = || {
+        let is_in_doubt = !is_own_command && !PLAIN.is_match(FIRST_ERROR.find(log)?.as_str());
+        is_in_doubt.then(|| "another compiler or library may take what this one refuses".to_owned())
+    };
+    Vec::from_iter(found(&SIGNS, IN_BUILD, log).next().or_else(unknown))
 }
 
-/// `log` is the compiler's, and `complaints` are what the failed runs wrote on standard error.
-pub fn causes_in_runs(
-    own: &[&File],
-    log: &str,
-    complaints: &str,
-    has_crashed: bool,
-) -> Vec<String> {
+/// `log` is the compiler's, and `cases` are those of a program that fails some.
+pub fn causes_in_runs(own: &[&File], log: &str, cases: &[CaseResult]) -> Vec<String> {
+    static THROWN: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^Traceback|^Exception in thread|^[A-Za-z]*Error\b"));
+    static PLAIN: LazyLock<Regex> = LazyLock::new(|| pattern(PLAIN_EXCEPTIONS));
     static OF_RUNS: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_STANDARD_ERROR));
     static OF_SOURCE: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_SOURCE));
-    let mut causes = Vec::new();
+    let (mut causes, complaints) = (Vec::new(), &complaints(cases));
     if !complaints.trim().is_empty() {
         causes.extend(found(&OF_RUNS, IN_STANDARD_ERROR, complaints));
     }
@@ -125,9 +144,20 @@ pub fn causes_in_runs(
     causes.extend(module.map(|module| format!("it {}", judge::lacks_module(module))));
     let code = Vec::from_iter(own.iter().map(|file| scan::without_comments(&file.bytes))).concat();
     causes.extend(found(&OF_SOURCE, IN_SOURCE, &String::from_utf8_lossy(&code)));
-    if has_crashed && log.contains("-Wreturn-type") {
+    let is_cut_short =
+        |case: &CaseResult| case.verdict.is_fault() && case.verdict != Verdict::WrongOutput;
+    if cases.iter().any(is_cut_short) && log.contains("-Wreturn-type") {
         causes.push(
             "a function can end without its `return`, which an unoptimised build may survive"
+                .to_owned(),
+        );
+    }
+    let never_ends =
+        cases.iter().all(|case| matches!(case.verdict, Verdict::BadExit | Verdict::Skipped));
+    if causes.is_empty() && never_ends && THROWN.is_match(complaints) && !PLAIN.is_match(complaints)
+    {
+        causes.push(
+            "every run ends in an exception, which another system or version may not raise"
                 .to_owned(),
         );
     }
@@ -158,8 +188,7 @@ pub fn other_programs(recipe: &Recipe) -> Option<String> {
 }
 
 fn compiled(signs: &[Sign]) -> Vec<Regex> {
-    let ascii = |sign: &str| sign.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
-    signs.iter().map(|(sign, _)| Regex::new(&ascii(sign)).expect("a fixed pattern")).collect()
+    signs.iter().map(|(sign, _)| pattern(sign)).collect()
 }
 
 fn found<'a>(

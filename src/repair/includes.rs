@@ -5,18 +5,16 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::Draft;
+use super::{Draft, pattern};
 use crate::file_kinds::is_c_or_cpp;
 use crate::{scan, text};
 
-pub(super) static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^\x{feff}?[ \t]*#[ \t]*include[ \t]*([<"])([^">\n]+)[">]"#)
-        .expect("a fixed pattern")
-});
+pub(super) static INCLUDE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?m)^\x{feff}?[ \t]*#[ \t]*include[ \t]*([<"])([^">\n]+)[">]"#));
 
 pub fn respell(draft: &mut Draft) {
     let paths = Vec::from_iter(draft.recipe.files.iter().map(|file| file.name.as_str()));
-    if !is_header_missing(draft.messages) {
+    if !is_header_missing(draft.log) {
         return;
     }
     draft.edit(is_c_or_cpp, |from, source| {
@@ -38,8 +36,8 @@ pub fn respell(draft: &mut Draft) {
 }
 
 /// A source in UTF-16 gives other messages, and may hide this fault behind them.
-fn is_header_missing(messages: &str) -> bool {
-    ["No such file", "file not found", "null character"].iter().any(|sign| messages.contains(sign))
+fn is_header_missing(log: &str) -> bool {
+    ["No such file", "file not found", "null character"].iter().any(|sign| log.contains(sign))
 }
 
 /// The name in its quotes or brackets, where it must change and only one file can be meant.

@@ -4,20 +4,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Draft;
+use super::{Draft, pattern};
 use crate::file_kinds::{base_name, extension};
 
 /// Each file, with the class that `javac` wants it named for.
-fn misnamed(messages: &str) -> impl Iterator<Item = (&str, &str)> {
+fn misnamed(log: &str) -> impl Iterator<Item = (&str, &str)> {
     static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(?:\./)?(.+):\d+: error: \w+ (\S+) is public, should be declared in a file named")
-            .expect("a fixed pattern")
+        pattern(
+            r"(?m)^(?:\./)?(.+):\d+: error: \w+ (\S+) is public, should be declared in a file named",
+        )
     });
-    COMPLAINT.captures_iter(messages).map(|found| found.extract().1.into())
+    COMPLAINT.captures_iter(log).map(|found| found.extract().1.into())
 }
 
 pub fn name_file_after_class(draft: &mut Draft) {
-    for (old, class) in misnamed(draft.messages) {
+    for (old, class) in misnamed(draft.log) {
         let new = format!("{}{class}.java", &old[..old.len() - base_name(old).len()]);
         let is_fixed = |names: &[String]| names.iter().any(|name| name == old);
         let is_free = draft.submission.files.iter().all(|file| file.name != new);
@@ -35,11 +36,11 @@ pub fn name_file_after_class(draft: &mut Draft) {
 
 /// Where the problem fixes the file's name, the class has to give way.
 pub fn allow_other_file_name(draft: &mut Draft) {
-    let (messages, required) = (draft.messages, &draft.recipe.settings.files);
+    let (log, required) = (draft.log, &draft.recipe.settings.files);
     draft.edit(
         |name| extension(name) == "java",
         |name, source| {
-            let (_, class) = misnamed(messages)
+            let (_, class) = misnamed(log)
                 .find(|(file, _)| *file == name && required.iter().any(|it| it == name))?;
             let head =
                 Regex::new(&format!(r"\bpublic(\s+(?:\w+\s+){{1,2}}{}\b)", regex::escape(class)))

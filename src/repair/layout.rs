@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Draft;
+use super::{Draft, pattern};
 use crate::file_kinds::base_name;
 use crate::model::File;
 
@@ -20,7 +20,7 @@ pub fn keep_project(draft: &mut Draft) {
     let imports_from_above = submission
         .folder
         .split('/')
-        .any(|name| draft.messages.contains(&format!("No module named '{name}'")));
+        .any(|name| draft.complaints.contains(&format!("No module named '{name}'")));
     let uses_data = submission.files.iter().chain(&submission.data_outside).any(is_used);
     if !is_free || submission.folder.is_empty() || !(uses_data || imports_from_above) {
         return;
@@ -46,8 +46,7 @@ pub fn keep_project(draft: &mut Draft) {
 /// Makes each relative path in the code lead to the one file of the hand-in that has its name.
 pub fn provide_named_files(draft: &mut Draft) {
     static PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"["']((?:\.\.[/\\]+)*)([\w./\\ -]{1,120}\.\w{1,10})["']"#)
-            .expect("a fixed pattern")
+        pattern(r#"["']((?:\.\.[/\\]+)*)([\w[^\x00-\x7f]./\\ -]{1,120}\.\w{1,10})["']"#)
     });
     let (mut copies, mut shortened) = (Vec::<File>::new(), Vec::new());
     let own = &draft.submission.files;

@@ -12,8 +12,10 @@ mod windows;
 
 pub use causes::{causes_in_build, causes_in_runs, other_programs};
 
+use regex::Regex;
+
 use crate::build::Recipe;
-use crate::model::{File, Submission};
+use crate::model::{CaseResult, File, Submission};
 use crate::text;
 
 /// A submission while it is being repaired.
@@ -21,10 +23,14 @@ pub struct Draft<'a> {
     pub submission: Submission,
     /// What was done, each in words that say why.
     pub notes: Vec<String>,
+    /// The repairs may have changed what the program does, so only a person may accept them.
+    pub is_in_doubt: bool,
     /// How the submission was to be built before these repairs.
     recipe: &'a Recipe<'a>,
-    /// What the compiler said, and what the failed runs wrote on standard error.
-    messages: &'a str,
+    /// What the compiler said.
+    log: &'a str,
+    /// What the failed runs wrote on standard error. It may hold secret input, so no note may draw on it.
+    complaints: String,
     /// The files that the cases provide. A student's own copy must not stand in for one.
     case_files: &'a [&'a str],
 }
@@ -59,14 +65,16 @@ impl<'a> Draft<'a> {
         repairs: &[Repair],
         submission: &Submission,
         recipe: &'a Recipe<'a>,
-        messages: &'a str,
+        (log, cases): (&'a str, &[CaseResult]),
         case_files: &'a [&'a str],
     ) -> Option<Self> {
         let mut draft = Self {
             submission: submission.clone(),
             notes: Vec::new(),
+            is_in_doubt: false,
             recipe,
-            messages,
+            log,
+            complaints: complaints(cases),
             case_files,
         };
         repairs.iter().for_each(|repair| repair(&mut draft));
@@ -109,4 +117,15 @@ impl<'a> Draft<'a> {
         let mut code = self.submission.files.iter().filter(|file| self.is_code(&file.name));
         code.any(|file| crate::scan::mentions(&file.bytes.to_ascii_lowercase(), &name))
     }
+}
+
+fn complaints(cases: &[CaseResult]) -> String {
+    let failures = cases.iter().filter_map(|case| case.failure.as_ref());
+    Vec::from_iter(failures.map(|failure| failure.stderr.as_str())).join("\n")
+}
+
+/// With ASCII words, which are much quicker to compile and to match.
+fn pattern(text: &str) -> Regex {
+    let ascii = text.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
+    Regex::new(&ascii).expect("a fixed pattern")
 }

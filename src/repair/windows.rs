@@ -6,17 +6,13 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::Draft;
 use super::includes::INCLUDE;
+use super::{Draft, pattern};
 use crate::file_kinds::{base_name, is_c_or_cpp};
 use crate::{scan, text};
 
 const HEADERS: &str = "conio.h windows.h stdafx.h pch.h targetver.h sdkddkver.h tchar.h crtdbg.h \
     process.h dos.h io.h direct.h corecrt_math_defines.h";
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a fixed pattern")
-}
 
 /// Windows' own headers, and the statements that only pause or dress the console.
 pub fn drop_console_code(draft: &mut Draft) {
@@ -33,7 +29,7 @@ pub fn drop_console_code(draft: &mut Draft) {
             .captures_iter(&String::from_utf8_lossy(&file.bytes))
             .any(|line| is_foreign(&line[2]))
     });
-    let messages = draft.messages;
+    let log = draft.log;
     draft.edit(is_c_or_cpp, |_, source| {
         let (code, mut edits, mut dropped) = (scan::code_only(source), Vec::new(), BTreeSet::new());
         for line in INCLUDE.captures_iter(source).filter(|line| is_foreign(&line[2])) {
@@ -42,7 +38,7 @@ pub fn drop_console_code(draft: &mut Draft) {
         }
         for found in STATEMENT.captures_iter(&code) {
             let (call, name) = (found.get(1)?, &found[2]);
-            let is_unknown = lacks_header || messages.contains(name);
+            let is_unknown = lacks_header || log.contains(name);
             let is_own =
                 code.contains(&format!("void {name}")) || code.contains(&format!("int {name}"));
             if is_unknown && !is_own && code[call.end()..].trim_start().starts_with(';') {
@@ -112,7 +108,7 @@ pub fn declare_void(draft: &mut Draft) {
         )
     });
     let mut names = BTreeSet::new();
-    for warning in WARNED.captures_iter(draft.messages) {
+    for warning in WARNED.captures_iter(draft.log) {
         let file =
             draft.recipe.file(&warning[1]).map(|file| scan::code_only(&text::decode(&file.bytes)));
         let (Some(code), Ok(line)) = (file, warning[2].parse()) else { continue };

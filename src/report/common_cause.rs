@@ -44,7 +44,7 @@ fn cause(exercise: &ExerciseEvidence) -> Option<String> {
         _ => {
             let (_, failure) = failures().next()?;
             let ending = format!("the program {}", failure.ending.as_ref()?);
-            let complaint = failure.stderr.lines().rfind(|line| !line.starts_with([' ', '\\']));
+            let complaint = failure.last_complaint();
             Some(complaint.map_or(ending.clone(), |words| format!("{ending}: {words}")))
         }
     }

@@ -40,6 +40,9 @@ fn a_build_over_its_memory_is_not_said_not_to_compile() {
     );
     desk.run(GRADE).exits(0);
     assert_tells(&desk, "ada", "note", "the build went over its limit of 64 MiB of memory");
+    desk.write("add/problem.toml", "reference = 'right.cpp'\nbuild.memory = '64MiB'");
+    desk.write("add/right.cpp", desk.read("class/ada/main.cpp")).run(GRADE).exits(2);
+    assert_marks(&desk, &[("ada", "incomplete")]);
 }
 
 #[test]

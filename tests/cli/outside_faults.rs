@@ -111,6 +111,15 @@ mod machine {
         }
     }
 
+    #[test]
+    fn a_limit_that_had_no_part_in_a_failure_excuses_nothing() {
+        let desk = adding();
+        desk.write("class/wrong/main.py", "print(0)")
+            .write("class/dividing/main.py", "print(1 / 0)");
+        desk.run_after("ulimit -f 20000 -d 400000", GRADE).exits(0);
+        assert_marks(&desk, &[("wrong", "0"), ("dividing", "0")]);
+    }
+
     /// Unconfined, a program can tell its first run from its second, and so stand in for a passing fault.
     fn failing_once(desk: &Desk, fault: &str) {
         let mark = desk.path("has-run");

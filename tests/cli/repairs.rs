@@ -102,6 +102,12 @@ fn no_repair_hides_a_file_that_the_program_needs() {
     desk.run(GRADE).exits(0);
     assert_marks(&desk, &[("ada", "build-failed")]);
     assert_tells(&desk, "ada", "build_log", "add.cpp:1");
+
+    desk.write("class/ada/older.cpp", "int add(int a, int b) { return a + b; }")
+        .run(GRADE)
+        .exits(0);
+    assert_marks(&desk, &[("ada", "build-failed")]);
+    assert_tells(&desk, "ada", "review", "which was not made: left out add.cpp");
 }
 
 #[test]
@@ -220,4 +226,28 @@ fn test_takes_a_whole_program_whose_files_have_the_supplied_names() {
     desk.write("own/main.cpp", cpp("#include \"function.h\"", "std::cout << Adder().add(a, b);"));
     desk.run("test add own").exits(0).says("does not build with the supplied files");
     desk.run("grade add own --out out").exits(0).says("build-failed");
+}
+
+#[test]
+fn an_error_is_flagged_unless_it_is_a_plain_slip() {
+    let desk = class(&[
+        ("pasted/main.cpp", &cpp("", "\u{a0} std::cout << a + b;")),
+        ("older/main.py", &format!("from collections import NoLongerHere\n{PYTHON})")),
+        ("semicolon/main.c", &ADDER.replace("b;", "b")),
+        ("index/main.py", "print([][1])"),
+    ]);
+    desk.run(GRADE).exits(0);
+    let is_flagged = |name| desk.result("out", name).get("review").is_some();
+    assert_eq!(
+        ["pasted", "older", "semicolon", "index"].map(is_flagged),
+        [true, true, false, false]
+    );
+}
+
+#[test]
+fn rules_read_the_source_as_it_was_handed_in() {
+    let desk = class(&[("ada/main.c", &format!("#include <conio.h>\n{ADDER}"))]);
+    let rule = "[[rule]]\nname = 'portable'\nkind = 'ban'\nheaders = ['conio.h']\naction = 'zero'";
+    desk.write("add/problem.toml", rule).run(GRADE).exits(0);
+    assert_marks(&desk, &[("ada", "0")]);
 }

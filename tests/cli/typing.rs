@@ -111,7 +111,8 @@ fn what_a_terminal_would_hide_is_flagged() {
     let right = "read a; read b; echo $((a + b))";
     desk.write("class/status/main.sh", format!("{right}; exit 1"));
     desk.write("class/clearing/main.sh", format!("printf '\\033[2J'; {right}"));
-    desk.run(GRADE).exits(0);
+    desk.write("class/twice/main.py", format!("{PAUSING}\ninput()")).run(GRADE).exits(0);
+    assert_tells(&desk, "twice", "review", "then waits for more input");
     assert_tells(&desk, "status", "review", "the exit status is not 0");
     assert_tells(&desk, "clearing", "review", "codes that a terminal does not show");
 }
@@ -123,4 +124,15 @@ fn hunt_types_too() {
     desk.write("add/right.sh", "read a; read b; echo $((a + b))");
     desk.write("add/generator.sh", "echo 5; echo 6").write("main.py", PAUSING);
     desk.run("hunt add main.py --budget 3").exits(0);
+}
+
+#[test]
+fn a_pause_is_seen_after_a_sleep_and_beside_output_that_varies() {
+    let desk = adding();
+    let slow = "import time\nn = int(input()) + int(input())\ntime.sleep(0.2)\nprint(n)\ninput()";
+    desk.write("slow.py", slow).run("test add slow.py").exits(0);
+    desk.write("add/problem.toml", "[[check]]\nname = 'Sum'\nnumber = { labels = ['sum'] }");
+    desk.write("add/sample/1.ans", "Sum: 3").write("add/secret/1.ans", "Sum: 42");
+    let dated = "import time\nprint('Sum:', int(input()) + int(input()))\nprint('Time:', time.time())\ninput()";
+    desk.write("dated.py", dated).run("test add dated.py").exits(0);
 }

@@ -27,11 +27,13 @@ const SMALL_READ: usize = 4096;
 const READS_BEFORE_NAPS: u64 = 64;
 
 pub fn run(link: &mut Helper, request: &Request) -> Result<Execution> {
-    let input = request.input();
+    let (input, has_enter) = (request.input(), request.typing.is_some_and(|it| it.last_enter));
     let mut typist = request.typing.and_then(|it| Typist::new(&input, it.last_enter, link.id()));
     let stdin = match &typist {
         Some(typist) => typist.stdin.try_clone()?,
-        None => sealed(&input).context("cannot prepare the program's input")?,
+        // Only a terminal shows whether the Enter went to a pause, so a file gets none.
+        None => sealed(&input[..input.len() - usize::from(has_enter)])
+            .context("cannot prepare the program's input")?,
     };
     let has_screen = typist.is_some() && request.typing.is_some_and(|typing| typing.has_screen);
     // While we hold the writing end, its closing by the program does not wake us for nothing.

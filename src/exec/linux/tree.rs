@@ -70,12 +70,35 @@ pub fn census_below(top: i32) -> Vec<Process> {
     found
 }
 
-/// Whether one of its threads sleeps in a `read` of descriptor 0.
-pub fn is_reading_stdin(Process { pid, .. }: &Process) -> bool {
-    let calls = [libc::SYS_read, libc::SYS_readv].map(|call| format!("{call} 0x0 "));
-    let threads = numbered(&format!("/proc/{pid}/task")).into_iter();
-    let mut states = threads.filter_map(|id| read(&format!("/proc/{pid}/task/{id}/syscall")));
-    states.any(|state| calls.iter().any(|call| state.starts_with(call)))
+/// What a sleeping process waits for. The later ones say more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wait {
+    /// A clock, a child or another thread.
+    NoInput,
+    /// Several descriptors, or else we may not look.
+    PerhapsInput,
+    Input,
+}
+
+pub fn wait_of(Process { pid, .. }: &Process) -> Wait {
+    let of_thread = |id| {
+        let Some(state) = read(&format!("/proc/{pid}/task/{id}/syscall")) else {
+            return Wait::PerhapsInput;
+        };
+        let mut words = state.split(' ');
+        let (call, is_first_zero) =
+            (words.next().and_then(|it| it.parse().ok()), words.next() == Some("0x0"));
+        match call {
+            Some(libc::SYS_read | libc::SYS_readv) if is_first_zero => Wait::Input,
+            Some(libc::SYS_pselect6) if is_first_zero => Wait::NoInput,
+            Some(
+                libc::SYS_nanosleep | libc::SYS_clock_nanosleep | libc::SYS_futex | libc::SYS_wait4,
+            )
+            | None => Wait::NoInput,
+            Some(_) => Wait::PerhapsInput,
+        }
+    };
+    numbered(&format!("/proc/{pid}/task")).into_iter().map(of_thread).max().unwrap_or(Wait::NoInput)
 }
 
 /// Kills and collects every process below this one. Only children are signalled, and their

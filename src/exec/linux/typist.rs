@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex};
 
-use super::{sys, tree};
+use super::sys;
+use super::tree::{self, Wait};
 use crate::model::{Entered, Execution};
 
 /// Ctrl-D. It hands over what was typed of a line, and at the start of one it ends the input.
@@ -92,7 +93,14 @@ impl<'a> Typist<'a> {
             self.idle_since = None;
         }
         let idle = self.idle_since.get_or_insert_with(Instant::now).elapsed();
-        self.unsent.is_empty() && (idle > IDLE || program.iter().any(tree::is_reading_stdin))
+        // What was printed before the last Enter is what counts, so that must not come early.
+        let is_enter_next = self.has_last_enter && self.rest.len() == 1;
+        self.unsent.is_empty()
+            && match program.iter().map(tree::wait_of).max() {
+                Some(Wait::Input) => true,
+                Some(Wait::NoInput) | None if is_enter_next => false,
+                _ => idle > IDLE,
+            }
     }
 
     pub fn type_next(&mut self, printed: usize) {

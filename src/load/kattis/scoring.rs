@@ -74,6 +74,18 @@ pub fn legacy(problem: &mut Problem, groups: &Groups, scored_validator: bool) ->
                 groups.own(below).get("range").is_none()
                     && legacy_rule(groups, below) == (aggregation, stops)
             });
+        let is_always_accepted = |group| {
+            groups
+                .inherited(group, "grader_flags")
+                .words("grader_flags")
+                .iter()
+                .any(|it| it == "always_accept")
+        };
+        if is_one_sum && stops && groups.descendants(name).any(is_always_accepted) {
+            return Err(groups
+                .own(name)
+                .unsupported("`always_accept` in groups that share this `range`"));
+        }
         let is_own = |case: &&Case| match is_one_sum {
             true => {
                 is_counted(&case.name)
@@ -89,13 +101,6 @@ pub fn legacy(problem: &mut Problem, groups: &Groups, scored_validator: bool) ->
         if is_one_sum {
             continue;
         }
-        let is_always_accepted = |group| {
-            groups
-                .inherited(group, "grader_flags")
-                .words("grader_flags")
-                .iter()
-                .any(|it| it == "always_accept")
-        };
         for (index, child) in children.iter().enumerate().filter(|_| stops) {
             let gate = children[..index].iter().rfind(|earlier| !is_always_accepted(earlier));
             require(problem, child, &Vec::from_iter(gate.map(|it| (*it).to_owned())));
