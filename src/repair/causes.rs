@@ -99,20 +99,24 @@ const IN_SOURCE: &[Sign] = &[
         r"\b(?:fflush|rewind)\s*\(\s*stdin\s*\)|\bcin\s*\.\s*sync\s*\(",
         "it discards input with `fflush(stdin)` or the like, which works only on some systems",
     ),
+    (r#"["']\\r(?:\\n)?["']"#, "it looks for the line ends of Windows"),
+    (
+        r#"(?s)[;{(]\s*long\s+(?:int\s+)?[a-km-z].*\bscanf(?:_s)?\s*\(\s*"[^"l]*%d"#,
+        "it may read a `long` with `%d`, which works on Windows, where a `long` has 32 bits",
+    ),
     (r"%\d*I64[du]", "it uses the format `%I64d`, which only Windows has"),
     (r#"["'](?:[A-Za-z]:[/\\]|/Users/|/home/)"#, "it names a path on its author's own computer"),
 ];
 
 /// First errors of GCC, Clang and `javac` that no compiler would let pass. Those about a function or a
 /// type are not among them, since libraries differ.
-const PLAIN_ERRORS: &str = "expected (?:['‘][,;)}=]|declaration or statement|initializer)|['‘][;)]['’] expected|\
+const PLAIN_ERRORS: &str = "expected (?:['‘][,;)}=]|declaration|initializer)|['‘][;)]['’] expected|\
     missing terminating|unclosed|end of file|without a previous|without 'if'|lvalue required|#error|\
     ['‘][a-z][0-9A-Za-z]*['’] undeclared|undeclared identifier '[a-z]'|too (?:few|many) arguments|not have been initialized|\
     missing return|unreported exception|already defined|static context";
-/// What Python and Java throw at a syntax error, or at input that the program gets wrong.
-const PLAIN_EXCEPTIONS: &str = "(?:Value|Index|ZeroDivision|EOF|UnboundLocal|Recursion|Indentation|Tab|\
-    StackOverflow)Error|SyntaxError: (?:expected|unterminated|unmatched|'.' was never)|\
-    (?:OutOfBounds|NumberFormat|InputMismatch|NoSuchElement|Arithmetic)Exception";
+/// What Python and Java throw alike on every system. An error in reading the input is not among them.
+const PLAIN_EXCEPTIONS: &str = "(?:Index|ZeroDivision|UnboundLocal|Recursion|Indentation|Tab|StackOverflow)Error|\
+    SyntaxError: (?:expected|unterminated|unmatched|'.' was never)|(?:OutOfBounds|Arithmetic)Exception";
 
 /// Few hand in what they never built, so an error is in doubt unless it is known to be plain. That
 /// does not go for a problem's own command, which students are told to build with.

@@ -6,6 +6,7 @@
 pub mod changes;
 pub mod checklist;
 mod common_cause;
+mod disclosure;
 pub mod feedback;
 mod findings;
 pub mod github;

@@ -4,13 +4,13 @@
 
 use std::borrow::Cow;
 
+use super::disclosure::case_for_student;
 use super::reasons::{self, Reasons};
 use super::sum::Sum;
 use super::words;
 use crate::model::{
-    Action, CaseResult, Concern, Disclosure, Evidence, Failure, Grade, Mistake, PartMark, Points,
-    RaisedConcern, Remark, Reply, RuleOutcome, RuleResult, Score, Stage, Status, Verdict,
-    count_passed,
+    Action, CaseResult, Concern, Evidence, Failure, Grade, PartMark, Points, RaisedConcern, Remark,
+    Reply, RuleOutcome, RuleResult, Score, Stage, Status, Verdict, count_passed,
 };
 use crate::text::count;
 
@@ -219,55 +219,6 @@ fn exercise(
     }
 }
 
-fn case_for_student(case: &CaseResult, reply: Option<Reply>) -> CaseResult {
-    let (name, verdict, disclosure) = (case.name.clone(), case.verdict, case.disclosure);
-    let bare = CaseResult { name, verdict, disclosure, symptom: None, failure: None };
-    match disclosure {
-        _ if reply == Some(Reply::Accepted) => CaseResult {
-            verdict: Verdict::Passed,
-            symptom: Some("Read as right by the instructor".into()),
-            ..bare
-        },
-        Disclosure::Verdict => bare,
-        // A failing checker's words may quote anything.
-        _ if verdict == Verdict::GraderError => bare,
-        level => CaseResult {
-            // The symptom names the exit status, with which a program can spell out the input.
-            symptom: case
-                .symptom
-                .clone()
-                .filter(|_| level.is_everything() || verdict != Verdict::BadExit),
-            failure: case
-                .failure
-                .as_deref()
-                .map(|failure| Box::new(disclosed(failure.clone(), level))),
-            ..bare
-        },
-    }
-}
-
-fn disclosed(failure: Failure, level: Disclosure) -> Failure {
-    let without_data = |Mistake { check, sort, .. }| Mistake {
-        check,
-        summary: sort.clone(),
-        sort,
-        evidence: None,
-    };
-    let mut shown = Failure { hints: failure.hints, ..Failure::default() };
-    if level >= Disclosure::Input {
-        (shown.args, shown.files) = (failure.args, failure.files);
-        shown.stdin = if failure.is_input_for_judges { String::new() } else { failure.stdin };
-    }
-    if !level.is_everything() {
-        return Failure {
-            mistakes: failure.mistakes.into_iter().map(without_data).collect(),
-            ..shown
-        };
-    }
-    let Failure { ending, mistakes, stdout, stderr, transcript, .. } = failure;
-    Failure { ending, mistakes, stdout, stderr, transcript, ..shown }
-}
-
 /// The open holds in words for their student, with one for all unclear outputs.
 fn holds(grade: &Grade) -> Vec<Hold<'_>> {
     const WAIT: &str = "There is nothing that you need to do.";
@@ -353,6 +304,7 @@ fn tools(evidence: &Evidence) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Disclosure;
     use crate::report::specimens::{held, leaky};
 
     fn shown_of(grade: &Grade) -> String {

@@ -164,12 +164,16 @@ mod machine {
     fn gradescope_runs_no_program_that_could_read_the_answers() {
         let desk = adding();
         let answer = desk.path("add/secret/1.ans");
-        desk.write("upload/main.sh", format!("id -u; cat '{}'", answer.display()));
+        desk.write(
+            "upload/main.sh",
+            format!("echo \"user $(id -u).\"; cat '{}'", answer.display()),
+        );
+        desk.write("add/secret/1.ans", "THE ANSWER\n");
         let gradescope = "gradescope add upload --out results.json --isolation none";
         let ran = desk.run_after("chmod go+x .. ../tmp; chmod go-rwx add", gradescope);
         if ran.status == Some(0) {
             let results = desk.read("results.json");
-            assert!(!results.contains("yours \\\"0\\\"") && !results.contains("42"), "{results}");
+            assert!(!results.contains("user 0.") && !results.contains("THE ANSWER"), "{results}");
             assert_holds(&results, "Permission denied");
         } else {
             ran.exits(2).says("could read the answers");
