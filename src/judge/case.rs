@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::checker::CheckerReply;
+use super::passed_runs::PassedRuns;
 use super::shown::LINES_OF_OUTPUT;
 use super::{Fault, Judge, Runner};
 use crate::compare::{Expected, UsualOutput};
@@ -23,6 +24,7 @@ pub struct PreparedCase<'a> {
     pub checks_by_part: Vec<Vec<usize>>,
     any_exit: bool,
     wants_message: bool,
+    passed_runs: PassedRuns,
 }
 
 /// A run, with what each check made of it.
@@ -52,9 +54,7 @@ impl Examined {
     }
 
     pub fn is_flawless(&self) -> bool {
-        let is_fine =
-            |finding: &Finding| matches!(finding, Finding::Passed | Finding::NotApplicable);
-        self.fault.is_none() && self.findings.iter().all(is_fine)
+        self.fault.is_none() && self.findings.iter().all(Finding::is_no_mistake)
     }
 
     /// Leaves it to a person, since `cause` would explain all that is wrong.
@@ -89,6 +89,7 @@ impl<'a> PreparedCase<'a> {
         let wants_message =
             (0..problem.checks.len()).any(|index| is_message(index) && expected.applies(index));
         Self {
+            passed_runs: PassedRuns::default(),
             case,
             expected,
             checks_by_part,
@@ -199,8 +200,11 @@ impl Judge<'_> {
         if let Some(fault) = prepared.fault(&run, runner).filter(|_| !is_rejected) {
             return Ok(Examined::new(run, Some(fault), Vec::new()));
         }
-        let mut findings =
-            self.comparer.judge(&prepared.expected, &run, self.usual_output(runner, prepared)?);
+        let judge = |usual| self.comparer.judge(&prepared.expected, &run, usual);
+        let mut findings = match self.usual_output(runner, prepared)? {
+            None => prepared.passed_runs.findings(&run, || judge(None)),
+            usual => judge(usual),
+        };
         let reply = match reply {
             None if self.checker.is_some() => Some(self.consult_checker(prepared.case, &run)?),
             reply => reply,

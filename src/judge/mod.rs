@@ -7,6 +7,7 @@ mod checker;
 mod ending;
 mod extra_input;
 mod outside_cause;
+mod passed_runs;
 mod reference;
 mod runner;
 mod shown;

@@ -78,3 +78,9 @@ pub struct Grids {
     /// The number that the assignment gives to the first row and column.
     pub origin: usize,
 }
+
+impl Finding {
+    pub fn is_no_mistake(&self) -> bool {
+        matches!(self, Self::Passed | Self::NotApplicable)
+    }
+}

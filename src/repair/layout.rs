@@ -8,6 +8,8 @@ use super::{Draft, pattern};
 use crate::file_kinds::base_name;
 use crate::model::File;
 
+const LONGEST_PATH: usize = 200;
+
 /// Puts every file back where it was in the project, if the problem expects none in a fixed place.
 pub fn keep_project(draft: &mut Draft) {
     let (settings, submission) = (draft.recipe.settings, &draft.submission);
@@ -46,10 +48,17 @@ pub fn keep_project(draft: &mut Draft) {
 /// Makes each relative path in the code lead to the one file of the hand-in that has its name.
 pub fn provide_named_files(draft: &mut Draft) {
     static PATH: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"["']((?:\.\.[/\\]+)*)([\w[^\x00-\x7f]./\\ -]{1,120}\.\w{1,10})["']"#)
+        pattern(r#"["']((?:\.\.[/\\]+)*)([\w[^\x00-\x7f]./\\ -]+\.\w{1,10})["']"#)
     });
     let (mut copies, mut shortened) = (Vec::<File>::new(), Vec::new());
     let own = &draft.submission.files;
+    if !own
+        .iter()
+        .chain(&draft.submission.data_outside)
+        .any(|it| !draft.is_code(&it.name) && draft.mentions(&it.name))
+    {
+        return;
+    }
     for (index, file) in own.iter().enumerate().filter(|(_, file)| draft.is_code(&file.name)) {
         for literal in PATH.captures_iter(&String::from_utf8_lossy(&file.bytes)) {
             // Java's resources start with a slash. Here a backslash is a letter like any other.
@@ -68,6 +77,7 @@ pub fn provide_named_files(draft: &mut Draft) {
                 continue;
             };
             if draft.case_files.iter().any(|it| base_name(it).eq_ignore_ascii_case(base))
+                || name.len() > LONGEST_PATH
                 || name.split('/').any(|part| ["", ".", ".."].contains(&part))
             {
                 continue;

@@ -107,6 +107,9 @@ pub fn declare_void(draft: &mut Draft) {
             r"\b(?:int|long|float|double|char|bool|(?:std::)?string)\s+(?:\w+::)?(\w+)\s*\([^;{}]*(?:\{|;)",
         )
     });
+    if !draft.log.contains("-Wreturn-type") {
+        return;
+    }
     let mut names = BTreeSet::new();
     for warning in WARNED.captures_iter(draft.log) {
         let file =
