@@ -131,9 +131,8 @@ impl std::fmt::Display for Ceiling {
 pub fn note_hindrance(run: &mut Execution, limits: &Limits, was_alone: bool) {
     let is_shared = |ceiling: &Ceiling| ceiling.option == 'u' && !was_alone;
     let has_complained = run.ending != Ending::Exited(0) || !run.stderr.is_empty();
-    let is_crowded = has_complained
-        && !was_alone
-        && (ceilings().iter().any(is_shared) || run.hindrance.is_some());
+    let is_scarce = |it: &Ceiling| is_shared(it) && (has_complained || it.is_below(limits));
+    let is_crowded = ceilings().iter().any(is_scarce) || (run.hindrance.is_some() && !was_alone);
     let ceiling = ceilings().iter().find(|it| !is_shared(it) && it.may_have_failed(run, limits));
     run.hindrance = match ceiling {
         Some(ceiling) => Some(Hindrance::Machine(format!(

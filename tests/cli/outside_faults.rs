@@ -143,6 +143,23 @@ mod machine {
     }
 
     #[test]
+    fn on_a_small_disk_a_failed_run_is_made_again_alone() {
+        let desk = adding();
+        let mount = "mount -t tmpfs -o size=200m tmpfs \"$TMPDIR\"";
+        if desk.run_after(&format!("unshare -rm sh -c '{mount}' || exit"), "--version").status
+            != Some(0)
+        {
+            return crate::isolation_support::skip("no small disk can be mounted here");
+        }
+        failing_once(&desk, "exit 0");
+        let grade = format!(
+            "exec unshare -rm sh -c '{mount} && exec \"$0\" {GRADE} --isolation none' \"$0\""
+        );
+        desk.run_after(&grade, "").exits(0);
+        assert_marks(&desk, &[("ada", "100")]);
+    }
+
+    #[test]
     fn a_build_that_was_stopped_says_so_and_is_not_cached() {
         let desk = adding();
         let (quick, script) =
