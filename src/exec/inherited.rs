@@ -9,6 +9,7 @@ use crate::model::{Ending, Execution, Hindrance, Limits, Resource};
 use crate::text;
 
 /// With fewer processes than this for the user, one run can leave another none.
+#[cfg(unix)]
 const AMPLE_PROCESSES: u64 = 1 << 13;
 /// What runtimes say when they are refused address space, of which they reserve more than they use.
 const REFUSED_SPACE: [&str; 8] = [
