@@ -191,3 +191,14 @@ fn an_annotation_names_the_file_from_the_repositorys_root() {
     test.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", desk.path(""));
     Ran::of(&mut test).exits(1).says("::warning file=hw1/main.c,line=4,");
 }
+
+#[test]
+fn sanitizers_that_abort_by_default_still_name_the_cause() {
+    // These functions give the sanitizers the default that they have on macOS.
+    let defaults = "const char *__asan_default_options(void) { return \"abort_on_error=1\"; }\n\
+        const char *__ubsan_default_options(void) { return \"abort_on_error=1\"; }\n";
+    let desk = adding();
+    desk.write("main.c", with_body("int *volatile p = 0; printf(\"%d\", *p);") + defaults);
+    let result = desk.run("test add main.c --format json").exits(1).result();
+    assert_cause(&result, "main.c:4: a null pointer is used");
+}
