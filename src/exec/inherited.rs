@@ -88,9 +88,7 @@ impl Ceiling {
 
     fn may_have_failed(self, run: &Execution, limits: &Limits) -> bool {
         let has_ended_badly = run.ending != Ending::Exited(0);
-        let says = |words: &&str| {
-            run.complains(words) || memchr::memmem::find(&run.stdout, words.as_bytes()).is_some()
-        };
+        let says = |words: &&str| run.complains(words) || run.prints(words);
         let fits = match self.option {
             'v' | 'd' if has_ended_badly && REFUSED_SPACE.iter().any(says) => return true,
             's' => {
@@ -98,7 +96,7 @@ impl Ceiling {
                     || run.complains("Segmentation fault")
             }
             't' => run.cpu >= Duration::from_secs(self.value).mul_f64(0.9),
-            'u' => has_ended_badly || !run.stderr.is_empty(),
+            'u' => has_complained(run),
             'f' => {
                 matches!(
                     run.ending,
@@ -128,11 +126,14 @@ impl std::fmt::Display for Ceiling {
     }
 }
 
+fn has_complained(run: &Execution) -> bool {
+    run.ending != Ending::Exited(0) || !run.stderr.is_empty()
+}
+
 /// Says what, if the run failed, would make that no proof of a fault in the program.
 pub fn note_hindrance(run: &mut Execution, limits: &Limits, was_alone: bool) {
     let is_shared = |ceiling: &Ceiling| ceiling.option == 'u' && !was_alone;
-    let has_complained = run.ending != Ending::Exited(0) || !run.stderr.is_empty();
-    let is_scarce = |it: &Ceiling| is_shared(it) && (has_complained || it.is_below(limits));
+    let is_scarce = |it: &Ceiling| is_shared(it) && (has_complained(run) || it.is_below(limits));
     let is_crowded = ceilings().iter().any(is_scarce) || (run.hindrance.is_some() && !was_alone);
     let ceiling = ceilings().iter().find(|it| !is_shared(it) && it.may_have_failed(run, limits));
     run.hindrance = match ceiling {

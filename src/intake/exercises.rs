@@ -47,7 +47,7 @@ pub fn share_out(gathered: Gathered, wanted: &Wanted) -> Result<(Vec<Portion>, H
     };
     let (mut portions, mut taken, mut rest) = (Vec::new(), BTreeSet::new(), HandIn::default());
     for (index, exercise) in wanted.exercises.iter().enumerate() {
-        let (mut chosen, guesses) = own_files(&placements, index);
+        let (mut chosen, guess) = own_files(&placements, index);
         add_used_files(&mut chosen, &gathered.files, exercise)?;
         let files = Vec::from_iter(chosen.iter().map(|&file| gathered.files[file].clone()));
         let has_code = files
@@ -71,7 +71,7 @@ pub fn share_out(gathered: Gathered, wanted: &Wanted) -> Result<(Vec<Portion>, H
         taken.extend(chosen);
         portions.push(Portion {
             lack: is_empty.then(|| lack(exercise)),
-            guesses,
+            guesses: Vec::from_iter(guess),
             gathered: Gathered {
                 files,
                 left_out,
@@ -161,7 +161,7 @@ fn place_by_numbers(placements: &mut [Placement], wanted: &Wanted) {
 }
 
 /// The files in the exercise's folder and the best of those named for it, with any doubt about them.
-fn own_files(placements: &[Placement], exercise: usize) -> (BTreeSet<usize>, Vec<String>) {
+fn own_files(placements: &[Placement], exercise: usize) -> (BTreeSet<usize>, Option<String>) {
     let in_folder = |it: &Placement| it.folder == Some(exercise) && !it.is_astray;
     let has_folder = placements.iter().any(|it| in_folder(it) && it.is_source);
     let rank = |it: &Placement| {
@@ -188,7 +188,7 @@ fn own_files(placements: &[Placement], exercise: usize) -> (BTreeSet<usize>, Vec
     };
     let own =
         (0..placements.len()).filter(|&it| in_folder(&placements[it]) || is_named(&placements[it]));
-    (own.collect(), Vec::from_iter(guess))
+    (own.collect(), guess)
 }
 
 /// Adds the headers, modules and data files that the chosen code uses, and what those use.

@@ -72,8 +72,7 @@ impl Fault {
 
 fn ran_out_of_memory(run: &Execution) -> bool {
     OUT_OF_MEMORY.iter().any(|words| run.complains(words))
-        || memchr::memmem::find(&run.stdout, b"Terminating due to java.lang.OutOfMemoryError")
-            .is_some()
+        || run.prints("Terminating due to java.lang.OutOfMemoryError")
 }
 
 /// The words of a runtime that gave up are not the program's own error message.

@@ -11,7 +11,6 @@ use crate::model::{JudgedCase, Verdict};
 use crate::{exec, parallel};
 
 /// Each is worked out when it is first needed, so a class that passes runs nothing.
-#[derive(Default)]
 pub struct ReferenceRuns {
     /// `None` where there is none, or it cannot be built here.
     built: OnceLock<Option<Built>>,

@@ -74,6 +74,11 @@ impl Ending {
 }
 
 impl Execution {
+    /// Whether standard output holds these words.
+    pub fn prints(&self, words: &str) -> bool {
+        memchr::memmem::find(&self.stdout, words.as_bytes()).is_some()
+    }
+
     /// Whether standard error holds these words.
     pub fn complains(&self, words: &str) -> bool {
         memchr::memmem::find(&self.stderr, words.as_bytes()).is_some()

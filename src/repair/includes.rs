@@ -1,6 +1,5 @@
 //! `#include` lines that rely on Windows ignoring capitals, or on an IDE's list of folders.
 
-use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -18,20 +17,17 @@ pub fn respell(draft: &mut Draft) {
         return;
     }
     draft.edit(is_c_or_cpp, |from, source| {
-        let changes = RefCell::new(Vec::new());
+        let mut changes = Vec::new();
         let new = INCLUDE.replace_all(source, |line: &Captures| {
             match respelt(from, &line[2], &line[1] == "<", &paths) {
                 Some(name) => {
-                    changes.borrow_mut().push(format!("{} as {name}", &line[2]));
+                    changes.push(format!("{} as {name}", &line[2]));
                     format!("#include {name}")
                 }
                 None => line[0].to_owned(),
             }
         });
-        Some((
-            new.into_owned(),
-            format!("read the include of {}", text::some_of(&changes.borrow())),
-        ))
+        Some((new.into_owned(), format!("read the include of {}", text::some_of(&changes))))
     });
 }
 

@@ -18,13 +18,11 @@ pub fn keep_project(draft: &mut Draft) {
         && settings.command.is_none()
         && settings.run.is_none()
         && draft.recipe.language.is_some_and(|language| language.markers.is_empty());
-    let is_used = |file: &File| !draft.is_code(&file.name) && draft.mentions(&file.name);
     let imports_from_above = submission
         .folder
         .split('/')
         .any(|name| draft.complaints.contains(&format!("No module named '{name}'")));
-    let uses_data = submission.files.iter().chain(&submission.data_outside).any(is_used);
-    if !is_free || submission.folder.is_empty() || !(uses_data || imports_from_above) {
+    if !is_free || submission.folder.is_empty() || !(imports_from_above || uses_data(draft)) {
         return;
     }
     let folders = Vec::from_iter(submission.folder.split('/'));
@@ -52,11 +50,7 @@ pub fn provide_named_files(draft: &mut Draft) {
     });
     let (mut copies, mut shortened) = (Vec::<File>::new(), Vec::new());
     let own = &draft.submission.files;
-    if !own
-        .iter()
-        .chain(&draft.submission.data_outside)
-        .any(|it| !draft.is_code(&it.name) && draft.mentions(&it.name))
-    {
+    if !uses_data(draft) {
         return;
     }
     for (index, file) in own.iter().enumerate().filter(|(_, file)| draft.is_code(&file.name)) {
@@ -105,4 +99,9 @@ pub fn provide_named_files(draft: &mut Draft) {
         draft.note(format!("put the data file where the program looks for it, at {}", copy.name));
         draft.submission.files.push(copy);
     }
+}
+
+fn uses_data(draft: &Draft) -> bool {
+    let mut files = draft.submission.files.iter().chain(&draft.submission.data_outside);
+    files.any(|file| !draft.is_code(&file.name) && draft.mentions(&file.name))
 }

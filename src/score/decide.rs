@@ -51,9 +51,10 @@ pub fn decide(
         }
     };
     let seen_mark = mark(seen, policy, earlier);
-    let seen_work = completed(&Work::of(seen), &work);
+    let shown_work = Work::of(seen);
+    let seen_work = completed(&shown_work, &work);
     let (for_this_work, for_other_work): (Vec<_>, Vec<_>) =
-        earlier.iter().flat_map(|it| &it.replies).partition(|it| it.is_for(&Work::of(seen)));
+        earlier.iter().flat_map(|it| &it.replies).partition(|it| it.is_for(&shown_work));
     let name = |index| seen.exercise_name(index).to_owned();
     let mut concerns = Vec::from_iter(
         seen_mark.concerns.into_iter().map(|it| (it.exercise.map(name), it.concern)),

@@ -54,14 +54,12 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     problem.reference = submissions::accepted(&folder)?.into_iter().next().map(Reference::Source);
 
     let groups = data::read(problem, settings.words("validator_flags"), digest)?;
-    problem
-        .cases
-        .iter_mut()
-        .for_each(|case| case.may_exceed_full_score = kind.legacy || groups.has_legacy_scores());
+    let has_legacy_scores = kind.legacy || groups.has_legacy_scores();
+    problem.cases.iter_mut().for_each(|case| case.may_exceed_full_score = has_legacy_scores);
     if !kind.scoring {
         problem.parts = vec![Part { scoring: Scoring::AllOrNothing, ..rubric::whole_part(1) }];
         Ok(())
-    } else if kind.legacy || groups.has_legacy_scores() {
+    } else if has_legacy_scores {
         scoring::legacy(problem, &groups, kind.scored_validator)
     } else {
         scoring::current(problem, &groups)
