@@ -136,7 +136,7 @@ impl<'a> Auditor<'a> {
             return Ok(Fate::NotCompiling);
         };
         let runner =
-            Runner::new(judge.builder, &built.program, self.limits, judge.problem.written_files());
+            Runner::new(judge, &built.program, self.limits);
         for prepared in &judge.cases {
             if try_case(judge, &runner, prepared)?.0 != Verdict::Passed {
                 return Ok(Fate::Caught);

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::disk;
 use crate::model::{Case, File};
+use crate::{disk, load};
 
 pub fn file(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> File {
     File { name: name.into(), bytes: bytes.into() }
@@ -21,6 +21,9 @@ pub fn of_case(case: &Case) -> Vec<File> {
     files.extend(below(&format!("{name}.files"), case.input.files.iter().cloned()));
     if let Some(answer) = &case.answer {
         files.push(file(format!("{name}.ans"), answer.stdout.to_vec()));
+        if !answer.replies.is_empty() {
+            files.push(file(format!("{name}.replies"), load::text_of_replies(&answer.replies)));
+        }
         let written = answer.files.iter().map(|(name, bytes)| file(name, &**bytes));
         files.extend(below(&format!("{name}.expected"), written));
     }

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod bless;
+pub mod checks;
 mod files;
 pub mod new;
 pub mod pack;

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console};
+use crate::author::checks;
+use crate::compare::Lesson;
 use crate::author::verify::{self, Verification, Verified};
 use crate::judge::{self, Judge};
 use crate::load;
@@ -21,7 +23,8 @@ use crate::text::printable;
 #[command(after_help = "\
 Examples:
   casegrade verify             every problem under cases
-  casegrade verify cases/go")]
+  casegrade verify cases/go
+  casegrade verify cases/bmi --checks   what mode \"meaning\" learned, as [[check]] tables")]
 pub struct Args {
     /// A problem's folder, or any folder above some
     #[arg(default_value = "cases")]
@@ -29,13 +32,20 @@ pub struct Args {
     /// Only this problem, where CASES holds several
     #[arg(long, value_name = "NAME")]
     problem: Option<String>,
+    /// Only print what mode "meaning" learned, as [[check]] tables to put in place of [compare]
+    #[arg(long)]
+    checks: bool,
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
+    if args.checks {
+        return print_checks(args, common);
+    }
     let found = load::named(&args.cases, args.problem.as_deref())?;
     let problems = found.iter().map(load::FoundProblem::read).collect::<Result<Vec<_>>>()?;
     let builder = common.builder(&problems, &[])?;
     let (mut items, mut page, mut status) = (Vec::new(), Page::default(), 0);
+    let mut learned = Vec::new();
     for problem in &problems {
         let samples = load::samples(problem)?;
         let progress = console::progress(samples.len(), "sample submissions");
@@ -59,6 +69,15 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
             0,
             &format!("{}: {}", problem.name, crate::text::count(problem.cases.len(), "case")),
         );
+        if let Some(lesson) = judge.lesson() {
+            show_lesson(&mut page, lesson);
+            let about = |warning| format!("{}: {warning}", problem.name);
+            lesson.warnings.iter().for_each(|warning| console::warn(&about(warning)));
+            let checks = lesson.checks.iter().zip(&lesson.descriptions);
+            let checks = checks.map(|(check, wants)| json!({ "name": check.name, "wants": wants }));
+            let (checks, warnings) = (Vec::from_iter(checks), &lesson.warnings);
+            learned.push(json!({ "problem": problem.name, "checks": checks, "warnings": warnings }));
+        }
         if all.is_empty() {
             page.line(
                 2,
@@ -83,10 +102,29 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     }
     match common.format {
         Format::Text => console::print(&page)?,
-        Format::Json => console::print_json(&json!({ "format": 1, "verified": items }))?,
+        Format::Json if learned.is_empty() => console::print_json(&json!({ "format": 1, "verified": items }))?,
+        Format::Json => console::print_json(&json!({ "format": 1, "verified": items, "learned": learned }))?,
         Format::Junit => console::print_with(|out| checklist::write_junit(&items, out))?,
     }
     Ok(ExitCode::from(status))
+}
+
+fn print_checks(args: &Args, common: &Common) -> Result<ExitCode> {
+    ensure!(common.format == Format::Text, "--checks prints TOML, so it takes no --format");
+    let problem = load::one(&args.cases, args.problem.as_deref())?;
+    let builder = common.builder(std::slice::from_ref(&problem), &[])?;
+    let tables = checks::tables(&Judge::new(&problem, &builder)?)?;
+    console::print_with(|out| Ok(out.write_all(tables.as_bytes())?))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn show_lesson(page: &mut Page, lesson: &Lesson) {
+    if !lesson.checks.is_empty() {
+        page.line(2, "learned from the answers, to be found in any wording:");
+    }
+    for (check, description) in lesson.checks.iter().zip(&lesson.descriptions) {
+        page.text(4, &format!("{}: {description}", check.name));
+    }
 }
 
 fn show_assignment(page: &mut Page, assignment: &Assignment) {

@@ -1,8 +1,9 @@
 //! Expected and actual output → a finding with its evidence. Nothing here does I/O.
 //!
 //! `whole` compares all of a text, `search` looks for a piece of it, and `meaning` reads boards,
-//! labelled numbers and error messages out of any wording.
+//! numbers, choices, sequences and error messages out of any wording.
 
+mod learned;
 mod meaning;
 mod search;
 #[cfg(test)]
@@ -13,10 +14,12 @@ mod whole;
 use std::sync::Arc;
 
 use crate::model::{
-    Answer, Check, CheckKind, Comparison, Ending, Execution, Finding, Input, Mistake,
+    Answer, Check, CheckKind, Comparison, Ending, Execution, ExitStatus, Finding, Input, Mistake, Mode,
 };
 use crate::text::printable;
-pub use meaning::UsualOutput;
+pub use meaning::Style;
+pub use meaning::learn::Lesson;
+use learned::Learned;
 use meaning::{Meaning, MeaningReader};
 use search::TextSearch;
 use whole::KattisFlags;
@@ -42,6 +45,8 @@ pub struct Comparer {
     /// One for each check.
     searches: Vec<Option<TextSearch>>,
     reader: MeaningReader,
+    /// Where there is one, the checks of `reader` are its own.
+    learned: Option<Learned>,
 }
 
 /// What the checks want from a run of one case.
@@ -60,9 +65,11 @@ enum Want {
     Kattis(KattisFlags, Arc<Vec<u8>>),
     AnyOrder { ignore_case: bool, text: Arc<Vec<u8>> },
     File { name: String, comparison: Comparison, text: Vec<u8> },
-    Exit(i32),
+    Exit(ExitStatus),
     Search { captures: Vec<String> },
     Meaning,
+    /// With the answer, if the learned checks do not cover it.
+    Learned(Option<Arc<Vec<u8>>>),
 }
 
 impl Expected {
@@ -70,12 +77,34 @@ impl Expected {
     pub fn applies(&self, check: usize) -> bool {
         !matches!(self.wants.get(check), None | Some(Want::Nothing))
     }
+
+    /// Whether the program's other outputs can help to judge this case, and this one the others.
+    pub fn reads_meaning(&self) -> bool {
+        self.meaning.applying().next().is_some()
+    }
+
+    pub fn wants_message(&self) -> bool {
+        self.meaning.wants_message()
+    }
+
+    /// The same for cases that make a program print in the same way.
+    pub fn kind(&self) -> Vec<Vec<usize>> {
+        self.meaning.kind()
+    }
 }
 
 impl Comparer {
-    pub fn new(checks: &[Check]) -> Result<Self, BadCheck> {
+    /// `cases` are those that `mode = "meaning"` learns from.
+    pub fn new(
+        checks: &[Check],
+        is_dialogue: bool,
+        cases: &[(&Input, &Answer)],
+    ) -> Result<Self, BadCheck> {
         let compile = |kind: &CheckKind| match kind {
             CheckKind::Output(comparison) => whole::validate(comparison).map(|()| None),
+            CheckKind::File(file) if file.compare.mode == Mode::Meaning => {
+                Err("mode \"meaning\" reads standard output, and no file".to_owned())
+            }
             CheckKind::File(file) => whole::validate(&file.compare).map(|()| None),
             CheckKind::Contains(text) => TextSearch::for_text(text, true).map(Some),
             CheckKind::Lacks(text) => TextSearch::for_text(text, false).map(Some),
@@ -85,7 +114,16 @@ impl Comparer {
         let searches = (checks.iter().enumerate())
             .map(|(index, check)| compile(&check.kind).map_err(BadCheck::at(index)))
             .collect::<Result<_, _>>()?;
-        Ok(Self { checks: checks.to_vec(), searches, reader: MeaningReader::new(checks)? })
+        let learned = Learned::from(checks, is_dialogue, cases)?;
+        let reader = match &learned {
+            Some(learned) => learned.reader(is_dialogue)?,
+            None => MeaningReader::new(checks, is_dialogue)?,
+        };
+        Ok(Self { checks: checks.to_vec(), searches, reader, learned })
+    }
+
+    pub fn lesson(&self) -> Option<&Lesson> {
+        self.learned.as_ref().map(|learned| &learned.lesson)
     }
 
     /// Reads what each check wants from the answer of a case.
@@ -95,11 +133,19 @@ impl Comparer {
         answer: &Answer,
         checker_args: &[String],
     ) -> Result<Expected, BadCheck> {
-        let meaning = self.reader.expect(input, &answer.stdout)?;
+        let meaning = match self.reader.expect(input, answer) {
+            // An answer unlike those that were learned from is compared whole.
+            Err(_) if self.learned.is_some() => Meaning::default(),
+            meaning => meaning?,
+        };
         let mut wants = Vec::new();
         for (index, (check, search)) in self.checks.iter().zip(&self.searches).enumerate() {
             let text = || answer.stdout.clone();
             wants.push(match &check.kind {
+                kind if kind.is_learned() => {
+                    let is_partial = self.lesson().is_some_and(|lesson| lesson.is_partial);
+                    Want::Learned((is_partial || meaning.applying().next().is_none()).then(text))
+                }
                 CheckKind::Output(comparison) => Want::Output(comparison.clone(), text()),
                 CheckKind::Kattis => {
                     let flags = KattisFlags::parse(checker_args).map_err(BadCheck::at(index))?;
@@ -120,8 +166,8 @@ impl Comparer {
                     .as_ref()
                     .and_then(|search| search.expect(&answer.stdout))
                     .map_or(Want::Nothing, |captures| Want::Search { captures }),
-                CheckKind::Grid(_) | CheckKind::Number(_) | CheckKind::Message(_) => {
-                    if meaning.applies(index) { Want::Meaning } else { Want::Nothing }
+                CheckKind::Grid(_) | CheckKind::Number(_) | CheckKind::Choice(_) | CheckKind::Sequence(_) | CheckKind::Message(_) => {
+                    if meaning.applying().any(|it| it == index) { Want::Meaning } else { Want::Nothing }
                 }
                 CheckKind::Checker | CheckKind::Sanitizers => Want::DecidedElsewhere,
             });
@@ -129,23 +175,33 @@ impl Comparer {
         Ok(Expected { wants, meaning })
     }
 
-    /// What a program prints when it has a result, if this run shows that.
-    pub fn usual_output(&self, expected: &Expected, run: &Execution) -> Option<UsualOutput> {
-        self.reader.usual_output(&expected.meaning, run)
+    /// How a program says things, going by its runs of some cases.
+    pub fn style(&self, runs: &[(&Expected, &Execution)]) -> Style {
+        self.reader.style(&Vec::from_iter(runs.iter().map(|(it, run)| (&it.meaning, *run))))
     }
 
-    /// One finding for each check, in order. The program's usual words are no error message.
-    pub fn judge(
-        &self,
-        expected: &Expected,
-        run: &Execution,
-        usual_output: Option<&UsualOutput>,
-    ) -> Vec<Finding> {
+    /// One finding for each check, in order.
+    pub fn judge(&self, expected: &Expected, run: &Execution, style: Option<&Style>) -> Vec<Finding> {
+        self.findings(expected, run, self.reader.judge(&expected.meaning, run, style.unwrap_or(&Style::default())).by_check)
+    }
+
+    /// The same, unless more of the program's outputs could change a finding.
+    pub fn judge_if_plain(&self, expected: &Expected, run: &Execution, style: Option<&Style>) -> Option<Vec<Finding>> {
+        let read = self.reader.judge(&expected.meaning, run, style.unwrap_or(&Style::default()));
+        read.is_settled.then(|| self.findings(expected, run, read.by_check))
+    }
+
+    fn findings(&self, expected: &Expected, run: &Execution, mut read: Vec<(usize, Finding)>) -> Vec<Finding> {
         let mut findings: Vec<_> = (expected.wants.iter().zip(&self.searches))
             .map(|(want, search)| want.judge(search.as_ref(), run))
             .collect();
-        for (index, finding) in self.reader.judge(&expected.meaning, run, usual_output) {
-            findings[index] = finding;
+        if let Some(learned) = &self.learned {
+            read = learned.as_one(read);
+        }
+        for (index, finding) in read {
+            if finding.gravity() > findings[index].gravity() {
+                findings[index] = finding;
+            }
         }
         for (finding, check) in findings.iter_mut().zip(&self.checks) {
             if let Finding::Failed(mistake) | Finding::Unclear(mistake) = finding {
@@ -159,9 +215,10 @@ impl Comparer {
 impl Want {
     fn judge(&self, search: Option<&TextSearch>, run: &Execution) -> Finding {
         let mistake = match self {
-            Self::Nothing | Self::DecidedElsewhere | Self::Meaning => {
+            Self::Nothing | Self::DecidedElsewhere | Self::Meaning | Self::Learned(None) => {
                 return Finding::NotApplicable;
             }
+            Self::Learned(Some(text)) => return learned::judge_whole(text, &run.stdout),
             Self::Output(comparison, text) => whole::compare(comparison, text, &run.stdout),
             Self::Kattis(flags, text) => flags.compare(text, &run.stdout),
             Self::AnyOrder { ignore_case, text } => {
@@ -180,13 +237,17 @@ impl Want {
     }
 }
 
-fn compare_exit(expected: i32, ending: Ending) -> Option<Mistake> {
+fn compare_exit(expected: ExitStatus, ending: Ending) -> Option<Mistake> {
+    let (wanted, is_right) = match expected {
+        ExitStatus::Exactly(status) => (format!("status {status}"), ending == Ending::Exited(status)),
+        ExitStatus::Any(_) => ("any status but 0".to_owned(), ending != Ending::Exited(0)),
+    };
     let yours = match ending {
-        Ending::Exited(status) if status == expected => return None,
+        Ending::Exited(_) if is_right => return None,
         Ending::Exited(status) => status.to_string(),
         Ending::Signalled(_) | Ending::Exceeded(_) => "did not exit by itself".into(),
     };
-    Some(Mistake::new("wrong exit status", format!("expected status {expected}, yours {yours}")))
+    Some(Mistake::new("wrong exit status", format!("expected {wanted}, yours {yours}")))
 }
 
 /// Compares two whole texts.

@@ -74,5 +74,5 @@ pub fn runner<'r>(judge: &'r Judge, built: &'r Built, slowdown: u32, memory: u64
     let cpu = judge.limits.cpu.saturating_mul(slowdown).max(Limits::default().cpu);
     let processes = judge.limits.processes.saturating_add(2);
     let limits = Limits { cpu, wall: Limits::wall_for(cpu), memory, processes, ..judge.limits };
-    Runner::new(judge.builder, &built.program, limits, judge.problem.written_files())
+    Runner::new(judge, &built.program, limits)
 }

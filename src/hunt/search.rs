@@ -41,7 +41,7 @@ impl<'a> Search<'a> {
         Self {
             hunter,
             runner: judge.runner(program),
-            hasty_runner: Runner::new(judge.builder, program, short, judge.problem.written_files()),
+            hasty_runner: Runner::new(judge, program, short),
             is_hasty: false,
             seeds: fastrand::Rng::with_seed(hunter.seed),
             seen: HashSet::new(),

@@ -203,7 +203,7 @@ impl<'a> Supply<'a> {
     /// With no key, a runner does not load the runs that the cache holds.
     fn run_with<T>(&self, program: &Program, limits: Limits, work: impl FnOnce(&Runner) -> T) -> T {
         let program = Program { key: None, ..program.clone() };
-        work(&Runner::new(self.judge.builder, &program, limits, self.judge.problem.written_files()))
+        work(&Runner::new(self.judge, &program, limits))
     }
 }
 

@@ -21,12 +21,7 @@ impl Judge<'_> {
                 Err(error) if exec::interrupted() => return Err(error),
                 Err(_) => continue,
             };
-            let runner = Runner::new(
-                self.builder,
-                &built.program,
-                self.limits.with_cpu(WHILE_MEASURING),
-                Vec::new(),
-            );
+            let runner = Runner::new(self, &built.program, self.limits.with_cpu(WHILE_MEASURING));
             for prepared in self.every_case() {
                 slowest = slowest.max(Some(self.examine(&runner, prepared, Runner::run)?.run.cpu));
             }

@@ -6,15 +6,13 @@ use super::checker::CheckerReply;
 use super::passed_runs::PassedRuns;
 use super::shown::LINES_OF_OUTPUT;
 use super::{Fault, Judge, Runner};
-use crate::compare::{Expected, UsualOutput};
+use crate::compare::Expected;
 use crate::exec;
 use crate::model::{
-    Case, CaseResult, CheckKind, Credit, Execution, Failure, Finding, Hindrance, Input, JudgedCase,
+    Case, CaseResult, CheckKind, Credit, Execution, ExitStatus, Failure, Finding, Hindrance, Input, JudgedCase,
     Mistake, Points, Problem, Verdict,
 };
 use crate::text;
-
-const MOST_RUNS_FOR_USUAL_OUTPUT: usize = 3;
 
 /// A case with what its checks expect.
 pub struct PreparedCase<'a> {
@@ -23,8 +21,7 @@ pub struct PreparedCase<'a> {
     /// For each part, those of its checks that apply to this case.
     pub checks_by_part: Vec<Vec<usize>>,
     any_exit: bool,
-    wants_message: bool,
-    passed_runs: PassedRuns,
+    pub(super) passed_runs: PassedRuns,
 }
 
 /// A run, with what each check made of it.
@@ -83,18 +80,15 @@ impl<'a> PreparedCase<'a> {
             problem.checks.iter().enumerate().any(|(index, check)| match &check.kind {
                 CheckKind::Message(message) => message.any_exit && expected.applies(index),
                 CheckKind::Exit(_) => expected.applies(index),
-                _ => false,
+                // A terminal does not show the status, so it is no part of what a program says.
+                kind => kind.is_learned(),
             });
-        let is_message = |index: usize| matches!(problem.checks[index].kind, CheckKind::Message(_));
-        let wants_message =
-            (0..problem.checks.len()).any(|index| is_message(index) && expected.applies(index));
         Self {
             passed_runs: PassedRuns::default(),
             case,
             expected,
             checks_by_part,
             any_exit: case.any_exit || excuses_exit,
-            wants_message,
         }
     }
 
@@ -144,7 +138,7 @@ impl Judge<'_> {
         prepared: &PreparedCase,
         amend: impl FnOnce(&mut Examined) -> Result<()>,
     ) -> Result<JudgedCase> {
-        self.case_by(runner, prepared, Runner::run, amend)
+        self.case_by(runner, prepared, |runner, _| self.run_once(runner, prepared), amend)
     }
 
     pub(super) fn case_by<'r>(
@@ -200,11 +194,7 @@ impl Judge<'_> {
         if let Some(fault) = prepared.fault(&run, runner).filter(|_| !is_rejected) {
             return Ok(Examined::new(run, Some(fault), Vec::new()));
         }
-        let judge = |usual| self.comparer.judge(&prepared.expected, &run, usual);
-        let mut findings = match self.usual_output(runner, prepared)? {
-            None => prepared.passed_runs.findings(&run, || judge(None)),
-            usual => judge(usual),
-        };
+        let mut findings = self.findings(runner, prepared, &run)?;
         let reply = match reply {
             None if self.checker.is_some() => Some(self.consult_checker(prepared.case, &run)?),
             reply => reply,
@@ -217,31 +207,6 @@ impl Judge<'_> {
         let (share, judge_message) =
             reply.map(|it| (it.share, it.judge_message)).unwrap_or_default();
         Ok(Examined { share, judge_message, ..Examined::new(run, None, findings) })
-    }
-
-    /// A title or farewell that every run prints is no error message, and only another run shows it.
-    fn usual_output<'r>(
-        &self,
-        runner: &'r Runner,
-        prepared: &PreparedCase,
-    ) -> Result<Option<&'r UsualOutput>> {
-        if prepared.wants_message && runner.usual_output.get().is_none() {
-            let mut found = None;
-            for other in self
-                .every_case()
-                .into_iter()
-                .filter(|other| !other.wants_message)
-                .take(MOST_RUNS_FOR_USUAL_OUTPUT)
-            {
-                found =
-                    self.comparer.usual_output(&other.expected, &runner.run(&other.case.input)?);
-                if found.is_some() {
-                    break;
-                }
-            }
-            _ = runner.usual_output.set(found);
-        }
-        Ok(runner.usual_output.get().and_then(Option::as_ref).filter(|_| prepared.wants_message))
     }
 
     pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> JudgedCase {
@@ -275,7 +240,7 @@ impl Judge<'_> {
             .iter()
             .map(|checks| self.credit(checks, &findings, &share))
             .collect();
-        let wants_success = |check: usize| matches!(&self.problem.checks[check].kind, CheckKind::Exit(exit) if exit.status == 0);
+        let wants_success = |check: usize| matches!(&self.problem.checks[check].kind, CheckKind::Exit(exit) if exit.status == ExitStatus::Exactly(0));
         let verdict = if mistakes.is_empty() {
             Verdict::Passed
         } else if mistakes.iter().all(|(check, _)| wants_success(*check)) {

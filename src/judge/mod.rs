@@ -4,6 +4,7 @@ mod answer;
 mod calibrate;
 mod case;
 mod checker;
+mod dialogue;
 mod ending;
 mod extra_input;
 mod outside_cause;
@@ -12,6 +13,7 @@ mod reference;
 mod runner;
 mod shown;
 mod typed;
+mod witnesses;
 
 use std::sync::OnceLock;
 
@@ -23,8 +25,8 @@ pub use outside_cause::{PASTED_ANSWER, lacks_module, missing_module};
 pub use runner::Runner;
 
 use crate::build::{Builder, Built, MissingTool};
-use crate::compare::{BadCheck, Comparer};
-use crate::model::{Assignment, Case, CheckKind, Limits, Problem, Program, Reference};
+use crate::compare::{BadCheck, Comparer, Lesson};
+use crate::model::{Answer, Assignment, Case, CheckKind, Input, Limits, Problem, Program, Reference};
 use crate::{load, rules, text};
 
 /// A problem made ready to judge with.
@@ -39,6 +41,8 @@ pub struct Judge<'a> {
     checker: Option<Built>,
     /// The cases that a filter left out.
     unselected: Vec<PreparedCase<'a>>,
+    /// The cases that show how a program says things, by their places among all cases.
+    witnesses: Vec<usize>,
     model_fault: OnceLock<Option<String>>,
     reference_runs: reference::ReferenceRuns,
 }
@@ -48,9 +52,19 @@ impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, builder: &'a Builder) -> Result<Self> {
         load::require_answers(problem)?;
         let mut judge = Self::without_cases(problem, builder)?;
-        judge.cases =
-            problem.cases.iter().map(|case| judge.prepare(case)).collect::<Result<_>>()?;
-        judge.unselected = problem.unselected.iter().flat_map(|case| judge.prepare(case)).collect();
+        let all = Vec::from_iter(problem.cases.iter().chain(&problem.unselected));
+        let answers = judge.answers(&all)?;
+        if problem.checks.iter().any(|check| check.kind.is_learned()) {
+            let mut known = Vec::from_iter(all.iter().zip(&answers).filter_map(|(case, it)| Some((case, it.as_deref()?))));
+            known.sort_by(|left, right| text::natural_order(&left.0.name, &right.0.name));
+            let known = Vec::from_iter(known.into_iter().map(|(case, it)| (&case.input, it)));
+            judge.comparer = comparer(problem, &known)?;
+        }
+        let mut prepared = all.iter().zip(&answers).map(|(case, it)| judge.prepare_with(case, it.as_deref()));
+        let cases = prepared.by_ref().take(problem.cases.len()).collect::<Result<_>>()?;
+        let unselected = prepared.flatten().collect();
+        (judge.cases, judge.unselected) = (cases, unselected);
+        judge.choose_witnesses();
         judge.limits = judge.calibrated_limits()?;
         Ok(judge)
     }
@@ -69,7 +83,7 @@ impl<'a> Judge<'a> {
             rules::validate(&rule.kind)
                 .map_err(|message| anyhow!("{origin}: rule `{}`: {message}", rule.name))?;
         }
-        let comparer = Comparer::new(&problem.checks).map_err(|bad| bad_check(problem, bad))?;
+        let comparer = comparer(problem, &[])?;
         let checker = problem
             .checker
             .as_ref()
@@ -83,6 +97,7 @@ impl<'a> Judge<'a> {
             comparer,
             checker,
             unselected: Vec::new(),
+            witnesses: Vec::new(),
             model_fault: OnceLock::new(),
             reference_runs: reference::ReferenceRuns::new(problem.cases.len()),
         })
@@ -90,11 +105,15 @@ impl<'a> Judge<'a> {
 
     /// Reads what the checks expect from a case's answer. The case need not be one of the problem's.
     pub fn prepare<'c>(&self, case: &'c Case) -> Result<PreparedCase<'c>> {
+        self.prepare_with(case, self.answers(&[case])?[0].as_deref())
+    }
+
+    fn prepare_with<'c>(&self, case: &'c Case, answer: Option<&Answer>) -> Result<PreparedCase<'c>> {
         let about = || match case.answer_path.as_os_str().is_empty() {
             true => format!("the reference's output for {}", case.name),
             false => case.answer_path.display().to_string(),
         };
-        let answer = case.answer.as_ref().with_context(|| format!("{} is missing", about()))?;
+        let answer = answer.with_context(|| format!("{} is missing", about()))?;
         let expected = self
             .comparer
             .expect(&case.input, answer, &case.checker_args)
@@ -109,6 +128,11 @@ impl<'a> Judge<'a> {
             about()
         );
         Ok(PreparedCase::new(case, expected, self.problem))
+    }
+
+    /// What `mode = "meaning"` learned.
+    pub fn lesson(&self) -> Option<&Lesson> {
+        self.comparer.lesson()
     }
 
     /// A mark out of the full total needs a case for every part.
@@ -158,7 +182,7 @@ impl<'a> Judge<'a> {
 
     /// Runs that remember their results where the program has a key.
     pub fn runner<'r>(&'r self, program: &'r Program) -> Runner<'r> {
-        Runner::new(self.builder, program, self.limits, self.problem.written_files())
+        Runner::new(self, program, self.limits)
     }
 
     pub fn reference(&self) -> Result<Built> {
@@ -171,6 +195,10 @@ impl<'a> Judge<'a> {
             )),
         }
     }
+}
+
+fn comparer(problem: &Problem, cases: &[(&Input, &Answer)]) -> Result<Comparer> {
+    Comparer::new(&problem.checks, problem.is_dialogue, cases).map_err(|bad| bad_check(problem, bad))
 }
 
 fn bad_check(problem: &Problem, BadCheck { index, message }: BadCheck) -> anyhow::Error {

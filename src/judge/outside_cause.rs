@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::ending::has_broken_down;
 use super::{Examined, Judge, PreparedCase, Runner};
-use crate::model::{Ending, Execution, Layout, Verdict};
+use crate::model::{Ending, Execution, Finding, Layout, Verdict};
 
 pub const PASTED_ANSWER: &str = "the expected output seems to be copied from a terminal, with the \
     typed input in it, which no program prints; take that out, or let `casegrade bless` write it";
@@ -38,7 +38,9 @@ impl Judge<'_> {
         let run = &examined.run;
         let is_right = |stdout: Vec<u8>| {
             let run = Execution { ending: Ending::Exited(0), stdout, ..run.clone() };
-            self.examine_run(runner, prepared, run, None).is_ok_and(|it| it.is_flawless())
+            let has_failed = |it: &Finding| matches!(it, Finding::Failed(_));
+            let examined = self.examine_run(runner, prepared, run, None);
+            examined.is_ok_and(|it| it.fault.is_none() && !it.findings.iter().any(has_failed))
         };
         let has_run_dry =
             ["\nEOFError", "NoSuchElementException"].iter().any(|it| run.complains(it));

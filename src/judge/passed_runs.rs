@@ -16,7 +16,7 @@ pub struct PassedRuns(Mutex<HashMap<String, Vec<Finding>>>);
 
 impl PassedRuns {
     /// `judge` must depend on nothing but the run's ending and output.
-    pub fn findings(&self, run: &Execution, judge: impl FnOnce() -> Vec<Finding>) -> Vec<Finding> {
+    pub fn findings(&self, run: &Execution, judge: impl FnOnce() -> Option<Vec<Finding>>) -> Option<Vec<Finding>> {
         if run.stdout.len() + run.stderr.len() > LONGEST_OUTPUT || !run.files.is_empty() {
             return judge();
         }
@@ -27,13 +27,13 @@ impl PassedRuns {
             .hex();
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(findings) = known().get(&key) {
-            return findings.clone();
+            return Some(findings.clone());
         }
-        let findings = judge();
+        let findings = judge()?;
         let mut known = known();
         if known.len() < MOST_KEPT && findings.iter().all(Finding::is_no_mistake) {
             known.insert(key, findings.clone());
         }
-        findings
+        Some(findings)
     }
 }

@@ -1,12 +1,14 @@
 //! Runs one program on inputs, measuring a borderline time again and remembering what it did.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+use super::Judge;
+use super::witnesses::Testimony;
 use crate::build::{self, Builder};
-use crate::compare::UsualOutput;
 use crate::digest::Digest;
 use crate::exec::Request;
 use crate::model::{Content, Ending, Execution, Input, Limits, Placed, Program, Resource};
@@ -24,14 +26,14 @@ static MACHINE: LazyLock<String> = LazyLock::new(|| {
 
 pub struct Runner<'a> {
     builder: &'a Builder,
-    program: &'a Program,
+    program: Cow<'a, Program>,
     limits: Limits,
+    /// The files that the program should write.
     collect: Vec<String>,
     /// Of all that decides a run but its input; `None` where runs are not cached.
     key: Option<String>,
     memory: Mutex<Memory>,
-    /// What the program prints on every run, once that has been looked for.
-    pub(super) usual_output: OnceLock<Option<UsualOutput>>,
+    pub(super) testimony: Testimony,
 }
 
 #[derive(Default)]
@@ -41,13 +43,12 @@ struct Memory {
 }
 
 impl<'a> Runner<'a> {
-    /// `collect` names the files that the program should write.
-    pub fn new(
-        builder: &'a Builder,
-        program: &'a Program,
-        limits: Limits,
-        collect: Vec<String>,
-    ) -> Self {
+    pub fn new(judge: &Judge<'a>, program: &'a Program, limits: Limits) -> Self {
+        let (builder, collect) = (judge.builder, judge.problem.written_files());
+        let program = match judge.problem.is_dialogue && program.typing.is_none() {
+            true => Cow::Owned(judge.typed(program, false)),
+            false => Cow::Borrowed(program),
+        };
         let key = program.key.as_ref().filter(|_| builder.cache.is_on()).map(|key| {
             let mut digest = Digest::default();
             digest
@@ -65,7 +66,7 @@ impl<'a> Runner<'a> {
             collect,
             key,
             memory: Mutex::new(Memory { by_input, grew: false }),
-            usual_output: OnceLock::new(),
+            testimony: Testimony::default(),
         }
     }
 

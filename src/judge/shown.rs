@@ -30,15 +30,10 @@ impl Judge<'_> {
 }
 
 pub fn transcript(run: &Execution) -> Vec<Turn> {
-    let (mut pieces, mut printed) = (Vec::new(), 0);
-    for entered in &run.entered {
-        let after = entered.after.clamp(printed, run.stdout.len());
-        pieces.extend([(false, &run.stdout[printed..after]), (true, &entered.text[..])]);
-        printed = after;
-    }
-    pieces.push((false, &run.stdout[printed..]));
+    let mut typed = run.entered.iter().map(|entered| (true, &entered.text[..]));
+    let pieces = run.replies().flat_map(|reply| [Some((false, reply)), typed.next()]).flatten();
     let (mut turns, mut lines_left) = (Vec::new(), LINES_OF_OUTPUT);
-    for (is_input, bytes) in pieces.into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+    for (is_input, bytes) in pieces.filter(|(_, bytes)| !bytes.is_empty()) {
         if lines_left == 0 {
             turns.push(Turn { is_input: false, text: "…".to_owned() });
             break;

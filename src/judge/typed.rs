@@ -97,7 +97,7 @@ impl Judge<'_> {
         plain: &JudgedCase,
     ) -> Result<(Program, JudgedCase)> {
         let attempt = |last_enter| {
-            let program = typed(program, last_enter);
+            let program = self.typed(program, last_enter);
             let judged = self.case(&self.runner(&program), prepared, |_| Ok(()))?;
             anyhow::Ok((program, judged))
         };
@@ -171,16 +171,17 @@ impl Judge<'_> {
         }
         Ok(examined)
     }
-}
 
-fn typed(program: &Program, last_enter: bool) -> Program {
-    // With a terminal on both sides, Python sends the prompts of `input` to standard error.
-    let is_python = program.command.iter().any(|word| word.contains("python"))
-        || program.files.iter().any(|file| file_kinds::extension(&file.name) == "py");
-    let mut typed = program.clone();
-    typed.typing = Some(Typing { last_enter, has_screen: !is_python });
-    typed.env.push(("PYTHONUNBUFFERED".to_owned(), "1".to_owned()));
-    typed
+    pub(super) fn typed(&self, program: &Program, last_enter: bool) -> Program {
+        // With a terminal on both sides, Python sends the prompts of `input` to standard error.
+        let is_python = program.command.iter().any(|word| word.contains("python"))
+            || program.files.iter().any(|file| file_kinds::extension(&file.name) == "py");
+        let awaits_every_line = self.problem.is_dialogue;
+        let mut typed = program.clone();
+        typed.typing = Some(Typing { last_enter, has_screen: !is_python, awaits_every_line });
+        typed.env.push(("PYTHONUNBUFFERED".to_owned(), "1".to_owned()));
+        typed
+    }
 }
 
 fn printed(judged: &JudgedCase) -> Option<&str> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::replies;
 use crate::disk::{LARGEST_FILE, read_tree};
 use crate::model::{Answer, Case, File, Input, Layout, MIB, Problem, Selector};
 use crate::{disk, parallel, text};
@@ -21,6 +22,7 @@ struct Paths {
     input: Option<PathBuf>,
     ans: Option<PathBuf>,
     out: Option<PathBuf>,
+    replies: Option<PathBuf>,
     files: Option<PathBuf>,
     expected: Option<PathBuf>,
     /// Of all of those, in bytes.
@@ -91,6 +93,7 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
                 ("in", false) => Some(|paths| &mut paths.input),
                 ("ans", false) => Some(|paths| &mut paths.ans),
                 ("out", false) => Some(|paths| &mut paths.out),
+                ("replies", false) => Some(|paths| &mut paths.replies),
                 ("files", true) => Some(|paths| &mut paths.files),
                 ("expected", true) => Some(|paths| &mut paths.expected),
                 _ => None,
@@ -148,7 +151,8 @@ fn read_case(name: &str, input_path: &Path, paths: &Paths, exact: bool) -> Resul
         if !exact && text::has_only_carriage_returns(&stdout) {
             stdout = text::with_plain_line_ends(stdout);
         }
-        anyhow::Ok(Answer { stdout: stdout.into(), files })
+        let replies = paths.replies.as_deref().map(replies::read).transpose()?.unwrap_or_default();
+        anyhow::Ok(Answer { stdout: stdout.into(), files, replies })
     };
     let mut case = Case::new(name, input, answer_path.map(read_answer).transpose()?);
     case.answer_path = answer_path.cloned().unwrap_or_else(|| input_path.with_extension("ans"));

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::units::{Amount, Size, Time};
 use crate::model::{
-    AnyOrderCheck, Comparison, Disclosure, Effort, ExitCheck, FileCheck, GridCheck, Languages,
+    AnyOrderCheck, ChoiceCheck, SequenceCheck, Comparison, Disclosure, Effort, ExitCheck, FileCheck, GridCheck, Languages,
     MessageCheck, NumberCheck, Protocol, RegexCheck, Scoring, TextCheck,
 };
 
@@ -30,6 +30,9 @@ pub struct Config {
     /// A program that reads an input and says by its exit status whether it is legal.
     #[schemars(with = "Option<String>")]
     pub(super) input_validator: Option<Spanned<String>>,
+    /// Types the input a line at a time, and judges the reply to each line apart.
+    #[schemars(with = "Option<bool>")]
+    pub(super) dialogue: Option<Spanned<bool>>,
     #[serde(default)]
     pub(super) build: BuildConfig,
     #[serde(default)]
@@ -170,6 +173,8 @@ pub(super) struct CheckConfig {
     pub output: Option<Comparison>,
     pub grid: Option<GridCheck>,
     pub number: Option<NumberCheck>,
+    pub choice: Option<ChoiceCheck>,
+    pub sequence: Option<SequenceCheck>,
     pub message: Option<MessageCheck>,
     pub contains: Option<TextCheck>,
     pub lacks: Option<TextCheck>,

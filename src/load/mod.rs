@@ -9,6 +9,7 @@ mod kattis;
 mod kit;
 mod languages;
 mod native;
+mod replies;
 mod rubric;
 mod rules;
 mod samples;
@@ -25,6 +26,7 @@ pub use config::Config;
 pub use find::{ASSIGNMENT_FILE, FoundProblem, PROBLEM_FILE, named, only};
 pub use kit::SIGNATURE;
 pub use languages::languages;
+pub use replies::text_of_replies;
 pub use samples::samples;
 pub use units::{parse_duration, parse_size};
 

@@ -38,6 +38,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     languages::extend(&mut problem.build.languages, config.languages.clone(), &source.path)?;
     read_build(problem, &config.build, &source)?;
     rubric::read_checks(problem, &config, &source)?;
+    rubric::read_dialogue(problem, &config, &source)?;
     rules::read(problem, &config.rules, &source)?;
 
     cases::read(problem, &folder)?;

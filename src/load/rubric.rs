@@ -48,6 +48,21 @@ pub fn read_checks(problem: &mut Problem, config: &Config, source: &Source) -> R
     }
 }
 
+pub fn read_dialogue(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
+    let Some(key) = config.dialogue.as_ref().filter(|it| *it.get_ref()) else { return Ok(()) };
+    problem.is_dialogue = true;
+    let reads_replies = |check: &Check| check.kind.is_learned() || check.kind.reads_meaning();
+    let message = if problem.is_interactive() {
+        "an interactive [checker] does the talking itself; take out `dialogue`"
+    } else if !problem.checks.iter().any(reads_replies) {
+        "a dialogue needs `mode = \"meaning\"` in [compare], or a check of one of the kinds \
+         number, choice, sequence, message and grid"
+    } else {
+        return Ok(());
+    };
+    Err(source.mistake(key.span(), message))
+}
+
 pub fn add_only_check(problem: &mut Problem, kind: CheckKind, origin: String) {
     problem.checks.push(Check { name: "Output".to_owned(), kind });
     problem.check_hints.push(None);
@@ -59,6 +74,8 @@ fn kind_of(check: &CheckConfig) -> Result<CheckKind, &'static str> {
         check.output.clone().map(CheckKind::Output),
         check.grid.clone().map(CheckKind::Grid),
         check.number.clone().map(CheckKind::Number),
+        check.choice.clone().map(CheckKind::Choice),
+        check.sequence.clone().map(CheckKind::Sequence),
         check.message.clone().map(CheckKind::Message),
         check.contains.clone().map(CheckKind::Contains),
         check.lacks.clone().map(CheckKind::Lacks),
@@ -72,8 +89,8 @@ fn kind_of(check: &CheckConfig) -> Result<CheckKind, &'static str> {
     let mut given = given.into_iter().flatten();
     match (given.next(), given.next()) {
         (Some(kind), None) => Ok(kind),
-        _ => Err("a check needs exactly one of: output, grid, number, message, contains, lacks, \
-                  regex, any-order, file, exit, checker, sanitizers"),
+        _ => Err("a check needs exactly one of: output, grid, number, choice, sequence, message, \
+                  contains, lacks, regex, any-order, file, exit, checker, sanitizers"),
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Answer {
     /// Shared with the checks, since it can be very large.
     pub stdout: Arc<Vec<u8>>,
     pub files: BTreeMap<String, Vec<u8>>,
+    /// In a dialogue, `stdout` cut at each line of the input: the opening, then each line's reply.
+    pub replies: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,9 +1,10 @@
 //! What a problem looks for in a run. The settings are read from `problem.toml` as they stand.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroIsize;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub struct Check {
@@ -19,6 +20,8 @@ pub enum CheckKind {
     Kattis,
     Grid(GridCheck),
     Number(NumberCheck),
+    Choice(ChoiceCheck),
+    Sequence(SequenceCheck),
     Message(MessageCheck),
     Contains(TextCheck),
     Lacks(TextCheck),
@@ -30,6 +33,19 @@ pub enum CheckKind {
     Checker,
     /// Decided by a build with sanitizers, in `diagnose`.
     Sanitizers,
+}
+
+impl CheckKind {
+    /// Whether the checks are learned from the answers.
+    pub fn is_learned(&self) -> bool {
+        matches!(self, Self::Output(Comparison { mode: Mode::Meaning, .. }))
+    }
+
+    /// Whether it finds its result in any wording.
+    pub fn reads_meaning(&self) -> bool {
+        use CheckKind::*;
+        matches!(self, Grid(_) | Number(_) | Choice(_) | Sequence(_) | Message(_))
+    }
 }
 
 /// Compares the whole output with the expected one.
@@ -57,6 +73,8 @@ pub enum Mode {
     Lines,
     /// Compares what stands between white space.
     Tokens,
+    /// Learns from the answers what matters, and finds that in any wording.
+    Meaning,
 }
 
 /// Finds a board in the output, whatever is drawn around and between its cells.
@@ -81,18 +99,61 @@ pub struct GridCheck {
     pub origin: usize,
 }
 
-/// Finds the number that belongs to a label.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+/// Finds one number, in any wording.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct NumberCheck {
     /// Names for the number, the surest first. Case, plurals and small misspellings do not matter.
     pub labels: Vec<String>,
     /// Words that name it only where no check's `labels` do, the surest first.
-    #[serde(default)]
     pub loose_labels: Vec<String>,
-    /// Words that show a number to be about something else, such as "board" in "board size".
-    #[serde(default)]
+    /// Words that show a number to be about something else, such as "rate" in "tax rate".
     pub unrelated: Vec<String>,
+    /// Words for what the input holds. A result under one of these has a wrong label.
+    pub given: Vec<String>,
+    /// In the answers it follows this text. By default it is found by its labels.
+    pub after: Option<String>,
+    /// In the answers this text follows it.
+    pub before: Option<String>,
+    /// Its place among the numbers of an answer: 1 is the first, and -1 the last.
+    pub position: Option<NonZeroIsize>,
+    /// An answer that leaves it out, and gives other numbers, means 0.
+    pub zero_if_absent: bool,
+    /// How far a decimal may be from the expected one. Whole numbers stay exact.
+    pub absolute_tolerance: Option<f64>,
+    /// The same, as a share of the expected number.
+    pub relative_tolerance: Option<f64>,
+}
+
+/// Finds which of a few phrases an output gives, such as a category, or yes or no.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ChoiceCheck {
+    /// The phrases, as the answers have them.
+    pub options: Vec<String>,
+    /// Other words for an option: `{ "not prime" = ["composite"] }`.
+    #[serde(default)]
+    pub also: BTreeMap<String, Vec<String>>,
+    /// Words for what the choice is about, where the options do not say: "prime" for yes and no.
+    #[serde(default)]
+    pub labels: Vec<String>,
+    /// An answer makes the choice several times, and each counts, in order.
+    #[serde(default)]
+    pub several: bool,
+}
+
+/// Wants the numbers of the answer in order, in any layout, with none missing and none added.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SequenceCheck {
+    /// In the answers it starts after this text.
+    pub after: Option<String>,
+    /// In the answers it ends before this text.
+    pub before: Option<String>,
+    /// Words are items too.
+    pub words: bool,
+    /// The answers have a line for each item, which comes last on it.
+    pub last_of_line: bool,
     /// How far a decimal may be from the expected one. Whole numbers stay exact.
     pub absolute_tolerance: Option<f64>,
     /// The same, as a share of the expected number.
@@ -100,8 +161,8 @@ pub struct NumberCheck {
 }
 
 /// Wants an error message in any wording, on either stream, and no result. It applies to the
-/// cases whose answer holds nothing for any grid or number check.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+/// cases whose answer holds no result.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct MessageCheck {
     /// Apply only where the answer also holds this text.
@@ -175,5 +236,18 @@ pub struct FileCheck {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ExitCheck {
-    pub status: i32,
+    pub status: ExitStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a status is a whole number, or \"not 0\"")]
+pub enum ExitStatus {
+    Exactly(i32),
+    Any(AnyStatus),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+pub enum AnyStatus {
+    #[serde(rename = "not 0")]
+    NotZero,
 }

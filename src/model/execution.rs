@@ -40,6 +40,8 @@ pub struct Typing {
     pub last_enter: bool,
     /// Standard output is a terminal too, so that C's library holds no line back.
     pub has_screen: bool,
+    /// No line is typed ahead, however many there are, so that each has a reply of its own.
+    pub awaits_every_line: bool,
 }
 
 /// What may have made a run fail, apart from the program.
@@ -74,6 +76,15 @@ impl Ending {
 }
 
 impl Execution {
+    /// Standard output, cut at each piece of typed input.
+    pub fn replies(&self) -> impl Iterator<Item = &[u8]> {
+        let ends = self.entered.iter().map(|it| it.after).chain([self.stdout.len()]);
+        ends.scan(0, |start, end| {
+            let end = end.clamp(*start, self.stdout.len());
+            Some(&self.stdout[std::mem::replace(start, end)..end])
+        })
+    }
+
     /// Whether standard output holds these words.
     pub fn prints(&self, words: &str) -> bool {
         memchr::memmem::find(&self.stdout, words.as_bytes()).is_some()

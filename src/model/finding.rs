@@ -23,12 +23,20 @@ pub struct Mistake {
     pub summary: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Difference>,
+    /// The piece of the output that is in doubt, between « and », in its surroundings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<String>,
 }
 
 impl Mistake {
     /// A mistake that is yet to be given its check's name.
     pub fn new(sort: &str, summary: impl Into<String>) -> Self {
-        Self { check: String::new(), sort: sort.into(), summary: summary.into(), evidence: None }
+        let (sort, summary) = (sort.into(), summary.into());
+        Self { check: String::new(), sort, summary, evidence: None, slot: None }
+    }
+
+    pub fn at(self, slot: String) -> Self {
+        Self { slot: Some(slot), ..self }
     }
 
     pub fn showing(self, evidence: Difference) -> Self {
@@ -80,6 +88,16 @@ pub struct Grids {
 }
 
 impl Finding {
+    /// Of several findings of one check, the gravest counts.
+    pub fn gravity(&self) -> u8 {
+        match self {
+            Self::NotApplicable => 0,
+            Self::Passed => 1,
+            Self::Unclear(_) => 2,
+            Self::Failed(_) => 3,
+        }
+    }
+
     pub fn is_no_mistake(&self) -> bool {
         matches!(self, Self::Passed | Self::NotApplicable)
     }

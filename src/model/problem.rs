@@ -20,6 +20,8 @@ pub struct Problem {
     pub generator: Option<PathBuf>,
     pub input_validator: Option<PathBuf>,
     pub checker: Option<Checker>,
+    /// Input is typed, and the reply to each line is judged apart.
+    pub is_dialogue: bool,
     pub build: BuildSettings,
     pub limits: Limits,
     /// Where set, the time limits follow from the speed of known solutions.

@@ -35,6 +35,7 @@ fn disclosed(failure: Failure, level: Disclosure) -> Failure {
         summary: sort.clone(),
         sort,
         evidence: None,
+        slot: None,
     };
     let mut shown = Failure { hints: failure.hints, ..Failure::default() };
     if level >= Disclosure::Input {

@@ -1,153 +1,152 @@
 //! The checks that read meaning. They work together: a board's axis numbers are not values, one
 //! number's label is not another's, and an error message must come with no result.
+//!
+//! An answer gives what is wanted of each reply. A program's replies, read together, give its
+//! style. One reply is then judged in the light of that.
 
+mod choice;
+mod dialogue;
+mod given;
 mod grid;
+pub mod learn;
 mod message;
 mod number;
+mod printout;
+mod reply;
 mod screen;
+mod sequence;
+mod style;
+mod vocabulary;
+mod wording;
+mod written;
 
-pub use message::UsualOutput;
 pub use screen::screen;
+pub use style::Style;
 
 use super::BadCheck;
-use crate::model::{Check, CheckKind, Execution, Finding, Input, Mistake};
-use grid::{Boards, Grids};
-use message::Results;
-use number::{Numbers, Statements};
+use crate::model::{Answer, Check, CheckKind, Execution, Finding, Input, Mistake};
+use choice::Choice;
+use grid::Grids;
+use number::Numbers;
+use reply::{Reply, Wants};
+use sequence::Sequence;
 
 /// Reading takes many times the output's size in memory, so a flood is left to a person.
 const MOST_BYTES_READ: usize = 1 << 20;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct MeaningReader {
     grids: Grids,
     numbers: Numbers,
+    choices: Vec<Choice>,
+    sequences: Vec<Sequence>,
     /// The index of each message check, and the text that its answers hold.
     messages: Vec<(usize, String)>,
+    is_dialogue: bool,
 }
 
 /// What the answer of one case means.
 #[derive(Debug, Default)]
 pub struct Meaning {
-    /// The indices of the checks that apply.
-    applying: Vec<usize>,
-    /// The cells of the board of each shape.
-    boards: Vec<Option<Vec<char>>>,
-    /// The value of each number check.
-    values: Vec<Option<String>>,
-    /// The numbers that the program is given, which it may echo.
-    given: Vec<String>,
-    wants_message: bool,
+    /// For the whole output, or in a dialogue for the opening and for each line of the input.
+    replies: Vec<Wants>,
     most_bytes: usize,
 }
 
-impl Meaning {
-    pub fn applies(&self, check: usize) -> bool {
-        self.applying.contains(&check)
-    }
+/// The findings of the checks that apply, each with its check's index.
+#[derive(Default)]
+pub struct Findings {
+    pub by_check: Vec<(usize, Finding)>,
+    /// All is plainly right, and no more of the program's outputs are needed to tell.
+    pub is_settled: bool,
 }
 
-/// All that was read from one output.
-struct Reading {
-    boards: Boards,
-    /// The output without its boards.
-    prose: String,
-    statements: Statements,
+impl Meaning {
+    /// The indices of the checks that apply. In a dialogue, one may come several times.
+    pub fn applying(&self) -> impl Iterator<Item = usize> {
+        self.replies.iter().flat_map(|wants| wants.applying.iter().copied())
+    }
+
+    pub fn wants_message(&self) -> bool {
+        self.replies.iter().any(|wants| wants.is_message)
+    }
+
+    /// The same for cases that want the same checks, options and zeros.
+    pub fn kind(&self) -> Vec<Vec<usize>> {
+        let mut kinds = Vec::from_iter(self.replies.iter().map(Wants::kind));
+        kinds.sort_unstable();
+        kinds.dedup();
+        kinds
+    }
 }
 
 impl MeaningReader {
-    pub fn new(checks: &[Check]) -> Result<Self, BadCheck> {
-        let (mut grids, mut numbers, mut messages) = Default::default();
+    pub fn new(checks: &[Check], is_dialogue: bool) -> Result<Self, BadCheck> {
+        let mut reader = Self { is_dialogue, ..Self::default() };
         for (index, check) in checks.iter().enumerate() {
-            match &check.kind {
-                CheckKind::Grid(grid) => Grids::add(&mut grids, index, grid),
-                CheckKind::Number(number) => Numbers::add(&mut numbers, index, number),
-                CheckKind::Message(message) => {
-                    Vec::push(&mut messages, (index, message.when.clone().unwrap_or_default()));
-                    Ok(())
-                }
-                _ => Ok(()),
-            }
-            .map_err(BadCheck::at(index))?;
+            reader.add(index, &check.kind).map_err(BadCheck::at(index))?;
         }
-        Ok(Self { grids, numbers, messages })
+        Ok(reader)
     }
 
-    pub fn expect(&self, input: &Input, answer: &[u8]) -> Result<Meaning, BadCheck> {
-        if self.grids.is_empty() && self.numbers.is_empty() && self.messages.is_empty() {
+    fn add(&mut self, index: usize, kind: &CheckKind) -> Result<(), String> {
+        match kind {
+            CheckKind::Grid(grid) => {
+                self.grids.add(index, grid)?;
+                self.numbers.add_given(grid::COORDINATES);
+            }
+            CheckKind::Number(number) => self.numbers.add(index, number)?,
+            CheckKind::Choice(choice) => self.choices.push(Choice::new(index, choice)?),
+            CheckKind::Sequence(items) => self.sequences.push(Sequence::new(index, items)?),
+            CheckKind::Message(message) => {
+                self.messages.push((index, message.when.clone().unwrap_or_default()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.grids.is_empty()
+            && self.numbers.is_empty()
+            && self.choices.is_empty()
+            && self.sequences.is_empty()
+            && self.messages.is_empty()
+    }
+
+    pub fn expect(&self, input: &Input, answer: &Answer) -> Result<Meaning, BadCheck> {
+        if self.is_empty() {
             return Ok(Meaning::default());
         }
-        let mut meaning = Meaning {
-            given: number::given(input),
-            most_bytes: MOST_BYTES_READ.max(answer.len().saturating_mul(4)),
-            ..Meaning::default()
-        };
-        let reading = self.read(&meaning, answer);
-        meaning.boards = self.grids.expect(&reading.boards, &mut meaning.applying)?;
-        meaning.values = self.numbers.expect(&reading.statements, &mut meaning.applying)?;
-        if meaning.applying.is_empty() {
-            let messages = self.messages.iter().filter(|(_, when)| reading.prose.contains(when));
-            meaning.applying.extend(messages.map(|(index, _)| index));
-            meaning.wants_message = !meaning.applying.is_empty();
-        }
-        Ok(meaning)
+        let replies = dialogue::of_answer(input, answer, self.is_dialogue).into_iter();
+        Ok(Meaning {
+            replies: replies.map(|(text, given)| self.wants(&text, given)).collect::<Result<_, _>>()?,
+            most_bytes: MOST_BYTES_READ.max(answer.stdout.len().saturating_mul(4)),
+        })
     }
 
-    /// The findings of the checks that apply, each with its check's index.
-    pub fn judge(
-        &self,
-        meaning: &Meaning,
-        run: &Execution,
-        usual_output: Option<&UsualOutput>,
-    ) -> Vec<(usize, Finding)> {
-        let for_all = |finding: Finding| {
-            meaning.applying.iter().map(|&index| (index, finding.clone())).collect()
-        };
-        if meaning.applying.is_empty() {
-            return Vec::new();
+    pub fn judge(&self, meaning: &Meaning, run: &Execution, style: &Style) -> Findings {
+        if meaning.applying().next().is_none() {
+            return Findings { is_settled: true, ..Findings::default() };
         }
         if run.stdout.len() > meaning.most_bytes {
             let summary = "your output is too long to find the result in";
-            return for_all(Finding::Unclear(Mistake::new("too much output", summary)));
+            let unclear = Finding::Unclear(Mistake::new("too much output", summary));
+            let by_check = meaning.applying().map(|index| (index, unclear.clone())).collect();
+            return Findings { by_check, is_settled: true };
         }
-        let reading = self.read(meaning, &run.stdout);
-        if meaning.wants_message {
-            let (results, stderr) = (self.results_in(&reading), screen(&run.stderr));
-            let is_subject = |word: &str| self.numbers.is_subject(word);
-            return for_all(message::judge(
-                &reading.prose,
-                &stderr,
-                &results,
-                usual_output,
-                &is_subject,
-            ));
+        let replies = self.replies(meaning, run);
+        match self.is_dialogue {
+            true => self.judge_dialogue(&meaning.replies, &replies, style),
+            false => self.judge_reply(&meaning.replies[0], &replies[0], style),
         }
-        let mut findings = self.grids.judge(&meaning.boards, &reading.boards);
-        findings.extend(self.numbers.judge(&meaning.values, &reading.statements));
-        findings
     }
 
-    pub fn usual_output(&self, meaning: &Meaning, run: &Execution) -> Option<UsualOutput> {
-        if meaning.wants_message || run.stdout.len() > meaning.most_bytes {
-            return None;
+    /// One for each of the answer's.
+    fn replies(&self, meaning: &Meaning, run: &Execution) -> Vec<Reply> {
+        match self.is_dialogue {
+            true => dialogue::of_run(&meaning.replies, run),
+            false => vec![Reply::whole(run)],
         }
-        let reading = self.read(meaning, &run.stdout);
-        self.results_in(&reading)
-            .first()
-            .map(|_| UsualOutput::new(&reading.prose, &screen(&run.stderr)))
-    }
-
-    fn read(&self, meaning: &Meaning, output: &[u8]) -> Reading {
-        let screen = screen(output);
-        let lines: Vec<_> = screen.lines().collect();
-        let boards = self.grids.find(&lines, &meaning.boards);
-        let prose = boards.text_around(&lines);
-        let statements = self.numbers.read(&prose, &meaning.given);
-        Reading { boards, prose, statements }
-    }
-
-    fn results_in<'a>(&self, reading: &'a Reading) -> Results<'a> {
-        let has_marks = self.grids.any_marked(&reading.boards);
-        Results::new(has_marks, reading.statements.results(&reading.prose))
     }
 }

@@ -34,6 +34,8 @@ fn parse_checks(problem: &str) -> Vec<Check> {
                 "output" => CheckKind::Output(value.try_into().unwrap()),
                 "grid" => CheckKind::Grid(value.try_into().unwrap()),
                 "number" => CheckKind::Number(value.try_into().unwrap()),
+                "choice" => CheckKind::Choice(value.try_into().unwrap()),
+                "sequence" => CheckKind::Sequence(value.try_into().unwrap()),
                 "message" => CheckKind::Message(value.try_into().unwrap()),
                 "contains" => CheckKind::Contains(value.try_into().unwrap()),
                 "lacks" => CheckKind::Lacks(value.try_into().unwrap()),
@@ -49,13 +51,24 @@ fn parse_checks(problem: &str) -> Vec<Check> {
     problem["check"].as_array().unwrap().iter().map(check).collect()
 }
 
+fn compiled(checks: &[Check]) -> Result<Comparer, BadCheck> {
+    Comparer::new(checks, false, &[])
+}
+
+impl Comparer {
+    /// The style that one run shows.
+    fn usual_output(&self, expected: &Expected, run: &Execution) -> Option<Style> {
+        Some(self.style(&[(expected, run)]))
+    }
+}
+
 /// One check, written as in `problem.toml`.
 fn comparer(check: &str) -> Result<Comparer, BadCheck> {
-    Comparer::new(&parse_checks(&format!("[[check]]\n{check}")))
+    compiled(&parse_checks(&format!("[[check]]\n{check}")))
 }
 
 static GO: LazyLock<Comparer> = LazyLock::new(|| {
-    Comparer::new(&parse_checks(include_str!("../../../cases/go/problem.toml"))).unwrap()
+    compiled(&parse_checks(include_str!("../../../cases/go/problem.toml"))).unwrap()
 });
 
 fn run(stdout: impl AsRef<[u8]>) -> Execution {

@@ -55,7 +55,7 @@ static EVERY_KIND: LazyLock<Comparer> = LazyLock::new(|| {
     ];
     let mut checks = parse_checks(&kinds.map(|kind| format!("[[check]]\n{kind}\n")).concat());
     checks.push(Check { name: "Kattis".into(), kind: CheckKind::Kattis });
-    Comparer::new(&checks).unwrap()
+    compiled(&checks).unwrap()
 });
 
 fn is_safe(findings: &[Finding]) -> bool {

@@ -23,7 +23,7 @@ pub fn difference(mode: Mode, texts: Texts, at: Pair<usize>) -> Mistake {
         Mode::Lines => {
             texts.zip(starts).map(|(text, start)| trim_end(split_line(&text[start..]).0))
         }
-        Mode::Tokens => rest.map(|text| split_token(text).0),
+        Mode::Tokens | Mode::Meaning => rest.map(|text| split_token(text).0),
     };
     let same = pieces.expected.len() - skip_common(pieces).expected.len();
     let same = character_start(pieces.expected, same).min(character_start(pieces.actual, same));

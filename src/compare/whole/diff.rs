@@ -92,7 +92,7 @@ fn same(mode: Mode, expected: &Line, actual: &Line, alike: Alike) -> bool {
         // Every line meets every other, which would take too long for long ones.
         _ if expected.text.len().max(actual.text.len()) > 10 * BYTES_A_LINE => false,
         Mode::Lines => alike(expected.text, actual.text),
-        Mode::Tokens => {
+        Mode::Tokens | Mode::Meaning => {
             let mut got = tokens(actual.text);
             tokens(expected.text).all(|wanted| got.next().is_some_and(|got| alike(wanted, got)))
                 && got.next().is_none()

@@ -45,7 +45,7 @@ pub fn validate(comparison: &Comparison) -> Result<(), String> {
     Ok(())
 }
 
-fn tolerance(comparison: &Comparison) -> Tolerance {
+pub fn tolerance(comparison: &Comparison) -> Tolerance {
     Tolerance {
         absolute: comparison.absolute_tolerance.or(comparison.tolerance),
         relative: comparison.relative_tolerance.or(comparison.tolerance),
@@ -72,7 +72,7 @@ pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Optio
     let rest = match mode {
         Mode::Exact => Some(skip_common(texts)),
         Mode::Lines => first_different_line(texts, &alike),
-        Mode::Tokens => first_different_token(texts, &alike),
+        Mode::Tokens | Mode::Meaning => first_different_token(texts, &alike),
     };
     rest.map(|rest| explain(mode, texts, rest, &alike))
 }

@@ -28,7 +28,7 @@ const READS_BEFORE_NAPS: u64 = 64;
 
 pub fn run(link: &mut Helper, request: &Request) -> Result<Execution> {
     let (input, has_enter) = (request.input(), request.typing.is_some_and(|it| it.last_enter));
-    let mut typist = request.typing.and_then(|it| Typist::new(&input, it.last_enter, link.id()));
+    let mut typist = request.typing.and_then(|it| Typist::new(&input, it, link.id()));
     let stdin = match &typist {
         Some(typist) => typist.stdin.try_clone()?,
         // Only a terminal shows whether the Enter went to a pause, so a file gets none.

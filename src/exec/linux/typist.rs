@@ -12,7 +12,7 @@ use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex};
 
 use super::sys;
 use super::tree::{self, Wait};
-use crate::model::{Entered, Execution};
+use crate::model::{Entered, Execution, Typing};
 
 /// Ctrl-D. It hands over what was typed of a line, and at the start of one it ends the input.
 const END: u8 = 4;
@@ -48,6 +48,7 @@ pub struct Typist<'a> {
     rest: &'a [u8],
     /// The last line of the input is the Enter for a pause.
     has_last_enter: bool,
+    most_awaited: usize,
     /// Typed, and not yet taken by the terminal.
     unsent: VecDeque<u8>,
     entered: Vec<Entered>,
@@ -59,7 +60,7 @@ pub struct Typist<'a> {
 
 impl<'a> Typist<'a> {
     /// `None` where there is no terminal to be had, or the input cannot be typed.
-    pub fn new(input: &'a [u8], has_last_enter: bool, keeper: i32) -> Option<Self> {
+    pub fn new(input: &'a [u8], typing: Typing, keeper: i32) -> Option<Self> {
         let (keyboard, stdin) = terminal().ok().filter(|_| !input.contains(&END))?;
         rustix::io::ioctl_fionbio(&keyboard, true).ok()?;
         Some(Self {
@@ -67,7 +68,8 @@ impl<'a> Typist<'a> {
             stdin,
             keeper,
             rest: input,
-            has_last_enter,
+            has_last_enter: typing.last_enter,
+            most_awaited: if typing.awaits_every_line { usize::MAX } else { MOST_AWAITED },
             unsent: VecDeque::new(),
             entered: Vec::new(),
             is_unread: false,
@@ -108,7 +110,7 @@ impl<'a> Typist<'a> {
         self.is_ended = self.rest.is_empty();
         let before_pause = self.rest.len().saturating_sub(self.has_last_enter.into());
         let length = match memchr::memchr(b'\n', self.rest) {
-            _ if self.entered.len() >= MOST_AWAITED && before_pause > 0 => before_pause,
+            _ if self.entered.len() >= self.most_awaited && before_pause > 0 => before_pause,
             found => found.map_or(self.rest.len(), |end| end + 1),
         };
         let (text, rest) = self.rest.split_at(length);

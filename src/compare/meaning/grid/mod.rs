@@ -10,6 +10,10 @@ use crate::compare::BadCheck;
 use crate::model::{self, Difference, Finding, GridCheck, Mistake};
 use crate::text::{count, printable};
 
+/// What a program with a board calls the input that picks a cell.
+pub const COORDINATES: &str = "row column col r c x y coordinate";
+/// What it may say of its board without telling anything.
+pub const BOARD_TALK: &str = "board grid marked position point location game playing";
 const LARGEST_SIDE: usize = 1000;
 
 /// The grid checks of a problem. Those of one shape share one search.
@@ -84,6 +88,10 @@ impl Grids {
         });
         self.shapes.extend(known.is_none().then_some(shape));
         Ok(())
+    }
+
+    pub fn has_check(&self, index: usize) -> bool {
+        self.aspects.iter().any(|aspect| aspect.check == index)
     }
 
     pub fn is_empty(&self) -> bool {

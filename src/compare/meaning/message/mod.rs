@@ -4,12 +4,17 @@ mod sentence;
 
 use std::collections::BTreeSet;
 
-use super::number::Figure;
+use super::printout::Printout;
+use super::reply::Reply;
+use super::vocabulary::{ALARMS, ASKING};
 use crate::compare::quoted;
 use crate::model::{Finding, Mistake};
-use sentence::{ALARMS, ASKING, COMPLAINTS, Sentence, Tone, sentences};
-
 use crate::text::is_among;
+pub use sentence::Topic;
+use sentence::{COMPLAINTS, Sentence, Tone, sentences};
+
+/// The problem's words, and the program's.
+type Known<'a> = (&'a Topic<'a>, Option<&'a UsualOutput>);
 
 /// No more numbers than this are looked at.
 const MOST_FIGURES: usize = 8;
@@ -19,8 +24,8 @@ const MOST_FIGURES: usize = 8;
 pub struct UsualOutput(BTreeSet<Vec<String>>);
 
 impl UsualOutput {
-    pub fn new(stdout: &str, stderr: &str) -> Self {
-        Self(sentences(stdout).chain(sentences(stderr)).map(|sentence| sentence.words).collect())
+    pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        Self(texts.flat_map(sentences).map(|sentence| sentence.words).collect())
     }
 
     /// What is new in a sentence. A message can run on from a prompt that nothing ends.
@@ -64,15 +69,35 @@ pub struct Results<'a> {
     figures: Vec<Figure<'a>>,
 }
 
+/// A number or a choice that is given as a result.
+struct Figure<'a> {
+    line: &'a str,
+    /// The line up to its end.
+    start: &'a str,
+    is_zero: bool,
+}
+
+impl Figure<'_> {
+    /// "That is empty, so the size is 0", "-1 is not allowed", "Too much. You have only 20"
+    fn is_in_error(&self, (topic, usual_output): Known) -> bool {
+        let said = Vec::from_iter(sentences(self.start));
+        let is_new = |it: &Sentence| usual_output.is_some_and(|usual| !usual.0.contains(&it.words));
+        let follows_error = matches!(&said[..], [.., error, own]
+            if is_new(error) && is_new(own) && error.text.ends_with(['.', '!'])
+                && matches!(error.tone(topic), Some(Tone::Error)));
+        follows_error
+            || (self.is_zero && said.iter().any(|sentence| sentence.complains(topic)))
+            || sentences(&self.line[self.start.len()..]).next().is_some_and(|it| it.denies())
+    }
+}
+
 impl<'a> Results<'a> {
-    pub fn new(has_marks: bool, figures: impl Iterator<Item = Figure<'a>>) -> Self {
-        // "That is empty, so the size is 0", "-1 is not a piece"
-        let is_in_error = |figure: &Figure| {
-            (figure.is_zero && sentences(figure.start).any(|sentence| sentence.complains()))
-                || sentences(figure.rest).next().is_some_and(|sentence| sentence.denies())
-        };
-        let figures = figures.take(MOST_FIGURES).filter(|figure| !is_in_error(figure)).collect();
-        Self { has_marks, figures }
+    pub fn new(has_marks: bool, printout: &'a Printout, pieces: &[usize], known: Known) -> Self {
+        let figures = pieces.iter().take(MOST_FIGURES).map(|&at| {
+            let (line, end) = printout.line_of(at);
+            Figure { line, start: &line[..end], is_zero: printout.pieces[at].value == Some(0.0) }
+        });
+        Self { has_marks, figures: figures.filter(|it| !it.is_in_error(known)).collect() }
     }
 
     pub fn first(&self) -> Option<String> {
@@ -89,24 +114,32 @@ impl<'a> Results<'a> {
         Some(quoted(figure.line.trim()))
     }
 
-    /// "0 stones and no liberties" is a result in words, whatever its "no".
+    /// "0 dimes and no pennies" is a result in words, whatever its "no".
     fn includes(&self, sentence: &Sentence) -> bool {
         self.figures.iter().any(|figure| figure.line == sentence.line)
             && !sentence.has(ALARMS)
-            && !sentence.has("empty blank vacant unoccupied nothing")
+            && !sentence.has("empty blank nothing")
     }
 }
 
-/// `is_subject` knows the words for what the problem counts.
-pub fn judge(
-    stdout: &str,
-    stderr: &str,
-    results: &Results,
-    usual_output: Option<&UsualOutput>,
-    is_subject: &dyn Fn(&str) -> bool,
-) -> Finding {
+/// Whether the reference objects to something in this text.
+pub fn complains(answer: &str) -> bool {
+    complaint(answer).is_some()
+}
+
+/// The first word with which it does so, as that is written.
+pub fn complaint(answer: &str) -> Option<&str> {
+    let is_complaint = |word: &&str| word.len() > 1 && is_among(COMPLAINTS, &word.to_lowercase());
+    let said = sentences(answer).filter(|it| !(it.has(ASKING) && it.text.ends_with([':', '?'])) || it.has(ALARMS));
+    let said = said.filter(|it| !it.text.ends_with('?'));
+    said.flat_map(|it| it.text.split(|c: char| !c.is_alphabetic())).find(is_complaint)
+}
+
+/// `stdout` is that of the reply, without its boards.
+pub fn judge(stdout: &str, reply: &Reply, results: &Results, known: Known) -> Finding {
+    let ((topic, usual_output), stderr) = (known, &reply.stderr);
     let mut printed: Vec<_> = sentences(stdout).collect();
-    let prompt = printed.iter().position(Sentence::is_prompt);
+    let prompt = printed.iter().position(|sentence| sentence.is_prompt(topic));
     let prompt = prompt.or_else(|| printed.iter().position(Sentence::awaits_typing));
     if let (Some(prompt), None) = (prompt, usual_output) {
         // Nothing before the first prompt can be about the input.
@@ -120,14 +153,16 @@ pub fn judge(
     let messages: Vec<_> = (news.filter(|sentence| !results.includes(sentence)))
         .filter_map(|sentence| {
             // A prompt that no other case gets may be asking for a better input.
-            let asks_again = usual_output.is_some() && sentence.is_prompt() && sentence.has(ASKING);
-            let tone = sentence.tone(is_subject).or(asks_again.then_some(Tone::Doubtful))?;
+            let asks_again = usual_output.is_some() && sentence.is_prompt(topic) && sentence.has(ASKING);
+            let retorts = usual_output.is_some() && sentence.is_retort() && !asks_again;
+            let tone = sentence.tone(topic).or(asks_again.then_some(Tone::Doubtful)).or(retorts.then_some(Tone::Error))?;
             Some((tone, sentence))
         })
         .collect();
     let is_reply = usual_output.is_some()
         || prompt.is_some()
-        || sentences(stderr).any(|sentence| sentence.tone(is_subject).is_some());
+        || reply.has_failed
+        || sentences(stderr).any(|sentence| sentence.tone(topic).is_some());
     let is_sure = |(tone, message): &(Tone, Sentence)| match tone {
         Tone::Error => is_reply || message.has(COMPLAINTS),
         Tone::Echo => {

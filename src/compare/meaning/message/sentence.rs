@@ -3,27 +3,27 @@
 use crate::text::is_among;
 
 use crate::compare::meaning::grid::BOARD;
+use crate::compare::meaning::vocabulary::{ALARMS, ASKING};
 
 /// Words that make a sentence a complaint.
 pub const COMPLAINTS: &str = "error err invalid illegal no not nothing none nobody nope t cannot cant \
-    isnt doesnt didnt empty blank vacant unoccupied missing sorry oops whoops wrong bad fail failed \
-    unable must again another different instead";
-/// Complaints that no result is worded with.
-pub const ALARMS: &str = "error err invalid illegal sorry oops whoops wrong bad cannot unable";
-pub const ASKING: &str = "enter input type choose pick select give provide which what where";
-const COORDINATES: &str = "row rows column columns col cols coordinate coordinates x y r c";
+    isnt doesnt didnt empty blank missing sorry oops whoops wrong bad fail failed \
+    unable must again another different instead insufficient undefined unknown";
 /// A sentence made only of these says nothing about the input.
 const SMALL_TALK: &str = "a an the this is are was of for to and at in on by with my your you me \
-    it here now we i am have has thanks thank bye goodbye good nice great day see later playing \
-    using done end ended finished complete completed exit exiting program game board grid result \
-    results output final original updated current new marked loaded loading read reading file txt \
-    successfully debug checking searching looking finding processing analyzing calculating chose \
-    entered selected picked position point location please wait ok okay todo stub placeholder test";
+    it here now we i am have has thanks thank bye goodbye good nice great day see later using done \
+    end ended finished complete completed exit exiting program result results output final original \
+    updated current new loaded loading read reading file txt successfully debug checking searching \
+    looking finding processing analyzing calculating chose entered selected picked please wait ok \
+    okay todo stub placeholder test";
 const OPENINGS: &str = "welcome hello hi press hit legend key note debug";
 const PROGRESS: &str = "calculating computing counting checking searching looking finding \
     processing analyzing analysing marking scanning loading reading running starting working \
     solving printing testing";
 const SUCCESS: &str = "valid legal found accepted correct success successful calculated counted";
+/// With one of these and no complaint, all may be well.
+const PRAISE: &str = "success successful successfully congratulations fine well ok okay good great \
+    perfect done worked works";
 /// What can be valid or found in any problem.
 const THINGS: &str = "move input choice selection entry value answer that all its s";
 /// What follows one of these on its line is the author's note.
@@ -44,6 +44,15 @@ pub enum Tone {
     /// "You picked -" is an error unless the program always says what was picked.
     Echo,
     Doubtful,
+}
+
+/// The words of one problem.
+pub struct Topic<'a> {
+    /// It names a part of the input.
+    pub is_given: &'a dyn Fn(&str) -> bool,
+    pub is_small_talk: &'a dyn Fn(&str) -> bool,
+    /// It names a result.
+    pub is_subject: &'a dyn Fn(&str) -> bool,
 }
 
 pub struct Sentence<'a> {
@@ -101,15 +110,21 @@ impl Sentence<'_> {
         self.text.ends_with([':', '?', '>', '：', '？'])
     }
 
-    pub fn is_prompt(&self) -> bool {
+    pub fn is_prompt(&self, topic: &Topic) -> bool {
+        let names_input = || self.words.iter().any(|word| (topic.is_given)(word));
         let Some(asks) = self.words.iter().position(|word| is_among(ASKING, word)) else {
-            return self.has(COORDINATES) && self.awaits_typing();
+            return names_input() && self.awaits_typing();
         };
         let objects =
             self.words[..asks].iter().any(|w| is_among(COMPLAINTS, w) || is_among(OPENINGS, w));
         !objects
             && !self.has("again another different")
-            && (self.is_open_ended() || self.has(COORDINATES))
+            && (self.is_open_ended() || names_input())
+    }
+
+    /// "Huh?", on a line that no typing goes on with.
+    pub fn is_retort(&self) -> bool {
+        self.text.ends_with('?') && self.rest.is_empty() && self.words.len() <= 2
     }
 
     /// How a prompt in any language looks.
@@ -133,8 +148,15 @@ impl Sentence<'_> {
         words.next_back().is_some_and(is_symbol) && !words.any(is_symbol)
     }
 
-    pub fn complains(&self) -> bool {
-        !self.is_prompt() && self.has(COMPLAINTS) && self.tone(&|_| false).is_some()
+    pub fn complains(&self, topic: &Topic) -> bool {
+        !self.is_prompt(topic) && self.has(COMPLAINTS) && self.tone(topic).is_some()
+    }
+
+    /// "No errors", "nothing went wrong"
+    fn denies_trouble(&self) -> bool {
+        let is_trouble = |word: &String| is_among("error errors problem problems wrong", word);
+        let mut denied = self.words.iter().skip_while(|word| !is_among("no nothing without", word));
+        denied.any(is_trouble)
     }
 
     /// "is not a piece"
@@ -144,16 +166,16 @@ impl Sentence<'_> {
     }
 
     /// `None` for what is plainly no message.
-    pub fn tone(&self, is_subject: &dyn Fn(&str) -> bool) -> Option<Tone> {
-        if self.is_prompt() {
+    pub fn tone(&self, topic: &Topic) -> Option<Tone> {
+        if self.is_prompt(topic) {
             // With nothing to end the prompt, the message runs on from it.
-            let mut tail = self.words.iter().rev().take_while(|word| !is_among(COORDINATES, word));
+            let mut tail = self.words.iter().rev().take_while(|word| !(topic.is_given)(word));
             let is_plain = !self.is_open_ended() && !self.text.contains(['(', '-']);
             return (is_plain && tail.any(|word| is_among(COMPLAINTS, word)))
                 .then_some(Tone::Error);
         }
         let first = &self.words[0];
-        let is_small_talk = |word: &str| is_among(SMALL_TALK, word) || is_among(COORDINATES, word);
+        let is_small_talk = |word: &str| is_among(SMALL_TALK, word) || (topic.is_given)(word) || (topic.is_small_talk)(word);
         if is_among(OPENINGS, first) {
             return None;
         }
@@ -167,11 +189,11 @@ impl Sentence<'_> {
         let is_progress = is_among(PROGRESS, first);
         if self.has(COMPLAINTS) {
             // "Checking whether it is empty..."
-            return Some(if is_progress && trails_off { Tone::Doubtful } else { Tone::Error });
+            return Some(if (is_progress && trails_off) || self.denies_trouble() { Tone::Doubtful } else { Tone::Error });
         }
         let is_bland = |word: &String| {
             let is_listed = [PROGRESS, SUCCESS, THINGS].iter().any(|list| is_among(list, word));
-            is_listed || is_small_talk(word) || is_subject(word)
+            is_listed || is_small_talk(word) || (topic.is_subject)(word)
         };
         let is_good_news = self.has(PROGRESS) || self.has(SUCCESS);
         if self.is_open_ended() || (is_progress && trails_off) {
@@ -181,7 +203,7 @@ impl Sentence<'_> {
             let is_doubtful = !is_good_news || self.has("please") || self.ends_with_symbol();
             is_doubtful.then_some(Tone::Doubtful)
         } else if is_progress
-            || self.has("success successful successfully congratulations")
+            || self.has(PRAISE)
             || (trails_off && ["ing", "ando", "endo"].iter().any(|end| first.ends_with(end)))
         {
             Some(Tone::Doubtful)

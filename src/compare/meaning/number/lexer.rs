@@ -1,19 +1,22 @@
 //! Turns text into tokens.
 
-use super::sign::{self, DASHES};
+use super::sign;
 use super::token::{Form, Numeral, Sign, Token};
-use super::words::{Lexicon, Sense, sense};
-use super::written::{range_length, written_number};
+use super::words::{Lexicon, Sense};
+use crate::compare::meaning::written::{
+    DASHES, range_length, starts_digits, starts_number, word_length, written_number,
+};
 use crate::compare::meaning::grid::BOARD;
 
 pub fn tokenize(lexicon: &Lexicon, text: &str) -> (Vec<Token>, Vec<Numeral>) {
     let mut lexer = Lexer::new(lexicon);
-    for (number, line) in text.lines().enumerate() {
+    for line in text.split('\n') {
+        lexer.line_end += line.len();
         if line.contains(|c: char| c.is_alphanumeric() || c == BOARD) {
-            lexer.line = number;
             lexer.read_line(without_bullet(line));
             lexer.push(Token::LineEnd);
         }
+        lexer.line_end += 1;
     }
     let Lexer { tokens, stems, numerals, .. } = lexer;
     let mut joined = Vec::with_capacity(tokens.len());
@@ -39,7 +42,8 @@ struct Lexer<'a> {
     /// For each token, the word of a label that it may be.
     stems: Vec<Option<usize>>,
     numerals: Vec<Numeral>,
-    line: usize,
+    /// The place in the text at which the line ends.
+    line_end: usize,
     /// The last word, in lower case.
     word: String,
     is_negated: bool,
@@ -55,7 +59,7 @@ impl<'a> Lexer<'a> {
             tokens,
             stems,
             numerals,
-            line: 0,
+            line_end: 0,
             word,
             is_negated: false,
             is_asking: false,
@@ -88,7 +92,7 @@ impl<'a> Lexer<'a> {
             true => Some(after).filter(|after| after.len() < text.len())?,
             false => self.without_currency(after.strip_prefix(' ').unwrap_or(after)),
         };
-        if !sign::starts_digits(digits) {
+        if !starts_digits(digits) {
             return None;
         }
         let sign = match dashes {
@@ -120,7 +124,7 @@ impl<'a> Lexer<'a> {
         self.word.clear();
         self.word.extend(text[..length].chars().flat_map(char::to_lowercase));
         self.is_negated |= matches!(self.word.as_str(), "not" | "t" | "doesnt" | "without");
-        let sense = sense(&self.word);
+        let sense = self.lexicon.sense(&self.word);
         let token = match sense {
             Some(Sense::Filler) => return length,
             Some(Sense::Role(Token::Ask)) if follows_press => Token::Word,
@@ -142,7 +146,7 @@ impl<'a> Lexer<'a> {
         let stem = self.lexicon.stem(&self.word, sense.is_none());
         // Nothing ends the prompt in "Enter row and column Size: 6".
         let is_new = text.starts_with(char::is_uppercase)
-            || matches!(self.tokens[..], [.., Token::Index] | [.., Token::Index, Token::Open]);
+            || matches!(self.tokens[..], [.., Token::Given] | [.., Token::Given, Token::Open]);
         if self.is_asking && stem.is_some() && is_new && self.stems.last() == Some(&None) {
             self.push(Token::Colon);
         }
@@ -160,7 +164,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn read_number(&mut self, before: &str, text: &str, sign: Sign) -> usize {
-        let (mut value, length) = written_number(text);
+        let (mut value, length) = written_number(before, text);
         let after = &text[length..];
         if matches!(sign, Sign::Minus | Sign::LikelyMinus) {
             value.insert(0, '-');
@@ -180,7 +184,7 @@ impl<'a> Lexer<'a> {
         let is_share = unit.starts_with('%') || unit.starts_with("percent");
         let form = if is_share { Form::Percentage } else { Form::Digits };
         self.push(Token::Number(self.numerals.len()));
-        self.numerals.push(Numeral { value, form, line: self.line, rest: after.len(), sign });
+        self.numerals.push(Numeral { value, form, end: Some(self.line_end - after.len()), sign });
         length
     }
 
@@ -209,7 +213,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn numeral(&mut self, value: String, form: Form) -> Token {
-        self.numerals.push(Numeral { value, form, line: self.line, rest: 0, sign: Sign::Plus });
+        self.numerals.push(Numeral { value, form, end: None, sign: Sign::Plus });
         Token::Number(self.numerals.len() - 1)
     }
 
@@ -218,21 +222,4 @@ impl<'a> Lexer<'a> {
         self.tokens.push(token);
         self.stems.push(None);
     }
-}
-
-/// A capital after a small letter starts a new word, as in `groupSize`.
-fn word_length(text: &str) -> usize {
-    let mut follows_small = false;
-    let end = text.find(|c: char| {
-        let ends = !c.is_alphabetic() || (follows_small && c.is_uppercase());
-        follows_small = c.is_lowercase();
-        ends
-    });
-    end.unwrap_or(text.len())
-}
-
-/// A dot after a word, a number or another dot is no decimal point.
-fn starts_number(before: &str, text: &str) -> bool {
-    let ends_something = |c: char| c.is_alphanumeric() || ".)]}".contains(c);
-    sign::starts_digits(text) && !(text.starts_with('.') && before.ends_with(ends_something))
 }

@@ -1,26 +1,35 @@
-//! The labelled-number check: which value an output gives for each label, and whether it is right.
+//! The number check: which value an output gives for each quantity, and whether it is right.
 
+mod agreement;
 mod bind;
+mod by_label;
 mod lexer;
+mod names;
+mod objections;
 mod phrase;
 mod sign;
+mod slots;
+mod statements;
 mod token;
+mod verdict;
 mod words;
-mod written;
 
-use bind::Statement;
-use token::{Label, Numeral, Sign, Token};
+pub use agreement::{Agreement, of_piece as agreement};
+pub use names::Beside;
+use names::Names;
+pub use words::may_label;
+pub use slots::{Sample, Track};
+use statements::Statements;
+use token::{Label, Token};
+use verdict::Scene;
 use words::Lexicon;
 
-use super::screen;
+use super::given::Given;
+use super::printout::{Piece, Printout, Role};
+use super::wording::surroundings;
 use crate::compare::BadCheck;
-use crate::compare::tolerance::{Tolerance, value};
-use crate::model::{Finding, Input, Mistake, NumberCheck};
-
-/// More different values than this for one label are guesses.
-const MOST_READINGS: usize = 2;
-/// More numbers than this are not echoed back in one breath.
-const MOST_GIVEN: usize = 8;
+use crate::compare::tolerance::Tolerance;
+use crate::model::{Finding, NumberCheck};
 
 /// The number checks of a problem.
 #[derive(Debug, Default)]
@@ -32,39 +41,76 @@ pub struct Numbers {
 #[derive(Debug)]
 struct Quantity {
     index: usize,
-    label: String,
+    label: Option<String>,
+    names: Names,
     tolerance: Tolerance,
+    settings: NumberCheck,
 }
 
-/// What one output says about the numbers.
-#[derive(Default)]
-pub struct Statements {
-    numerals: Vec<Numeral>,
-    statements: Vec<Statement>,
-    unlabelled: Vec<usize>,
+/// One check's number in an answer.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    pub value: String,
+    /// Its piece of the answer.
+    pub place: usize,
+    unit: Option<String>,
+    is_share: bool,
 }
 
-/// A number that is given as a result.
-pub struct Figure<'a> {
-    pub line: &'a str,
-    /// The line up to the number's end.
-    pub start: &'a str,
-    pub rest: &'a str,
-    pub is_zero: bool,
+impl Wanted {
+    fn new(value: String, answer: &Printout, at: Option<usize>) -> Self {
+        let Some(at) = at else { return Self { value, ..Self::default() } };
+        let unit = Beside::of(answer, at).unit().map(str::to_owned);
+        Self { value, place: at, unit, is_share: answer.gap_before(at + 1).contains('%') }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.value.parse() == Ok(0.0)
+    }
 }
 
-/// The numbers of a short input, in order.
-pub fn given(input: &Input) -> Vec<String> {
-    let text = screen(&input.stdin[..input.stdin.len().min(256)]);
-    let words = input.args.iter().map(String::as_str).chain(text.split_whitespace());
-    let numbers: Vec<_> = words.filter(|word| value(word.as_bytes()).is_some()).collect();
-    numbers.iter().filter(|_| numbers.len() <= MOST_GIVEN).map(|&number| number.into()).collect()
+impl Quantity {
+    fn agreement(&self, wanted: &Wanted, piece: &Piece) -> Agreement {
+        agreement(self.tolerance, &wanted.value, piece)
+    }
+
+    fn is_found_by_label(&self) -> bool {
+        self.label.is_some() && ways_to_place(&self.settings) == 0
+    }
+}
+
+fn ways_to_place(NumberCheck { after, before, position, .. }: &NumberCheck) -> usize {
+    [after.is_some(), before.is_some(), position.is_some()].into_iter().filter(|it| *it).count()
+}
+
+/// The piece of an answer that a check points at, other than by its labels.
+pub fn placed(settings: &NumberCheck, answer: &Printout) -> Option<usize> {
+    let mut numbers = answer.numbers();
+    let is_number = |at: &usize| answer.pieces.get(*at).is_some_and(Piece::is_number);
+    let first_from = |start: usize| answer.pieces.partition_point(|it| it.span.start < start);
+    match (&settings.after, &settings.before, settings.position.map(isize::from)) {
+        (Some(text), ..) => (answer.text.match_indices(text))
+            .map(|(start, _)| first_from(start + text.len()))
+            .find(is_number),
+        (_, Some(text), _) => (answer.text.match_indices(text))
+            .filter_map(|(start, _)| first_from(start).checked_sub(1))
+            .find(is_number),
+        (.., Some(position @ 1..)) => numbers.nth(position.unsigned_abs() - 1),
+        (.., position) => numbers.nth_back(position.unwrap_or(-1).unsigned_abs() - 1),
+    }
 }
 
 impl Numbers {
     pub fn add(&mut self, index: usize, settings: &NumberCheck) -> Result<(), String> {
-        let label = settings.labels.first().ok_or("`labels` must name the number")?.clone();
-        for (place, phrase) in settings.labels.iter().chain(&settings.loose_labels).enumerate() {
+        let is_placed = match ways_to_place(settings) {
+            0 if settings.labels.is_empty() => {
+                return Err("`labels` must name the number, or `position` give its place".to_owned());
+            }
+            ways @ 0..=1 => ways == 1,
+            _ => return Err("give only one of `after`, `before` and `position`".to_owned()),
+        };
+        let phrases = settings.labels.iter().chain(&settings.loose_labels).enumerate();
+        for (place, phrase) in phrases.filter(|(_, it)| !is_placed || it.parse::<f64>().is_err()) {
             let (check, is_loose) = (self.checks.len(), place >= settings.labels.len());
             self.lexicon
                 .add(phrase, Token::Label(Label { check, place, is_loose, is_vague: false }))?;
@@ -72,14 +118,28 @@ impl Numbers {
         for phrase in &settings.unrelated {
             self.lexicon.add(phrase, Token::Unrelated)?;
         }
+        settings.given.iter().for_each(|phrase| self.lexicon.add_given(phrase));
         let (absolute, relative) = (settings.absolute_tolerance, settings.relative_tolerance);
-        let tolerance = Tolerance { absolute, relative }.validate()?;
-        self.checks.push(Quantity { index, label, tolerance });
+        self.checks.push(Quantity {
+            index,
+            label: settings.labels.first().cloned(),
+            names: Names::new(settings),
+            tolerance: Tolerance { absolute, relative }.validate()?,
+            settings: settings.clone(),
+        });
         Ok(())
+    }
+
+    pub fn add_given(&mut self, words: &str) {
+        self.lexicon.add_given(words);
     }
 
     pub fn is_empty(&self) -> bool {
         self.checks.is_empty()
+    }
+
+    fn has_given(&self) -> bool {
+        self.checks.iter().any(|quantity| !quantity.settings.given.is_empty())
     }
 
     /// Whether a lower-case word names something that is counted.
@@ -87,177 +147,94 @@ impl Numbers {
         self.lexicon.is_subject(word)
     }
 
-    pub fn read(&self, text: &str, given: &[String]) -> Statements {
-        if self.is_empty() {
-            return Statements::default();
-        }
-        let (tokens, numerals) = lexer::tokenize(&self.lexicon, text);
-        let (statements, unlabelled) = bind::bind(&tokens, &numerals, given);
-        Statements { numerals, statements, unlabelled }
+    /// Whether a lower-case word names a part of the input.
+    pub fn is_given(&self, word: &str) -> bool {
+        self.lexicon.is_given(word)
     }
 
-    /// The value for each check. Adds the checks that apply to `applying`.
+    fn statements(&self, printout: &Printout, given: &Given) -> Statements {
+        match self.is_empty() {
+            true => Statements::default(),
+            false => Statements::read(&self.lexicon, &printout.text, given),
+        }
+    }
+
+    /// The value for each check. Adds the checks that apply to `applying`. In an error message, a
+    /// number is a result only by its label.
     pub fn expect(
         &self,
-        answer: &Statements,
+        answer: &Printout,
+        given: &Given,
+        is_error: bool,
         applying: &mut Vec<usize>,
-    ) -> Result<Vec<Option<String>>, BadCheck> {
+    ) -> Result<Vec<Option<Wanted>>, BadCheck> {
+        let statements = self.statements(answer, given);
         let mut values = Vec::new();
         for (check, quantity) in self.checks.iter().enumerate() {
-            // "No stone here" is an error message, and no count of stones.
-            let is_stated = answer.surest(check).any(|statement| {
-                let doubt = statement.doubt;
-                !(doubt.is_loose && (doubt.is_spelled || doubt.is_unlinked || doubt.is_aside))
-            });
-            values.push(match answer.values(check)[..] {
-                [first, second, ..] if is_stated => {
+            values.push(match statements.values(check)[..] {
+                _ if !quantity.is_found_by_label() => placed(&quantity.settings, answer).filter(|_| !is_error)
+                    .map(|at| Wanted::new(answer.pieces[at].text.clone(), answer, Some(at))),
+                [first, second, ..] if statements.states(check) => {
                     let message = format!(
                         "the answer gives both {} and {} as {:?}",
-                        first.value, second.value, quantity.label
+                        first.value,
+                        second.value,
+                        quantity.label.as_deref().unwrap_or_default()
                     );
                     return Err(BadCheck { index: quantity.index, message });
                 }
-                [numeral] if is_stated => {
-                    applying.push(quantity.index);
-                    Some(numeral.value.clone())
+                [numeral] if statements.states(check) => {
+                    let at = numeral.end.and_then(|end| answer.piece_ending(end));
+                    Some(Wanted::new(numeral.value.clone(), answer, at))
                 }
                 _ => None,
             });
         }
+        let has_result = values.iter().any(Option::is_some);
+        for (quantity, value) in self.checks.iter().zip(&mut values) {
+            if has_result && quantity.settings.zero_if_absent {
+                value.get_or_insert_with(|| Wanted::new("0".to_owned(), answer, None));
+            }
+            applying.extend(value.is_some().then_some(quantity.index));
+        }
         Ok(values)
     }
 
-    pub fn judge(&self, expected: &[Option<String>], actual: &Statements) -> Vec<(usize, Finding)> {
-        let checks = self.checks.iter().zip(expected).enumerate();
-        let findings = checks.filter_map(|(check, (quantity, wanted))| {
-            let (wanted, values) = (wanted.as_deref()?, actual.values(check));
-            let finding = match values.is_empty() {
-                true => quantity.judge_missing(wanted, &actual.spare(self.checks.len())),
-                false => quantity.judge(wanted, &values),
-            };
-            Some((quantity.index, finding))
-        });
-        findings.collect()
-    }
-}
-
-impl Quantity {
-    fn accepts(&self, wanted: &str, got: &Numeral) -> bool {
-        let is_right = |got: &str| self.tolerance.accepts(wanted.as_bytes(), got.as_bytes());
-        is_right(&got.value) || (got.sign == Sign::Either && is_right(&format!("-{}", got.value)))
+    pub fn track(&self, samples: &[Sample]) -> Vec<Track> {
+        Track::find(&self.checks, samples)
     }
 
-    /// Whether a number is right if the dash before it is no minus sign after all.
-    fn hangs_on_dash(&self, wanted: &str, got: &Numeral) -> bool {
-        let unsigned = got.value.trim_start_matches('-');
-        got.sign == Sign::LikelyMinus
-            && self.tolerance.accepts(wanted.as_bytes(), unsigned.as_bytes())
-    }
-
-    fn judge(&self, wanted: &str, values: &[&Numeral]) -> Finding {
-        let right = values.iter().filter(|got| self.accepts(wanted, got)).count();
-        let yours = || values.iter().map(|got| short(&got.value)).collect::<Vec<_>>().join(" and ");
-        match values {
-            _ if values.len() > MOST_READINGS => Finding::Failed(Mistake::new(
-                "several values",
-                format!("expected {wanted}, yours gives many different values"),
-            )),
-            _ if right == values.len() => Finding::Passed,
-            [got] if self.hangs_on_dash(wanted, got) => Finding::Unclear(Mistake::new(
-                "perhaps a minus sign",
-                format!("expected {wanted}, yours {} if that dash is a minus sign", yours()),
-            )),
-            [got] => {
-                let is_high = value(got.value.as_bytes()) > value(wanted.as_bytes());
-                let sort = if is_high { "too high" } else { "too low" };
-                Finding::Failed(Mistake::new(sort, format!("expected {wanted}, yours {}", yours())))
-            }
-            _ => {
-                let summary = format!("expected {wanted}, yours gives both {}", yours());
-                let finding = if right > 0 { Finding::Unclear } else { Finding::Failed };
-                finding(Mistake::new("several values", summary))
-            }
+    /// Also says whether every number is accounted for, so that no other output could change a pass.
+    pub fn judge(
+        &self,
+        wanted: &[Option<Wanted>],
+        (printout, given): (&Printout, &Given),
+        tracks: &[Track],
+    ) -> (Vec<(usize, Finding)>, bool) {
+        if wanted.iter().all(Option::is_none) {
+            return (Vec::new(), true);
         }
+        let scene = Scene::new(self, (printout, self.statements(printout, given)), wanted, tracks);
+        let findings = self.checks.iter().zip(wanted).enumerate().filter_map(
+            |(check, (quantity, wanted))| Some((quantity.index, scene.finding(check, wanted.as_ref()?))),
+        );
+        (findings.collect(), scene.unexplained().next().is_none())
     }
 
-    fn judge_missing(&self, wanted: &str, spare: &[&Numeral]) -> Finding {
-        let label = crate::compare::quoted(&self.label);
-        if spare.iter().any(|got| self.accepts(wanted, got)) {
-            let summary = format!("you print {wanted}, but not with a label such as {label}");
-            return Finding::Unclear(Mistake::new("no label", summary));
-        }
-        let summary =
-            format!("expected {wanted}, yours has no number with a label such as {label}");
-        Finding::Failed(Mistake::new("missing", summary))
+    /// The pieces that are given as results: by their labels, or in the places where results stand.
+    pub fn results(&self, printout: &Printout, given: &Given, tracks: &[Track]) -> Vec<usize> {
+        let is_in_slot = |at: usize| {
+            let around = surroundings(printout, at);
+            tracks.iter().any(|track| track.surroundings.contains(&around))
+        };
+        let is_news = |at: &usize| printout.pieces[*at].role == Role::News;
+        let statements = self.statements(printout, given);
+        let labelled = statements.results().filter_map(|end| printout.piece_ending(end));
+        let labelled = labelled.filter(|at| is_news(at) || is_in_slot(*at) || !tracks.iter().any(Track::is_found));
+        let in_slots = printout.numbers().filter(|at| is_news(at) && is_in_slot(*at));
+        let mut results = Vec::from_iter(labelled.chain(in_slots));
+        results.sort_unstable();
+        results.dedup();
+        results
     }
-}
-
-impl Statements {
-    fn surest(&self, check: usize) -> impl Iterator<Item = &Statement> {
-        let all = self.statements.iter().filter(move |statement| statement.check == check);
-        let least = all.clone().map(|statement| statement.doubt).min();
-        all.filter(move |statement| Some(statement.doubt) == least)
-    }
-
-    /// The different values given for a check, up to one more than can be meant.
-    fn values(&self, check: usize) -> Vec<&Numeral> {
-        let all: Vec<_> = self.surest(check).map(|s| &self.numerals[s.numeral]).collect();
-        if let [trace @ .., last] = &all[..]
-            && trace.last().is_some_and(|end| end.value == last.value)
-            && counts_up(trace)
-        {
-            return vec![last];
-        }
-        let mut values: Vec<&Numeral> = Vec::new();
-        for numeral in all {
-            let is_same = |known: &&Numeral| {
-                Tolerance::default().accepts(known.value.as_bytes(), numeral.value.as_bytes())
-            };
-            if values.len() <= MOST_READINGS && !values.iter().any(is_same) {
-                values.push(numeral);
-            }
-        }
-        values
-    }
-
-    /// The numbers that no check took, if they are few enough to be meant as results.
-    fn spare(&self, checks: usize) -> Vec<&Numeral> {
-        if self.unlabelled.len() > 2 * checks + 1 {
-            return Vec::new();
-        }
-        let is_taken = |numeral| (0..checks).any(|c| self.surest(c).any(|s| s.numeral == numeral));
-        let spare = self.unlabelled.iter().filter(|&&numeral| !is_taken(numeral));
-        let spare: Vec<_> = spare.map(|&numeral| &self.numerals[numeral]).collect();
-        if spare.len() > checks { Vec::new() } else { spare }
-    }
-
-    /// The numbers that are plainly given as results, in the text that was read.
-    pub fn results<'a>(&self, text: &'a str) -> impl Iterator<Item = Figure<'a>> {
-        let plain = self.statements.iter().filter(|Statement { doubt, .. }| {
-            !(doubt.is_unlinked || doubt.is_aside || doubt.is_early || doubt.is_spelled)
-                && !(doubt.is_listed || doubt.is_loose && doubt.is_bare)
-        });
-        let numerals = plain.map(|statement| &self.numerals[statement.numeral]);
-        numerals.filter_map(|numeral| {
-            let line = text.lines().nth(numeral.line)?;
-            let (start, rest) = line.split_at_checked(line.len().checked_sub(numeral.rest)?)?;
-            Some(Figure {
-                line,
-                start,
-                rest,
-                is_zero: value(numeral.value.as_bytes()) == Some(0.0),
-            })
-        })
-    }
-}
-
-/// A running count that was left in: 1, 2, 3…
-fn counts_up(values: &[&Numeral]) -> bool {
-    let first = usize::from(values.first().map(|first| &*first.value) != Some("0"));
-    values.iter().zip(first..).all(|(numeral, count)| numeral.value.parse() == Ok(count))
-}
-
-fn short(number: &str) -> String {
-    const MOST_DIGITS: usize = 40;
-    number.get(..MOST_DIGITS).map_or_else(|| number.into(), |start| format!("{start}…"))
 }

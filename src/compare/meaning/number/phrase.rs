@@ -67,7 +67,7 @@ pub fn before(tokens: &[Token], topic: Option<Label>) -> Before {
     let words = without_asides(words);
     let mut clauses = words.rsplit(|t| matches!(t, Colon | Comma | And | Bar | Has | Is | LineEnd));
     let says_something = |clause: &&[Token]| {
-        clause.iter().any(|token| matches!(token, Label(_) | Word | Unrelated | Ask | Index))
+        clause.iter().any(|token| matches!(token, Label(_) | Word | Unrelated | Ask | Given))
     };
     // "The liberties that were found: 5" goes on about the same thing.
     let is_tail = |clause: &[Token]| {
@@ -88,7 +88,7 @@ pub fn before(tokens: &[Token], topic: Option<Label>) -> Before {
         Some(label) if label.is_vague => clauses.find_map(head).or(topic).or(Some(label)),
         label => label,
     };
-    let is_aside = is_unrelated || clause.contains(&Index) || is_prompt(&words);
+    let is_aside = is_unrelated || clause.contains(&Given) || is_prompt(&words);
     let replaced =
         head(clause).filter(|&own| own.is_vague && label.is_some_and(|l| l.check != own.check));
     Before { label, replaced, link, crosses_line, is_aside, is_unrelated }
@@ -141,7 +141,7 @@ pub fn columns(tokens: &[Token]) -> Vec<Option<Label>> {
     let mut columns = Vec::new();
     for token in tokens {
         match *token {
-            Index => columns.push(None),
+            Given => columns.push(None),
             Label(label)
                 if surest(tokens, label.check) == Some(label)
                     && !columns.contains(&Some(label)) =>

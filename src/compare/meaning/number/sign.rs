@@ -1,9 +1,8 @@
 //! What stands before a number's digits: a currency, and a dash that may be a minus sign.
 
 use super::token::{Sign, Token};
+use crate::compare::meaning::written::CURRENCY_SIGNS;
 
-pub const DASHES: [char; 6] = ['-', '‐', '‑', '–', '−', '－'];
-const CURRENCY_SIGNS: &str = "$¢£¤¥€₩₪₫₱₴₹₺₽";
 const CURRENCY_CODES: &str = "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK BRL MXN \
     ZAR KRW SGD HKD US$ R$ Rs. Rs Rp RM kr";
 
@@ -15,11 +14,6 @@ pub fn currency_length(text: &str) -> usize {
     let find_code = || CURRENCY_CODES.split(' ').find(|code| text.starts_with(code)).map(str::len);
     let code = || may_be_code.then(find_code).flatten();
     sign.map(char::len_utf8).or_else(code).unwrap_or(0)
-}
-
-/// Whether a text begins with `5` or `.5`.
-pub fn starts_digits(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..])
 }
 
 /// What a run of dashes means for the number in `after`. `last` is the token before them.

@@ -22,8 +22,8 @@ pub enum Token {
     If,
     /// It makes what stands before it a legend.
     Means,
-    /// "row", "column"
-    Index,
+    /// One of a check's `given` words.
+    Given,
     /// "assignment", "step"
     Serial,
     /// `:`, `=`, `?`, an arrow, a dash or a row of dots.
@@ -52,10 +52,8 @@ pub struct Numeral {
     /// In digits, without thousands separators.
     pub value: String,
     pub form: Form,
-    /// From 0.
-    pub line: usize,
-    /// How many bytes follow it on its line.
-    pub rest: usize,
+    /// The place in the text at which its digits end.
+    pub end: Option<usize>,
     pub sign: Sign,
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::token::{Label, Token};
+use crate::compare::meaning::vocabulary::{singular, slips};
 
 /// The labels of all number checks.
 #[derive(Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Lexicon {
     stems: Vec<String>,
     /// Indices into `stems`, and what they stand for. The longest come first.
     phrases: Vec<(Vec<usize>, Token)>,
+    /// Names for the input, in the singular.
+    given: Vec<String>,
 }
 
 impl Lexicon {
@@ -44,6 +47,20 @@ impl Lexicon {
         self.phrases.extend([(spaced, meaning), (run_together, meaning)]);
         self.phrases.sort_by_key(|(words, _)| std::cmp::Reverse(words.len()));
         Ok(())
+    }
+
+    pub fn add_given(&mut self, phrase: &str) {
+        let lower = phrase.to_lowercase();
+        self.given.extend(lower.split_whitespace().map(|word| singular(word).into_owned()));
+    }
+
+    pub fn is_given(&self, word: &str) -> bool {
+        let word = singular(word);
+        self.given.iter().any(|given| *given == word) && !self.stems.iter().any(|it| *it == word)
+    }
+
+    pub fn sense(&self, word: &str) -> Option<Sense> {
+        sense(word).or_else(|| self.is_given(word).then_some(Sense::Role(Token::Given)))
     }
 
     fn intern(&mut self, word: &str) -> usize {
@@ -84,48 +101,13 @@ impl Lexicon {
     }
 }
 
-fn singular(word: &str) -> std::borrow::Cow<'_, str> {
-    match (word.strip_suffix("ies"), word.strip_suffix('s')) {
-        (Some(root), _) if root.len() > 2 => format!("{root}y").into(),
-        (_, Some(root)) if root.len() > 2 && !root.ends_with('s') => root.into(),
-        _ => word.into(),
-    }
-}
-
-/// How many slips of the finger turn `stem` into `word`, if few enough for its length.
-fn slips(word: &str, stem: &str) -> Option<usize> {
-    let allowed = match stem.len() {
-        0..4 => return None,
-        4..7 => 1,
-        _ => 2,
-    };
-    let is_compound = stem.len() >= 7 && word.len() <= stem.len() + 6 && word.contains(stem);
-    if is_compound {
-        return Some(allowed + 1);
-    }
-    if word.bytes().next() != stem.bytes().next() || word.len().abs_diff(stem.len()) > allowed {
-        return None;
-    }
-    // A changed consonant makes another word of a short one: "black" is no slip for "blank".
-    let is_plausible = match stem.len() {
-        4 => word.len() == 4 && stem.chars().all(|c| word.contains(c)),
-        5 | 6 => {
-            word.len() != stem.len()
-                || stem.chars().all(|c| "aeiou".contains(c) || word.contains(c))
-        }
-        _ => true,
-    };
-    let slips = is_plausible.then(|| strsim::osa_distance(word, stem))?;
-    (slips <= allowed).then_some(slips)
-}
-
 /// Words that count something without saying what.
 const QUANTITIES: [&str; 6] = ["count", "total", "number", "num", "amount", "sum"];
 
 const FILLERS: &str = "the a an this that these those your its it their my our s exactly only just \
     now currently still also all out";
 
-const ROLES: [(Token, &str); 13] = [
+const ROLES: [(Token, &str); 12] = [
     (Token::Is, "is are was were be equals equal comes come es son est sont ist"),
     (Token::Has, "has have had contains contain consists includes holds got"),
     (Token::With, "with containing having including incl plus after before without excluding"),
@@ -137,7 +119,6 @@ const ROLES: [(Token, &str); 13] = [
     (Token::Ask, "enter input type choose pick select give provide"),
     (Token::If, "if when unless whenever"),
     (Token::Means, "means indicates denotes represents signifies implies would"),
-    (Token::Index, "row rows column columns col cols r c x y"),
     (
         Token::Serial,
         "assignment lab homework hw project program exercise week version step cs depth error",
@@ -167,8 +148,13 @@ static SENSES: LazyLock<HashMap<&str, Sense>> = LazyLock::new(|| {
     senses
 });
 
-pub fn sense(word: &str) -> Option<Sense> {
+fn sense(word: &str) -> Option<Sense> {
     SENSES.get(word).copied()
+}
+
+/// Whether a lower-case word can name a number, and does not just tie one to its name.
+pub fn may_label(word: &str) -> bool {
+    word.chars().count() > 1 && sense(word).is_none()
 }
 
 fn is_filler(word: &str) -> bool {

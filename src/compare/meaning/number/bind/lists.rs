@@ -54,7 +54,7 @@ impl Binder<'_> {
             Some(Serial) if before.link != Connective::Stated => return !before.crosses_line,
             Some(Serial) => !before.crosses_line,
             Some(Ask) => return self.words.last() == Some(&Ask),
-            Some(Index) => before.link != Connective::Owned,
+            Some(Given) => before.link != Connective::Owned,
             _ => false,
         };
         // The result may follow a prompt at once: "Enter column: 6 stones".
@@ -71,9 +71,9 @@ impl Binder<'_> {
             self.at += usize::from(self.tokens.get(self.at) == Some(&Close));
         }
         let (subject, ..) = phrase::split_link(&self.words);
-        if matches!(subject.last(), Some(Index | At | Serial)) && !self.words.contains(&LineEnd) {
+        if matches!(subject.last(), Some(Given | At | Serial)) && !self.words.contains(&LineEnd) {
             let introduces =
-                |t: &Token| matches!(t, Index | At | Serial | Comma | And | Preposition);
+                |t: &Token| matches!(t, Given | At | Serial | Comma | And | Preposition);
             let kept = subject.iter().rposition(|token| !introduces(token));
             self.words.truncate(kept.map_or(0, |at| at + 1));
         }

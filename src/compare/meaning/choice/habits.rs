@@ -1,0 +1,99 @@
+//! Which words a program keeps for which option, going by all its outputs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Choice, Said, is_letter};
+use crate::compare::meaning::printout::{Printout, Role};
+use crate::compare::meaning::wording::Wording;
+
+#[derive(Debug, Default)]
+pub struct Habits {
+    pub is_known: bool,
+    /// No two cases that want different options get the same words.
+    pub tells_apart: bool,
+    /// Some words change from case to case, and come back.
+    pub has_words: bool,
+    /// A word or a whole phrase, and the option on most of whose cases it is printed.
+    owners: BTreeMap<String, usize>,
+    /// For each option that is wanted, what its cases surely say.
+    sure: BTreeMap<usize, BTreeSet<usize>>,
+}
+
+impl Habits {
+    pub fn of(choice: &Choice, samples: &[(&Printout, usize)], wording: &Wording) -> Self {
+        let mut habits = Self { is_known: wording.is_known(), ..Self::default() };
+        let mut sizes = BTreeMap::<usize, usize>::new();
+        let mut uses = BTreeMap::<String, BTreeMap<usize, usize>>::new();
+        let mut by_text = BTreeMap::<String, BTreeSet<usize>>::new();
+        for &(printout, wanted) in samples {
+            *sizes.entry(wanted).or_default() += 1;
+            for (key, _) in keys(printout) {
+                *uses.entry(key).or_default().entry(wanted).or_default() += 1;
+            }
+            by_text.entry(recurring_text(printout, wording)).or_default().insert(wanted);
+            if let Said::Surely(option, _) = choice.said(printout, Some(wanted)) {
+                habits.sure.entry(wanted).or_default().insert(option);
+            }
+        }
+        habits.has_words = uses.values().any(|by_option| by_option.values().sum::<usize>() > 1);
+        habits.tells_apart = sizes.len() > 1 && by_text.len() < samples.len() && by_text.values().all(|it| it.len() == 1);
+        for (key, by_option) in uses {
+            let mut usual = by_option.iter().filter(|(option, count)| 2 * **count > sizes[option]);
+            if let (Some((&option, 2..)), None) = (usual.next(), usual.next()) {
+                habits.owners.insert(key, option);
+            }
+        }
+        habits
+    }
+
+    /// The option for which the program keeps the words of this output, and the first of them.
+    pub(super) fn option_in(&self, printout: &Printout) -> Option<(usize, usize)> {
+        let owned = keys(printout).into_iter().filter_map(|(key, at)| Some((*self.owners.get(&key)?, at)));
+        let owned = Vec::from_iter(owned);
+        owned.iter().min_by_key(|it| it.1).copied().filter(|first| owned.iter().all(|it| it.0 == first.0))
+    }
+
+    /// Whether the outputs follow the cases, and yet are all read as one option.
+    pub(super) fn is_misread_as(&self, option: usize) -> bool {
+        self.tells_apart && self.sure.len() > 1 && self.sure.values().all(|said| said.contains(&option))
+    }
+
+    /// Whether words that are unknown may be taken for an option, because the program keeps them for it.
+    ///
+    /// Of two options, one must be said in known words, or the two could be the wrong way round.
+    /// A letter has no other words.
+    pub(super) fn is_vouched_for(&self, choice: &Choice, option: usize) -> bool {
+        let is_said_rightly = |(wanted, said): (&usize, &BTreeSet<usize>)| said.contains(wanted);
+        let has_letters = choice.options[option].words.iter().any(|word| is_letter(word));
+        let owned = BTreeSet::from_iter(self.owners.values());
+        let is_anchored = match choice.options.len() {
+            2 => self.sure.iter().filter(|(wanted, _)| **wanted != option).any(is_said_rightly),
+            _ => owned.len() + self.sure.len() > 2,
+        };
+        self.is_known && is_anchored && !has_letters
+    }
+}
+
+/// Each word that is news, and the clauses that are, with a piece of each.
+fn keys(printout: &Printout) -> BTreeMap<String, usize> {
+    let news = (0..printout.pieces.len()).rev().filter(|&at| printout.pieces[at].role == Role::News);
+    let mut keys = BTreeMap::from_iter(news.filter_map(|at| Some((printout.pieces[at].word()?.to_owned(), at))));
+    let clauses = Vec::from_iter((0..printout.clauses.len()).filter(|&it| !printout.clauses[it].is_wording));
+    if let Some(&first) = clauses.first() {
+        let phrase = Vec::from_iter(clauses.iter().map(|&it| printout.shape(it))).join("/");
+        keys.insert(format!("/{phrase}"), printout.clauses[first].pieces.start);
+    }
+    keys
+}
+
+/// The signs of an output, and the news that other outputs have too.
+fn recurring_text(printout: &Printout, wording: &Wording) -> String {
+    let mut text = String::new();
+    for (at, piece) in printout.pieces.iter().enumerate() {
+        text.extend(printout.gap_before(at).chars().filter(|c| !c.is_whitespace() && !"-.,".contains(*c)));
+        if piece.role == Role::News && wording.recurs(&piece.text) {
+            text += &piece.text;
+        }
+    }
+    text + printout.gap_before(printout.pieces.len()).trim()
+}

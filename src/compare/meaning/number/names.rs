@@ -1,0 +1,134 @@
+//! The words beside a number, and whether they call it what a check looks for.
+
+use std::ops::Range;
+
+use crate::compare::meaning::printout::{Piece, Printout, REACH, Role};
+use crate::compare::meaning::vocabulary::{
+    self, abbreviates, are_rivals, are_synonyms, is_function_word, is_like, is_telling,
+};
+use crate::model::NumberCheck;
+
+/// The words on each side of a number that may be its label.
+pub struct Beside<'a> {
+    pub before: &'a [Piece],
+    pub after: &'a [Piece],
+    /// The words before it ask for input, so they may be about something else.
+    pub follows_prompt: bool,
+}
+
+/// All that one check's number may be called.
+#[derive(Debug)]
+pub struct Names {
+    words: Vec<String>,
+    /// "si" for "simple interest".
+    initials: Vec<String>,
+}
+
+impl<'a> Beside<'a> {
+    pub fn of(printout: &'a Printout, at: usize) -> Self {
+        let (pieces, clause) = (&printout.pieces, printout.pieces[at].clause);
+        let own = printout.clauses[clause].pieces.clone();
+        // A number that stands alone has its label in the clause or the line before.
+        let starts_clause = pieces[own.start..at].iter().all(|it| is_function_word(&it.text));
+        let earlier = clause.checked_sub(1).filter(|&earlier| {
+            let last = &pieces[own.start - 1];
+            let is_alone = own.len() == 1 && !printout.pieces_of(earlier).iter().any(is_value);
+            let goes_on = last.line == pieces[at].line && printout.clauses[earlier].is_open;
+            starts_clause && !is_value(last) && (goes_on || is_alone)
+        });
+        let labelling = &printout.clauses[earlier.unwrap_or(clause)];
+        let before = &pieces[labelling.pieces.start.max(at.saturating_sub(REACH))..at];
+        let before = before.rsplit(is_value).next().unwrap_or_default();
+        let reach: Range<usize> = at + 1..own.end.min(at + 1 + REACH);
+        let after = pieces[reach].split(is_value).next().unwrap_or_default();
+        // In "dimes: 3 nickels: 1", "nickels" belongs to the next number.
+        let end = at + 1 + after.len();
+        let is_next_label = end == own.end
+            && printout.clauses[clause].is_open
+            && printout.beside(end - 1, 1).is_some_and(Piece::is_number);
+        let after = if is_next_label { &[] } else { after };
+        Self { before, after, follows_prompt: labelling.is_prompt }
+    }
+
+    /// The two sides, without a prompt.
+    pub fn stated(&self) -> [&'a [Piece]; 2] {
+        [if self.follows_prompt { &[] } else { self.before }, self.after]
+    }
+
+    pub fn stated_words(&self) -> impl Iterator<Item = &'a str> {
+        self.stated().into_iter().flatten().filter_map(Piece::word)
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.stated_words().next().is_none()
+    }
+
+    /// The one word that follows it and ends the clause, if that is a unit.
+    pub fn unit(&self) -> Option<&'a str> {
+        let [.., last] = self.after else { return None };
+        last.word().filter(|word| self.after.len() <= 2 && vocabulary::is_in_a_family(word))
+    }
+}
+
+fn is_value(piece: &Piece) -> bool {
+    piece.is_number() && matches!(piece.role, Role::News | Role::Item)
+}
+
+impl Names {
+    pub fn new(check: &NumberCheck) -> Self {
+        let (mut words, mut initials) = (Vec::new(), Vec::new());
+        for label in check.labels.iter().chain(&check.loose_labels) {
+            let label = label.to_lowercase();
+            let own = label.split(|c: char| !c.is_alphanumeric() && c != '.');
+            let own = Vec::from_iter(own.filter(|it| !it.is_empty() && !is_function_word(it)));
+            if own.len() > 1 {
+                initials.push(own.iter().filter_map(|word| word.chars().next()).collect());
+            }
+            words.extend(own.into_iter().map(str::to_owned));
+        }
+        words.sort();
+        words.dedup();
+        Self { words, initials }
+    }
+
+    pub fn has(&self, piece: &Piece) -> bool {
+        let Some(word) = piece.word() else {
+            let is_equal = |known: &String| known.parse().ok() == piece.value;
+            return !is_value(piece) && self.words.iter().any(is_equal);
+        };
+        let word = &word.to_lowercase();
+        let is_meant = |known: &String| {
+            is_like(word, known)
+                || are_synonyms(word, known)
+                || (is_telling(word) && !are_rivals(word, known) && abbreviates(word, known))
+        };
+        self.initials.contains(word) || self.words.iter().any(is_meant)
+    }
+
+    /// Whether these words hold one of its names, or spell out one that is short.
+    pub fn is_in(&self, side: &[Piece]) -> bool {
+        let words = side.iter().filter_map(Piece::word).filter(|word| !is_function_word(word));
+        let initials = String::from_iter(words.filter_map(|word| word.chars().next()));
+        let is_spelled_out = |known: &String| known.len() > 2 && initials.contains(known);
+        side.iter().any(|piece| self.has(piece)) || self.words.iter().any(is_spelled_out)
+    }
+
+    /// "smallest", for a number that is called "largest".
+    pub fn is_ruled_out_by(&self, word: &str) -> bool {
+        self.words.iter().any(|known| are_rivals(word, known))
+            && !self.words.iter().any(|known| are_synonyms(word, known))
+    }
+
+    /// Higher where more of the words beside a number are its names, and fewer are not.
+    pub fn fit(&self, beside: &Beside) -> Option<i32> {
+        let fit = |side: &[Piece]| {
+            let weight = |piece: &Piece| match piece.word() {
+                _ if self.has(piece) => 1,
+                Some(word) if is_telling(word) => -1,
+                _ => 0,
+            };
+            self.is_in(side).then(|| side.iter().map(weight).sum())
+        };
+        beside.stated().into_iter().filter_map(fit).max()
+    }
+}
