@@ -143,8 +143,9 @@ impl Comparer {
             let text = || answer.stdout.clone();
             wants.push(match &check.kind {
                 kind if kind.is_learned() => {
-                    let is_partial = self.lesson().is_some_and(|lesson| lesson.is_partial);
-                    Want::Learned((is_partial || meaning.applying().next().is_none()).then(text))
+                    let is_covered = self.lesson().is_some_and(|it| !it.is_partial && !it.checks.is_empty())
+                        && meaning.is_understood();
+                    Want::Learned((!is_covered).then(text))
                 }
                 CheckKind::Output(comparison) => Want::Output(comparison.clone(), text()),
                 CheckKind::Kattis => {

@@ -3,13 +3,14 @@
 use anyhow::{Result, ensure};
 
 use super::checker::CheckerReply;
+use super::ending::has_run_dry;
 use super::passed_runs::PassedRuns;
 use super::shown::LINES_OF_OUTPUT;
 use super::{Fault, Judge, Runner};
 use crate::compare::Expected;
 use crate::exec;
 use crate::model::{
-    Case, CaseResult, CheckKind, Credit, Execution, ExitStatus, Failure, Finding, Hindrance, Input, JudgedCase,
+    Case, CaseResult, CheckKind, Credit, Ending, Execution, ExitStatus, Failure, Finding, Hindrance, Input, JudgedCase,
     Mistake, Points, Problem, Verdict,
 };
 use crate::text;
@@ -191,7 +192,9 @@ impl Judge<'_> {
     ) -> Result<Examined> {
         // An interactor that has rejected the program is not kept waiting for it to end well.
         let is_rejected = matches!(&reply, Some(reply) if reply.finding != Finding::Passed);
-        if let Some(fault) = prepared.fault(&run, runner).filter(|_| !is_rejected) {
+        if let Some(fault) = prepared.fault(&run, runner).filter(|_| !is_rejected)
+            && !self.has_answered_first(runner, prepared, &run)?
+        {
             return Ok(Examined::new(run, Some(fault), Vec::new()));
         }
         let mut findings = self.findings(runner, prepared, &run)?;
@@ -207,6 +210,17 @@ impl Judge<'_> {
         let (share, judge_message) =
             reply.map(|it| (it.share, it.judge_message)).unwrap_or_default();
         Ok(Examined { share, judge_message, ..Examined::new(run, None, findings) })
+    }
+
+    /// Where only the meaning counts, a program may answer and then ask for more than there is.
+    fn has_answered_first(&self, runner: &Runner, prepared: &PreparedCase, run: &Execution) -> Result<bool> {
+        let is_absent = |it: &Finding| matches!(it, Finding::Failed(it) | Finding::Unclear(it) if it.is_absence());
+        Ok(self.lesson().is_some()
+            && matches!(run.ending, Ending::Exited(_))
+            && has_run_dry(run)
+            // A dialogue that goes on after its last line did not quit when it was told to.
+            && !self.problem.is_dialogue
+            && !self.findings(runner, prepared, run)?.iter().any(is_absent))
     }
 
     pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> JudgedCase {

@@ -75,6 +75,11 @@ fn ran_out_of_memory(run: &Execution) -> bool {
         || run.prints("Terminating due to java.lang.OutOfMemoryError")
 }
 
+/// It ended in an error because it read on after the end of its input.
+pub(super) fn has_run_dry(run: &Execution) -> bool {
+    ["\nEOFError", "NoSuchElementException"].iter().any(|it| run.complains(it))
+}
+
 /// The words of a runtime that gave up are not the program's own error message.
 pub(super) fn has_broken_down(status: i32, run: &Execution) -> bool {
     const SIGNS: [&str; 9] = [

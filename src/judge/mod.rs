@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
             expected.applies(index) && !matches!(checks[index].kind, CheckKind::Sanitizers)
         };
         ensure!(
-            (0..checks.len()).any(reads_output),
+            self.problem.is_dialogue || (0..checks.len()).any(reads_output),
             "{}: no check finds anything to compare in it",
             about()
         );

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::ending::has_broken_down;
+use super::ending::{has_broken_down, has_run_dry};
 use super::{Examined, Judge, PreparedCase, Runner};
 use crate::model::{Ending, Execution, Finding, Layout, Verdict};
 
@@ -42,13 +42,11 @@ impl Judge<'_> {
             let examined = self.examine_run(runner, prepared, run, None);
             examined.is_ok_and(|it| it.fault.is_none() && !it.findings.iter().any(has_failed))
         };
-        let has_run_dry =
-            ["\nEOFError", "NoSuchElementException"].iter().any(|it| run.complains(it));
         let mut flag_if_right = |stdout, cause: &str| {
             examined.outside_cause = is_right(stdout).then(|| cause.to_owned());
         };
         match (examined.fault.as_ref().map(|fault| fault.verdict), run.ending) {
-            (Some(Verdict::BadExit), _) if has_run_dry => {
+            (Some(Verdict::BadExit), _) if has_run_dry(run) => {
                 flag_if_right(run.stdout.clone(), ONLY_THE_END)
             }
             // It read on after its input, which a program that is merely slow does not.

@@ -35,6 +35,11 @@ impl Mistake {
         Self { check: String::new(), sort, summary, evidence: None, slot: None }
     }
 
+    /// Nothing was found, where another mistake is about something that was.
+    pub fn is_absence(&self) -> bool {
+        self.sort.ends_with("missing") || self.sort.ends_with("no message")
+    }
+
     pub fn at(self, slot: String) -> Self {
         Self { slot: Some(slot), ..self }
     }

@@ -47,7 +47,7 @@ impl MeaningReader {
             if !wants.applying.is_empty() {
                 for (check, finding) in self.judge_reply(wants, reply, style).by_check {
                     by_check.push((check, match finding {
-                        Finding::Failed(mistake) if is_absence(&mistake) && is_right_later(check) => {
+                        Finding::Failed(mistake) if mistake.is_absence() && is_right_later(check) => {
                             Finding::Unclear(about(mistake, "; it may come after a later line"))
                         }
                         Finding::Failed(mistake) => Finding::Failed(about(mistake, "")),
@@ -64,8 +64,4 @@ impl MeaningReader {
         by_check.reverse();
         Findings { by_check, is_settled: false }
     }
-}
-
-fn is_absence(mistake: &Mistake) -> bool {
-    matches!(&*mistake.sort, "missing" | "no message")
 }

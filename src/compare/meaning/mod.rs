@@ -67,6 +67,11 @@ impl Meaning {
         self.replies.iter().flat_map(|wants| wants.applying.iter().copied())
     }
 
+    /// Whether something is wanted, or this is a dialogue that only quits.
+    pub fn is_understood(&self) -> bool {
+        self.applying().next().is_some() || self.replies.len() > 1
+    }
+
     pub fn wants_message(&self) -> bool {
         self.replies.iter().any(|wants| wants.is_message)
     }
@@ -86,6 +91,7 @@ impl MeaningReader {
         for (index, check) in checks.iter().enumerate() {
             reader.add(index, &check.kind).map_err(BadCheck::at(index))?;
         }
+        reader.numbers.is_beside_choice = !reader.choices.is_empty();
         Ok(reader)
     }
 

@@ -130,6 +130,13 @@ impl Printout {
         }
     }
 
+    /// "1 hour"
+    pub fn is_lone_count(&self, clause: usize) -> bool {
+        let [count, name @ ..] = self.pieces_of(clause) else { return false };
+        let is_named = (1..=2).contains(&name.len()) && !name.iter().any(Piece::is_number);
+        count.is_number() && is_named && !self.clauses[clause].is_open
+    }
+
     pub fn asks(&self, clause: usize) -> bool {
         self.words_of(clause).take(3).any(|word| is_among(ASKING, word))
     }
@@ -227,15 +234,21 @@ fn word(text: &str) -> (usize, String) {
     let mut length = written::word_length(text);
     let (first, rest) = text.split_at(length);
     if let Some(ending) = rest.strip_prefix(['\'', '’'])
-        && ["t", "s", "re"].contains(&&*ending[..written::word_length(ending)].to_lowercase())
+        && let letters @ 1.. = written::word_length(ending)
+        && (first.len() == 1 || ["t", "s", "re"].contains(&&*ending[..letters].to_lowercase()))
+        && (first.len() > 1 || &ending[..letters] != "s")
     {
-        length = text.len() - ending.len() + written::word_length(ending);
+        length = text.len() - ending.len() + letters;
     } else if first.len() == 1 {
-        let signs = rest.len() - rest.trim_start_matches(['+', '-']).len();
-        let is_signed = (signs == 1 || rest.starts_with("++"))
-            && !rest[signs..].starts_with(|c: char| c.is_alphanumeric() || c == '>');
-        length += if is_signed { signs } else { 0 };
-        return (length, text[..length].to_owned());
+        let signed = rest.strip_prefix(' ').unwrap_or(rest);
+        let after = signed.trim_start_matches(['+', '-']);
+        let signs = &signed[..signed.len() - after.len()];
+        // The dash of "A - good" is no sign.
+        let is_last = after.trim_start_matches([' ', '.', '!']).chars().next().is_none_or(|c| c == '\n');
+        let is_signed = matches!(signs, "+" | "-" | "++")
+            && !after.starts_with(|c: char| c.is_alphanumeric() || c == '>')
+            && (signed.len() == rest.len() || is_last || (signs == "+" && after.starts_with(['.', '!', ','])));
+        return if is_signed { (text.len() - after.len(), format!("{first}{signs}")) } else { (1, first.to_owned()) };
     }
     let letters = text[..length].chars().filter(|c| c.is_alphabetic());
     (length, letters.flat_map(char::to_lowercase).collect())

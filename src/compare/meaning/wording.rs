@@ -10,6 +10,8 @@ use super::vocabulary::singular;
 /// With fewer outputs than this, much is the same by chance.
 pub const FEWEST_OUTPUTS: usize = 3;
 
+const MOST_IN_ORDER: usize = 128;
+
 /// A text, and the input that it is about.
 pub type Output<'a> = (&'a str, &'a Given);
 
@@ -28,6 +30,8 @@ pub struct Wording {
     places: HashMap<Surroundings, Place>,
     /// For the first, second… number in some surroundings, a bit for each field of the input that it always equals.
     echoes: HashMap<(Surroundings, usize), u64>,
+    /// The same, for the first, second… number of every output.
+    echoes_in_order: Vec<u64>,
 }
 
 /// The word and the signs on each side of a number.
@@ -54,6 +58,12 @@ impl Wording {
             wording.note_numbers(printout, given);
         }
         printouts.truncate(results.len());
+        let fields = printouts.iter().zip(results).map(|(printout, (_, given))| {
+            let values = printout.pieces.iter().filter_map(|it| it.value).take(MOST_IN_ORDER);
+            Vec::from_iter(values.map(|value| given.fields_with(value)))
+        });
+        let in_both = |a: Vec<u64>, b: Vec<u64>| a.iter().zip(b).map(|(a, b)| a & b).collect();
+        wording.echoes_in_order = fields.reduce(in_both).filter(|_| wording.is_known()).unwrap_or_default();
         for (printout, (_, given)) in printouts.iter_mut().zip(results) {
             wording.mark_echoes_and_numbers(printout, given);
         }
@@ -87,6 +97,7 @@ impl Wording {
         self.mark_echoes_and_numbers(&mut printout, given);
         self.mark_clauses(&mut printout);
         self.mark_words(&mut printout);
+        mark_lone_counts(&mut printout);
         printout
     }
 
@@ -109,7 +120,7 @@ impl Wording {
     }
 
     fn mark_echoes_and_numbers(&self, printout: &mut Printout, given: &Given) {
-        for (at, around, nth) in numbers_in_place(printout) {
+        for (order, (at, around, nth)) in numbers_in_place(printout).into_iter().enumerate() {
             let is_after_colon = printout.gap_before(at).ends_with(":-");
             let piece = &mut printout.pieces[at];
             let place = self.places.get(&around).filter(|_| self.outputs > 1);
@@ -119,7 +130,8 @@ impl Wording {
             if is_after_colon && self.is_known() && place.is_some_and(|it| !it.is_ever_undashed) {
                 piece.other_reading = piece.text.strip_prefix('-').map(str::to_owned);
             }
-            let followed = self.echoes.get(&(around, nth)).copied().unwrap_or(u64::MAX);
+            let followed = self.echoes.get(&(around, nth)).copied().unwrap_or(u64::MAX)
+                | self.echoes_in_order.get(order).unwrap_or(&0);
             if count > 1 && (is_alone || count == self.outputs) {
                 piece.role = Role::Wording;
             } else if piece.value.is_some_and(|value| given.fields_with(value) & followed != 0) {
@@ -151,6 +163,17 @@ impl Wording {
             if piece.role == Role::News && (printout.clauses[piece.clause].is_wording || is_usual) {
                 piece.role = Role::Wording;
             }
+        }
+    }
+}
+
+/// "1 hour" is news though it is never 2, if some outputs lack it.
+fn mark_lone_counts(printout: &mut Printout) {
+    for clause in 0..printout.clauses.len() {
+        let count = printout.clauses[clause].pieces.start;
+        let is_wording = printout.pieces[count].role == Role::Wording;
+        if is_wording && !printout.clauses[clause].is_wording && printout.is_lone_count(clause) {
+            printout.pieces[count].role = Role::News;
         }
     }
 }

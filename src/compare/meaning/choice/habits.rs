@@ -17,6 +17,8 @@ pub struct Habits {
     owners: BTreeMap<String, usize>,
     /// For each option that is wanted, what its cases surely say.
     sure: BTreeMap<usize, BTreeSet<usize>>,
+    /// The options that it gives in some of the problem's own words.
+    recognised: BTreeSet<usize>,
 }
 
 impl Habits {
@@ -31,8 +33,12 @@ impl Habits {
                 *uses.entry(key).or_default().entry(wanted).or_default() += 1;
             }
             by_text.entry(recurring_text(printout, wording)).or_default().insert(wanted);
-            if let Said::Surely(option, _) = choice.said(printout, Some(wanted)) {
+            let said = choice.said(printout, Some(wanted));
+            if let Said::Surely(option, _) = said {
                 habits.sure.entry(wanted).or_default().insert(option);
+            }
+            if let Said::Surely(option, _) | Said::Perhaps(option, _) = said {
+                habits.recognised.insert(option);
             }
         }
         habits.has_words = uses.values().any(|by_option| by_option.values().sum::<usize>() > 1);
@@ -58,6 +64,18 @@ impl Habits {
         self.tells_apart && self.sure.len() > 1 && self.sure.values().all(|said| said.contains(&option))
     }
 
+    /// A program that has the problem's words for all other options may mean something else by this one.
+    pub(super) fn knows_all_but(&self, choice: &Choice, option: usize) -> bool {
+        let mut others = (0..choice.options.len()).filter(|&it| it != option);
+        choice.options.len() > 2 && others.all(|other| self.recognised.contains(&other))
+    }
+
+    /// The first clause that the program keeps for another option.
+    pub(super) fn clause_against(&self, printout: &Printout, option: usize) -> Option<usize> {
+        let is_against = |key: &String| key.starts_with('/') && self.owners.get(key).is_some_and(|it| *it != option);
+        keys(printout).into_iter().filter(|(key, _)| is_against(key)).map(|(_, at)| at).min()
+    }
+
     /// Whether words that are unknown may be taken for an option, because the program keeps them for it.
     ///
     /// Of two options, one must be said in known words, or the two could be the wrong way round.
@@ -74,14 +92,12 @@ impl Habits {
     }
 }
 
-/// Each word that is news, and the clauses that are, with a piece of each.
+/// Each word that is news, and each clause that is, with a piece of each.
 fn keys(printout: &Printout) -> BTreeMap<String, usize> {
     let news = (0..printout.pieces.len()).rev().filter(|&at| printout.pieces[at].role == Role::News);
     let mut keys = BTreeMap::from_iter(news.filter_map(|at| Some((printout.pieces[at].word()?.to_owned(), at))));
-    let clauses = Vec::from_iter((0..printout.clauses.len()).filter(|&it| !printout.clauses[it].is_wording));
-    if let Some(&first) = clauses.first() {
-        let phrase = Vec::from_iter(clauses.iter().map(|&it| printout.shape(it))).join("/");
-        keys.insert(format!("/{phrase}"), printout.clauses[first].pieces.start);
+    for (index, clause) in printout.clauses.iter().enumerate().filter(|(_, it)| !it.is_wording) {
+        keys.entry(format!("/{}", printout.shape(index))).or_insert(clause.pieces.start);
     }
     keys
 }

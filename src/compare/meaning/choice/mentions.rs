@@ -24,7 +24,8 @@ pub fn is_article(printout: &Printout, at: usize) -> bool {
     let (piece, clause) = (&printout.pieces[at], &printout.clauses[printout.pieces[at].clause]);
     let next = printout.pieces[at + 1..clause.pieces.end].first().and_then(Piece::word);
     match &*piece.text {
-        "A" => at == clause.pieces.start && clause.pieces.len() > 2 && next.is_some_and(|it| it.len() > 1 && !is_function_word(it)),
+        "A" => at == clause.pieces.start && clause.pieces.len() > 2 && next.is_some_and(|it| it.len() > 1 && !is_function_word(it))
+            && printout.text[printout.pieces[at + 1].span.start..].starts_with(char::is_lowercase),
         "I" => next.is_some(),
         _ => false,
     }
@@ -115,8 +116,9 @@ impl Choice {
         };
         let by_start = |start: &str| self.options.iter().position(|it| it.names[0].iter().any(|word| word.eq_ignore_ascii_case(start)));
         if let Some(at) = (0..printout.pieces.len()).find(is_new_letter) {
-            // "A+" may do for "A", and "E" does not for "F".
-            let option = by_start(&printout.pieces[at].text[..1]);
+            // "A+" may do for "A" where no option has a sign, and "E" does not for "F".
+            let has_signs = self.options.iter().any(|it| it.text.ends_with(['+', '-']));
+            let option = by_start(&printout.pieces[at].text[..1]).filter(|_| !has_signs);
             return option.map_or(Said::Surely(usize::MAX, at), |option| Said::Perhaps(option, at));
         }
         let nameless = self.options.iter().position(|it| it.names[0].is_empty() && !it.is_negated);

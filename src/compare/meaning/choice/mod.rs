@@ -8,7 +8,7 @@ pub use habits::Habits;
 use mentions::Mention;
 
 use super::printout::{Printout, Role};
-use super::vocabulary::{is_affirmation, is_negation, is_telling};
+use super::vocabulary::{is_affirmation, is_like, is_negation, is_telling};
 use crate::compare::quoted;
 use crate::model::{ChoiceCheck, Finding, Mistake};
 
@@ -136,13 +136,18 @@ impl Choice {
         let news = printout.pieces.iter().position(|it| is_new(&it) && !it.is_number());
         let news = news.or_else(|| printout.pieces.iter().position(|it| is_new(&it)));
         let habit = habits.option_in(printout);
+        let news = news.or(habit.map(|(_, at)| at));
+        // With no word for the subject, only the program's habits show a yes beside a no.
+        let also_opposite = || habits.clause_against(printout, wanted).filter(|_| self.yes_and_no.is_some() && self.subject.is_empty());
         match (self.said(printout, Some(wanted)), news) {
-            (Said::Surely(option, at), _) if option == wanted => match self.doubt(printout, wanted, at) {
+            (Said::Surely(option, at), _) if option == wanted => match self.doubt(printout, wanted, at).or_else(also_opposite) {
                 Some(at) => unclear("several choices", at),
                 None => Finding::Passed,
             },
             // Words that are read the same way on every case were probably misread.
             (Said::Surely(option, at), _) if habits.is_misread_as(option) => unclear("other words", at),
+            // So were those beside words that the program keeps for the right option.
+            (Said::Surely(_, at), _) if habits.tells_apart && self.has_unknown_words(printout) => unclear("other words", at),
             (Said::Surely(_, at), _) => Finding::Failed(mistake("wrong choice", at)),
             (Said::Several(at), _) if habits.tells_apart => unclear("several choices", at),
             (Said::Several(at), _) => Finding::Failed(mistake("several choices", at)),
@@ -152,7 +157,7 @@ impl Choice {
                 _ => unclear("other words", at),
             },
             (said, Some(first)) => match habit {
-                Some((own, at)) if own == wanted && said == Said::Nothing && habits.is_vouched_for(self, wanted) && !printout.has_alarm() => {
+                Some((own, at)) if own == wanted && said == Said::Nothing && habits.is_vouched_for(self, wanted) && !habits.knows_all_but(self, wanted) && !printout.has_alarm() => {
                     match self.doubt(printout, wanted, at) {
                         Some(at) => unclear("several choices", at),
                         None => Finding::Passed,
@@ -166,6 +171,12 @@ impl Choice {
             (_, None) if habits.tells_apart => Finding::Unclear(missing(&expected)),
             (_, None) => Finding::Failed(missing(&expected)),
         }
+    }
+
+    fn has_unknown_words(&self, printout: &Printout) -> bool {
+        let known = || self.options.iter().flat_map(|it| &it.words).chain(&self.subject);
+        let is_known = |word: &str| is_negation(word) || is_affirmation(word) || is_letter(word) || known().any(|it| is_like(word, it));
+        printout.stated_words().any(|word| is_telling(word) && !is_known(word))
     }
 
     fn judge_several(&self, wanted: &[usize], printout: &Printout, expected: &str) -> Finding {

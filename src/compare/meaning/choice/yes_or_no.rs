@@ -104,7 +104,9 @@ impl Choice {
         let word = |at: usize| Piece::word(&printout.pieces[at]).unwrap_or("a");
         let is_denied = words.iter().any(|&at| is_negation(word(at)) && !denies_nothing(printout, at));
         let is_about_subject = words.iter().any(|&at| self.names_subject(word(at)));
-        let is_about_other = !self.subject.is_empty() && words.iter().any(|&at| is_telling(word(at)) && word(at).len() > 1);
+        let telling = words.iter().filter(|&&at| is_telling(word(at)) && word(at).len() > 1).count();
+        // Where the subject is not known, a word or two are taken to name it.
+        let is_about_other = telling > if self.subject.is_empty() { 2 } else { 0 };
         if is_denied || (is_about_other && !is_about_subject) { Basis::Unknown } else { Basis::Bare }
     }
 }

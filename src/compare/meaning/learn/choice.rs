@@ -6,7 +6,7 @@ use super::samples::{Sample, Samples, follow_input};
 use super::{Lesson, sequence};
 use crate::compare::meaning::choice::Choice;
 use crate::compare::meaning::printout::{Piece, Printout, Role};
-use crate::compare::meaning::vocabulary::{is_function_word, is_like, is_negation, is_telling};
+use crate::compare::meaning::vocabulary::{is_affirmation, is_function_word, is_like, is_negation, is_telling};
 use crate::compare::meaning::wording::FEWEST_OUTPUTS;
 use crate::compare::quoted;
 use crate::model::{CheckKind, ChoiceCheck};
@@ -90,13 +90,19 @@ fn learn_options(samples: &Samples, each: &[Vec<Phrase>], lesson: &mut Lesson) -
             some_of(&rare)
         ));
     }
+    if check.labels.is_empty() && check.options.iter().all(|it| is_negation(it) || is_affirmation(it)) {
+        lesson.warnings.push(
+            "the answers say yes and no, but not to what, so a program that answers the opposite \
+             question can pass; let the reference name it, as in \"Prime: yes\"".to_owned(),
+        );
+    }
     let listed = Vec::from_iter(check.options.iter().map(quoted)).join(", ");
     let description = match (several, check.options.len()) {
         (_, 1) => format!("words that mean {listed}"),
         (true, _) => format!("several choices in order, each among {listed}"),
         (false, _) => format!("a choice among {listed}"),
     };
-    let name = Some(check.labels.join(" ")).filter(|it| !it.is_empty());
+    let name = check.labels.last().cloned();
     lesson.add(name.as_deref().unwrap_or("Choice"), CheckKind::Choice(check), description);
     Some(())
 }
@@ -121,7 +127,7 @@ fn options(samples: &Samples, said: &[Vec<Phrase>], several: bool) -> Option<(Ch
         let own = &phrase[lead..];
         own[own[..own.len() - 1].iter().take_while(|it| is_function_word(it)).count()..].join(" ")
     };
-    let mut labels = Vec::from_iter(all.first()?[..lead].iter().filter(|it| is_telling(it)).cloned());
+    let mut labels = Vec::from_iter(all.first()?[..lead].iter().filter(|it| it.len() > 1 && is_telling(it)).cloned());
     if labels.is_empty() {
         labels = samples.results.first().map(heading).unwrap_or_default();
     }
@@ -135,7 +141,8 @@ fn options(samples: &Samples, said: &[Vec<Phrase>], several: bool) -> Option<(Ch
 /// The "prime" of "Prime: True".
 fn heading(Sample { printout, .. }: &Sample) -> Vec<String> {
     let first = printout.pieces.iter().rposition(|it| it.role == Role::News && !it.is_number());
-    let first = first.map(|at| printout.clauses[printout.pieces[at].clause].pieces.start);
+    let own = first.map(|at| printout.clauses[printout.pieces[at].clause].pieces.clone());
+    let first = own.filter(|own| own.clone().all(|at| printout.pieces[at].role != Role::Item)).map(|own| own.start);
     let clause = first.and_then(|at| printout.beside(at, -1)).map(|it| it.clause);
     let clause = clause.filter(|&it| printout.clauses[it].is_open && !printout.asks(it));
     let pieces = clause.map(|it| printout.pieces_of(it)).unwrap_or_default();

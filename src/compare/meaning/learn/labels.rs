@@ -12,8 +12,9 @@ const MOST_WORDS: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Label {
-    /// As the answer has them, in lower case.
+    /// In lower case.
     pub words: Vec<String>,
+    pub written: Vec<String>,
     /// A number that is always beside it, as in "50 cents: 3".
     pub mark: Option<String>,
     /// Some answers lack it.
@@ -28,10 +29,11 @@ pub struct Site {
 }
 
 impl Label {
-    fn of(pieces: &[&Piece], side: &[Piece]) -> Self {
+    fn of(printout: &Printout, pieces: &[&Piece], side: &[Piece]) -> Self {
         let mark = side.iter().rfind(|it| it.is_number() && it.role == Role::Wording);
         Self {
             words: pieces.iter().map(|it| it.text.clone()).collect(),
+            written: pieces.iter().map(|it| printout.text[it.span.clone()].to_owned()).collect(),
             mark: mark.map(|it| it.text.clone()),
             is_news: pieces.iter().any(|it| it.role == Role::News),
         }
@@ -94,7 +96,7 @@ fn sides(printout: &Printout, at: usize) -> Sides {
         && (printout.gap_before(at).contains([':', '=']) || before.iter().rev().take(2).any(|it| is_among("is are was of", &it.text)));
     let following = after.iter().skip_while(|it| is_among("in of x", &it.text) || it.is_number());
     let following = Vec::from_iter(following.take_while(|it| is_name(it)).take(MOST_WORDS));
-    Sides { before: Label::of(&words, before), after: Label::of(&following, after), is_linked }
+    Sides { before: Label::of(printout, &words, before), after: Label::of(printout, &following, after), is_linked }
 }
 
 fn is_name(piece: &Piece) -> bool {

@@ -145,7 +145,7 @@ impl Quantity {
     }
 
     fn name(&self) -> String {
-        let words = Vec::from_iter(self.label.mark.iter().chain(&self.label.words).map(String::as_str));
+        let words = Vec::from_iter(self.label.mark.iter().chain(&self.label.written).map(String::as_str));
         if words.is_empty() { "Result".to_owned() } else { words.join(" ") }
     }
 

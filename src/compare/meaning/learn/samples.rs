@@ -36,20 +36,6 @@ impl Sample {
         })
     }
 
-    /// "1 nickel" is a result though it is never 2, since some answers lack it.
-    fn mark_lone_counts(&mut self) {
-        let Printout { clauses, pieces, .. } = &mut self.printout;
-        for clause in clauses.iter().filter(|it| !it.is_wording && !it.is_open) {
-            if let [count, name] = &mut pieces[clause.pieces.clone()]
-                && count.is_number()
-                && count.role == Role::Wording
-                && !name.is_number()
-            {
-                count.role = Role::News;
-            }
-        }
-    }
-
     fn has_news(&self) -> bool {
         self.news().next().is_some()
     }
@@ -84,9 +70,6 @@ impl Samples {
             pile.push(sample);
         }
         samples.results = read_together(samples.results, &menu, is_dialogue);
-        if is_numeric {
-            samples.results.iter_mut().for_each(Sample::mark_lone_counts);
-        }
         samples
     }
 }

@@ -1,6 +1,7 @@
 //! The number check: which value an output gives for each quantity, and whether it is right.
 
 mod agreement;
+mod arithmetic;
 mod bind;
 mod by_label;
 mod lexer;
@@ -36,6 +37,8 @@ use crate::model::{Finding, NumberCheck};
 pub struct Numbers {
     lexicon: Lexicon,
     checks: Vec<Quantity>,
+    /// Words that change from case to case are then no stand-in for a number.
+    pub is_beside_choice: bool,
 }
 
 #[derive(Debug)]
@@ -54,6 +57,7 @@ pub struct Wanted {
     /// Its piece of the answer.
     pub place: usize,
     unit: Option<String>,
+    has_period: bool,
     is_share: bool,
 }
 
@@ -61,7 +65,8 @@ impl Wanted {
     fn new(value: String, answer: &Printout, at: Option<usize>) -> Self {
         let Some(at) = at else { return Self { value, ..Self::default() } };
         let unit = Beside::of(answer, at).unit().map(str::to_owned);
-        Self { value, place: at, unit, is_share: answer.gap_before(at + 1).contains('%') }
+        let has_period = answer.line_of(at).0.contains("per ");
+        Self { value, place: at, unit, has_period, is_share: answer.gap_before(at + 1).contains('%') }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -138,10 +143,6 @@ impl Numbers {
         self.checks.is_empty()
     }
 
-    fn has_given(&self) -> bool {
-        self.checks.iter().any(|quantity| !quantity.settings.given.is_empty())
-    }
-
     /// Whether a lower-case word names something that is counted.
     pub fn is_subject(&self, word: &str) -> bool {
         self.lexicon.is_subject(word)
@@ -214,7 +215,7 @@ impl Numbers {
         if wanted.iter().all(Option::is_none) {
             return (Vec::new(), true);
         }
-        let scene = Scene::new(self, (printout, self.statements(printout, given)), wanted, tracks);
+        let scene = Scene::new(self, (printout, given), wanted, tracks);
         let findings = self.checks.iter().zip(wanted).enumerate().filter_map(
             |(check, (quantity, wanted))| Some((quantity.index, scene.finding(check, wanted.as_ref()?))),
         );

@@ -47,6 +47,12 @@ impl<'a> Beside<'a> {
             && printout.clauses[clause].is_open
             && printout.beside(end - 1, 1).is_some_and(Piece::is_number);
         let after = if is_next_label { &[] } else { after };
+        // In "2 dimes and 1 cent", "dimes" belongs to the number before.
+        let follows_value = (at - before.len()).checked_sub(1).is_some_and(|it| it >= own.start && is_value(&pieces[it]));
+        let before = match follows_value && !after.is_empty() && !pieces[own.end - 1].is_number() {
+            true => before.iter().rposition(|it| is_function_word(&it.text)).map_or(&[][..], |it| &before[it..]),
+            false => before,
+        };
         Self { before, after, follows_prompt: labelling.is_prompt }
     }
 
@@ -59,14 +65,33 @@ impl<'a> Beside<'a> {
         self.stated().into_iter().flatten().filter_map(Piece::word)
     }
 
+    /// The same, without the words that go with an echo: "a rate of 5 for 2 years is".
+    pub fn own_words(&self) -> impl Iterator<Item = &'a Piece> {
+        let [before, after] = self.stated();
+        let start = before.iter().rposition(|it| it.role == Role::Echo).map_or(0, |echo| echo + 2);
+        let has_echo = after.iter().any(|it| it.role == Role::Echo);
+        before.iter().skip(start).chain(after.iter().take(if has_echo { 1 } else { after.len() }))
+    }
+
+    /// The "month" of "per month".
+    pub fn period(&self) -> Option<&'a str> {
+        let mut words = self.after.iter().filter_map(Piece::word).skip_while(|word| *word != "per");
+        words.nth(1).filter(|word| are_rivals(word, "second"))
+    }
+
     pub fn is_bare(&self) -> bool {
         self.stated_words().next().is_none()
     }
 
     /// The one word that follows it and ends the clause, if that is a unit.
     pub fn unit(&self) -> Option<&'a str> {
-        let [.., last] = self.after else { return None };
-        last.word().filter(|word| self.after.len() <= 2 && vocabulary::is_in_a_family(word))
+        let is_unit = |piece: &Piece| piece.word().is_some_and(vocabulary::is_in_a_family);
+        match self.after {
+            // "km/h" is neither.
+            [first, _] if is_unit(first) => None,
+            [last] | [_, last] => last.word().filter(|_| is_unit(last)),
+            _ => None,
+        }
     }
 }
 

@@ -4,9 +4,10 @@ use super::agreement::Agreement;
 use super::by_label::short;
 use super::names::Beside;
 use super::verdict::Scene;
-use super::{Quantity, Wanted};
-use crate::compare::meaning::printout::{Piece, Role};
-use crate::compare::meaning::vocabulary::{are_rivals, is_telling, names_any_result};
+use super::{Quantity, Wanted, arithmetic};
+use crate::compare::meaning::printout::{Piece, REACH, Role};
+use crate::compare::meaning::vocabulary::{ALARMS, are_rivals, is_telling, names_any_result};
+use crate::text::is_among;
 use crate::compare::quoted;
 use crate::model::Mistake;
 
@@ -18,29 +19,59 @@ impl Scene<'_> {
     pub fn contradiction(&self, check: usize, wanted: &Wanted, at: usize, is_by_label: bool) -> Option<Mistake> {
         let (quantity, beside) = (&self.numbers.checks[check], Beside::of(self.printout, at));
         let is_named = is_by_label || self.is_named(quantity, at);
+        let is_anothers = |piece: &Piece| self.numbers.checks.iter().any(|it| it.index != quantity.index && it.names.has(piece));
+        // "Simple interest" and "compound interest" share a word that names neither.
+        let is_own = |piece: &Piece| quantity.names.has(piece) && !is_anothers(piece);
+        let is_only_own = is_by_label || beside.before.iter().chain(beside.after).any(is_own);
         let is_foreign = |piece: &&Piece| {
             let word = piece.word().unwrap_or_default();
-            self.numbers.checks.iter().any(|other| other.names.has(piece))
-                || (word.len() > 1 && quantity.names.is_ruled_out_by(word))
-                || (self.numbers.lexicon.is_given(word) && self.is_stated(piece, at))
+            (is_anothers(piece) && !quantity.names.has(piece)) || (word.len() > 1 && quantity.names.is_ruled_out_by(word))
         };
-        let label = beside.stated().into_iter().flatten().find(is_foreign).filter(|_| !is_named);
+        let is_input = |piece: &&Piece| self.numbers.lexicon.is_given(&piece.text) && self.is_stated(piece, at);
+        let is_alarm = |piece: &&Piece| piece.role == Role::News && is_among(ALARMS, &piece.text) && !quantity.names.has(piece);
+        let on_line = (1..=REACH as isize).map_while(|offset| self.printout.beside(at, -offset));
+        let label = (beside.stated().into_iter().flatten().find(is_foreign).filter(|_| !is_only_own))
+            .or_else(|| beside.own_words().find(is_input).filter(|_| !is_named))
+            .or_else(|| on_line.into_iter().find(is_alarm).filter(|_| !is_by_label));
+        let period = beside.period().filter(|_| !wanted.has_period && !self.printout.pieces[at + 1..].iter().take(REACH).any(Piece::is_number));
         let unit = beside.unit().filter(|unit| {
             let is_own = beside.after.last().is_some_and(|it| quantity.names.has(it));
             let is_other = |own: &String| are_rivals(unit, own);
             wanted.unit.as_ref().is_some_and(is_other)
                 || quantity.names.is_ruled_out_by(unit)
-                || (wanted.unit.is_none() && !is_own && self.numbers.lexicon.is_given(unit))
+                || (wanted.unit.is_none() && !is_own && self.numbers.lexicon.is_given_unit(unit))
         });
         let is_share = self.printout.gap_before(at + 1).trim_start_matches(' ').starts_with('%');
-        let sign = (is_share && !wanted.is_share && self.numbers.has_given()).then_some("%");
-        let what = match (label.map(|it| &*it.text).or(unit).or(sign), self.is_false_equation(at)) {
+        let sign = (is_share && !wanted.is_share && !self.may_be_share(quantity, at)).then_some("%");
+        let operation = arithmetic::wrong_name(&beside, self.printout.pieces[at].value, self.given).filter(|_| !is_named);
+        let what = match (label.map(|it| &*it.text).or(unit).or(period).or(sign).or(operation), arithmetic::is_false_equation(self.printout, at)) {
             (Some(word), _) => format!("with {}", quoted(word)),
-            (None, true) => "at the end of a calculation that does not give it".to_owned(),
+            (None, true) => "in an equation that does not give it as the result".to_owned(),
             (None, false) => return None,
         };
         let summary = format!("you print {}, but {what}", short(&wanted.value));
         Some(Mistake::new("another label", summary))
+    }
+
+    /// It is called a percentage, or lies among an input that may be percentages.
+    fn may_be_share(&self, quantity: &Quantity, at: usize) -> bool {
+        let given = || self.given.numbers.iter().filter_map(|it| it.parse::<f64>().ok());
+        let value = self.printout.pieces[at].value.unwrap_or_default();
+        let is_among_shares = given().chain([value]).all(|it| it <= 100.0) && given().any(|it| it <= value);
+        is_among_shares || quantity.settings.labels.iter().any(|it| it.contains("percent") || it.contains("rate"))
+    }
+
+    /// "Area: 5", where 5 is the input.
+    fn labelled_echo(&self, quantity: &Quantity) -> Option<usize> {
+        let printout = self.printout;
+        printout.numbers().take(MOST_RIVALS).find(|&at| {
+            let (piece, beside) = (&printout.pieces[at], Beside::of(printout, at));
+            piece.role == Role::Echo
+                && printout.clauses[piece.clause].pieces.len() == 1
+                && printout.gap_before(at + 1).contains('\n')
+                && !printout.gap_before(at).contains('\n')
+                && quantity.names.fit(&beside) > Some(0)
+        })
     }
 
     /// A word for the input is a prompt the first time, and a label only after that.
@@ -48,26 +79,6 @@ impl Scene<'_> {
         let earlier = &self.printout.pieces[..self.printout.clauses[word.clause].pieces.start];
         word.clause == self.printout.pieces[at].clause && word.span.start > self.printout.pieces[at].span.start
             || earlier.iter().rev().take(MOST_RIVALS).any(|it| it.text == word.text)
-    }
-
-    /// `12 - 7 = 19`
-    fn is_false_equation(&self, at: usize) -> bool {
-        let operand = |offset| self.printout.beside(at, offset).filter(|it| it.role == Role::Echo);
-        let (Some(left), Some(right)) = (operand(-2), operand(-1)) else { return false };
-        let signs = |at| self.printout.gap_before(at).replace([' ', '(', ')'], "");
-        let (Some(a), Some(b), Some(result)) = (left.value, right.value, self.printout.pieces[at].value) else {
-            return false;
-        };
-        let operator = signs(at - 1);
-        let exact = match operator.strip_suffix('-').filter(|_| b < 0.0).unwrap_or(&operator) {
-            "+" => a + b,
-            "-" => a - b,
-            "*" | "×" => a * b,
-            "/" | "÷" => a / b,
-            _ => return false,
-        };
-        let is_whole_equation = self.printout.beside(at, -3).is_none_or(|it| it.clause != left.clause || !it.is_number());
-        is_whole_equation && signs(at).starts_with('=') && (exact - result).abs() >= 1.0_f64.max(exact.abs() / 1e3)
     }
 
     /// Another number claims to be the answer. `is_labelled` says that the labels prefer this one.
@@ -97,7 +108,8 @@ impl Scene<'_> {
             quantity.agreement(wanted, &self.printout.pieces[other]) == Agreement::Different
         };
         let same_turn = self.unexplained().filter(|&other| other >= self.turn_start(at));
-        let other = same_turn.filter(differs).take(MOST_RIVALS).find(claims)?;
+        let echo = || self.labelled_echo(quantity).filter(|it| fit.is_none() && !is_labelled && differs(it));
+        let other = same_turn.filter(differs).take(MOST_RIVALS).find(claims).or_else(echo)?;
         let (expected, yours) = (short(&wanted.value), short(&self.printout.pieces[other].text));
         let summary = format!("expected {expected}, yours gives both {expected} and {yours}");
         Some(Mistake::new("several values", summary))

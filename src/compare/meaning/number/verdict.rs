@@ -7,6 +7,7 @@ use super::by_label::short;
 use super::slots::{Slots, Track};
 use super::statements::Statements;
 use super::{Numbers, Wanted};
+use crate::compare::meaning::given::Given;
 use crate::compare::meaning::printout::{Printout, Role};
 use crate::compare::quoted;
 use crate::model::{Finding, Mistake};
@@ -15,6 +16,7 @@ use crate::model::{Finding, Mistake};
 pub struct Scene<'a> {
     pub numbers: &'a Numbers,
     pub printout: &'a Printout,
+    pub given: &'a Given,
     pub wanted: &'a [Option<Wanted>],
     statements: Statements,
     /// One for each check, or none where the other outputs are unknown or too few.
@@ -30,13 +32,14 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(
         numbers: &'a Numbers,
-        (printout, statements): (&'a Printout, Statements),
+        (printout, given): (&'a Printout, &'a Given),
         wanted: &'a [Option<Wanted>],
         tracks: &'a [Track],
     ) -> Self {
+        let statements = numbers.statements(printout, given);
         let (found, answers, turn_starts) = Default::default();
         let mut scene =
-            Self { numbers, printout, wanted, statements, tracks, found, answers, turn_starts };
+            Self { numbers, printout, given, wanted, statements, tracks, found, answers, turn_starts };
         let slots = tracks.iter().any(Track::is_found).then(|| Slots::of(printout));
         scene.found = (0..wanted.len()).map(|check| scene.in_slot(check, slots.as_ref()?)).collect();
         for (check, wanted) in wanted.iter().enumerate() {
@@ -198,7 +201,12 @@ impl<'a> Scene<'a> {
         } else if let Some(at) = named.next().filter(|_| !self.tracks.is_empty()) {
             return wanted.missed_by(&self.printout.pieces[at].text, Agreement::Different);
         } else if wanted.is_zero() && is_tracked {
-            return Finding::Passed;
+            let is_count = |&at: &usize| self.printout.is_lone_count(self.printout.pieces[at].clause) && self.is_named(quantity, at);
+            let constant = self.printout.numbers().filter(|&at| !self.agrees(check, wanted, at)).find(is_count);
+            return constant.map_or(Finding::Passed, |at| {
+                let summary = format!("expected 0, yours may say {}", short(&self.printout.pieces[at].text));
+                Finding::Unclear(Mistake::new("several values", summary).at(self.printout.marked(at)))
+            });
         }
         let label = quantity.label.as_ref().map_or_else(String::new, |it| format!(" with a label such as {}", quoted(it)));
         let spare = quantity.spare_end(wanted, &self.statements, self.wanted.len());
@@ -225,7 +233,7 @@ impl<'a> Scene<'a> {
     /// "The second is bigger" changes from case to case, and has no number of its own.
     fn answers_in_words(&self) -> Option<usize> {
         let is_wordy = !self.tracks.is_empty() && self.answers.is_empty() && self.unexplained().next().is_none();
-        let is_fit = is_wordy && !self.printout.has_alarm() && !self.tracks.iter().any(Track::is_found);
+        let is_fit = is_wordy && !self.numbers.is_beside_choice && !self.printout.has_alarm() && !self.tracks.iter().any(Track::is_found);
         self.printout.pieces.iter().position(|piece| piece.role == Role::News).filter(|_| is_fit)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::token::{Label, Token};
-use crate::compare::meaning::vocabulary::{singular, slips};
+use crate::compare::meaning::vocabulary::{are_synonyms, singular, slips};
 
 /// The labels of all number checks.
 #[derive(Debug, Default)]
@@ -57,6 +57,11 @@ impl Lexicon {
     pub fn is_given(&self, word: &str) -> bool {
         let word = singular(word);
         self.given.iter().any(|given| *given == word) && !self.stems.iter().any(|it| *it == word)
+    }
+
+    /// "kg", where the input is in kilograms.
+    pub fn is_given_unit(&self, word: &str) -> bool {
+        self.is_given(word) || self.given.iter().any(|given| are_synonyms(word, given))
     }
 
     pub fn sense(&self, word: &str) -> Option<Sense> {
