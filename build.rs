@@ -8,7 +8,10 @@ use std::{env, fs, io};
 const LEFT_OUT: &str = "submissions";
 
 fn main() -> io::Result<()> {
-    let mut problems = vec![("blank".to_owned(), PathBuf::from("templates/new"), None)];
+    let mut problems = vec![
+        ("blank".to_owned(), PathBuf::from("templates/new"), None),
+        ("meaning".to_owned(), PathBuf::from("templates/meaning"), None),
+    ];
     for folder in children(Path::new("cases"))?.into_iter().filter(|path| path.is_dir()) {
         problems.push((name(&folder), folder, Some(LEFT_OUT)));
     }
@@ -23,7 +26,9 @@ fn main() -> io::Result<()> {
             }
         }
     }
-    println!("cargo::rerun-if-changed=cases\ncargo::rerun-if-changed=templates/new");
+    for folder in ["cases", "templates/new", "templates/meaning"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
     let out = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;
     fs::write(Path::new(&out).join("bundled.rs"), list + "]")
 }

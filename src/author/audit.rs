@@ -135,8 +135,7 @@ impl<'a> Auditor<'a> {
         let Build::Ready(built) = judge.builder.build(&self.planted(bug), &self.limits)? else {
             return Ok(Fate::NotCompiling);
         };
-        let runner =
-            Runner::new(judge, &built.program, self.limits);
+        let runner = Runner::new(judge, &built.program, self.limits);
         for prepared in &judge.cases {
             if try_case(judge, &runner, prepared)?.0 != Verdict::Passed {
                 return Ok(Fate::Caught);

@@ -27,7 +27,9 @@ pub fn tables(judge: &Judge) -> Result<String> {
         let (name, settings) = (Value::from(&*check.name), Value::from(settings));
         text += &format!("\n# Wants {description}\n[[check]]\nname = {name}\n{key} = {settings}\n");
     }
-    Ok(text + "\n# As in that mode, the exit status does not count.\n[[cases]]\nmatch = \"*\"\nany-exit = true\n")
+    Ok(
+        text + "\n# As in that mode, the exit status does not count.\n[[cases]]\nmatch = \"*\"\nany-exit = true\n"
+    )
 }
 
 fn is_default(value: &Value) -> bool {

@@ -13,12 +13,14 @@ use crate::{disk, solvers, text};
 /// Each file's problem, name and content. `build.rs` writes the list.
 const BUNDLED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 const BLANK: &str = "blank";
+/// The template for `mode = "meaning"`.
+pub const MEANING: &str = "meaning";
 const SCHEMA_FILE: &str = "problem.schema.json";
 
 /// The problems that can be copied.
 pub fn bundled() -> impl Iterator<Item = &'static str> {
     let configured = BUNDLED.iter().filter(|(_, name, _)| *name == PROBLEM_FILE);
-    configured.map(|(problem, ..)| *problem).filter(|problem| *problem != BLANK)
+    configured.map(|(problem, ..)| *problem).filter(|problem| ![BLANK, MEANING].contains(problem))
 }
 
 /// The JSON Schema of `problem.toml`, in the draft that TOML editors read.

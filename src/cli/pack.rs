@@ -67,7 +67,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     assignment.warnings.iter().for_each(|warning| console::warn(warning));
     pack::ensure_replaceable(&args.out)?;
     let advice = match args.target {
-        Target::Students => for_students(args, &assignment)?,
+        Target::Students => for_students(args, assignment, common)?,
         Target::Gradescope => for_gradescope(args, &assignment)?,
         Target::Github => for_github(args, &assignment)?,
     };
@@ -77,8 +77,12 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn for_students(args: &Args, assignment: &Assignment) -> Result<String> {
-    let kit = pack::kit(assignment)?;
+fn for_students(args: &Args, mut assignment: Assignment, common: &Common) -> Result<String> {
+    for problem in assignment.exercises.iter_mut().filter(|problem| problem.is_dialogue) {
+        let builder = common.builder(std::slice::from_ref(problem), &[])?;
+        pack::add_replies(problem, &builder)?;
+    }
+    let kit = pack::kit(&assignment)?;
     pack::write_zip(&args.out, &kit)?;
     for checker in assignment.exercises.iter().filter_map(|problem| problem.checker.as_ref()) {
         let source = checker.source.display();

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console};
 use crate::author::checks;
-use crate::compare::Lesson;
 use crate::author::verify::{self, Verification, Verified};
+use crate::compare::Lesson;
 use crate::judge::{self, Judge};
 use crate::load;
 use crate::model::{Assignment, Layout, Points, Problem, Status};
@@ -76,7 +76,8 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
             let checks = lesson.checks.iter().zip(&lesson.descriptions);
             let checks = checks.map(|(check, wants)| json!({ "name": check.name, "wants": wants }));
             let (checks, warnings) = (Vec::from_iter(checks), &lesson.warnings);
-            learned.push(json!({ "problem": problem.name, "checks": checks, "warnings": warnings }));
+            learned
+                .push(json!({ "problem": problem.name, "checks": checks, "warnings": warnings }));
         }
         if all.is_empty() {
             page.line(
@@ -102,8 +103,12 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     }
     match common.format {
         Format::Text => console::print(&page)?,
-        Format::Json if learned.is_empty() => console::print_json(&json!({ "format": 1, "verified": items }))?,
-        Format::Json => console::print_json(&json!({ "format": 1, "verified": items, "learned": learned }))?,
+        Format::Json if learned.is_empty() => {
+            console::print_json(&json!({ "format": 1, "verified": items }))?
+        }
+        Format::Json => {
+            console::print_json(&json!({ "format": 1, "verified": items, "learned": learned }))?
+        }
         Format::Junit => console::print_with(|out| checklist::write_junit(&items, out))?,
     }
     Ok(ExitCode::from(status))

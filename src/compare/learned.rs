@@ -1,7 +1,7 @@
 //! `mode = "meaning"`: one check, behind which stand those that were learned from the answers.
 
-use super::meaning::learn::{self, Lesson};
 use super::meaning::MeaningReader;
+use super::meaning::learn::{self, Lesson};
 use super::{BadCheck, whole};
 use crate::model::{Answer, Check, CheckKind, Comparison, Finding, Input, Mistake, Mode};
 
@@ -20,10 +20,12 @@ impl Learned {
         cases: &[(&Input, &Answer)],
     ) -> Result<Option<Self>, BadCheck> {
         let mut learned = checks.iter().enumerate().filter(|(_, check)| check.kind.is_learned());
-        let Some((index, Check { kind: CheckKind::Output(comparison), .. })) = learned.next() else {
+        let Some((index, Check { kind: CheckKind::Output(comparison), .. })) = learned.next()
+        else {
             return Ok(None);
         };
-        let mut declared = checks.iter().enumerate().filter(|(_, check)| check.kind.reads_meaning());
+        let mut declared =
+            checks.iter().enumerate().filter(|(_, check)| check.kind.reads_meaning());
         if let Some((index, _)) = learned.next().or(declared.next()) {
             let message = "another check has mode \"meaning\", and that reads all of the output; \
                            `casegrade verify --checks` writes it out as checks to edit";
@@ -34,7 +36,8 @@ impl Learned {
     }
 
     pub fn reader(&self, is_dialogue: bool) -> Result<MeaningReader, BadCheck> {
-        MeaningReader::new(&self.lesson.checks, is_dialogue).map_err(|bad| BadCheck { index: self.index, ..bad })
+        MeaningReader::new(&self.lesson.checks, is_dialogue)
+            .map_err(|bad| BadCheck { index: self.index, ..bad })
     }
 
     /// The gravest of the learned checks' findings, as that of the one check.
@@ -44,7 +47,8 @@ impl Learned {
         let named = |(index, finding): &(usize, Finding)| match finding {
             Finding::Failed(it) | Finding::Unclear(it) if Some(finding.gravity()) == gravest => {
                 let name = &self.lesson.checks[*index].name;
-                let (sort, summary) = (format!("{name}: {}", it.sort), format!("{name}: {}", it.summary));
+                let (sort, summary) =
+                    (format!("{name}: {}", it.sort), format!("{name}: {}", it.summary));
                 Some(Mistake { sort, summary, ..it.clone() })
             }
             _ => None,

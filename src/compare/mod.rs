@@ -14,12 +14,13 @@ mod whole;
 use std::sync::Arc;
 
 use crate::model::{
-    Answer, Check, CheckKind, Comparison, Ending, Execution, ExitStatus, Finding, Input, Mistake, Mode,
+    Answer, Check, CheckKind, Comparison, Ending, Execution, ExitStatus, Finding, Input, Mistake,
+    Mode,
 };
 use crate::text::printable;
+use learned::Learned;
 pub use meaning::Style;
 pub use meaning::learn::Lesson;
-use learned::Learned;
 use meaning::{Meaning, MeaningReader};
 use search::TextSearch;
 use whole::KattisFlags;
@@ -63,10 +64,19 @@ enum Want {
     DecidedElsewhere,
     Output(Comparison, Arc<Vec<u8>>),
     Kattis(KattisFlags, Arc<Vec<u8>>),
-    AnyOrder { ignore_case: bool, text: Arc<Vec<u8>> },
-    File { name: String, comparison: Comparison, text: Vec<u8> },
+    AnyOrder {
+        ignore_case: bool,
+        text: Arc<Vec<u8>>,
+    },
+    File {
+        name: String,
+        comparison: Comparison,
+        text: Vec<u8>,
+    },
     Exit(ExitStatus),
-    Search { captures: Vec<String> },
+    Search {
+        captures: Vec<String>,
+    },
     Meaning,
     /// With the answer, if the learned checks do not cover it.
     Learned(Option<Arc<Vec<u8>>>),
@@ -143,8 +153,9 @@ impl Comparer {
             let text = || answer.stdout.clone();
             wants.push(match &check.kind {
                 kind if kind.is_learned() => {
-                    let is_covered = self.lesson().is_some_and(|it| !it.is_partial && !it.checks.is_empty())
-                        && meaning.is_understood();
+                    let is_covered =
+                        self.lesson().is_some_and(|it| !it.is_partial && !it.checks.is_empty())
+                            && meaning.is_understood();
                     Want::Learned((!is_covered).then(text))
                 }
                 CheckKind::Output(comparison) => Want::Output(comparison.clone(), text()),
@@ -167,8 +178,16 @@ impl Comparer {
                     .as_ref()
                     .and_then(|search| search.expect(&answer.stdout))
                     .map_or(Want::Nothing, |captures| Want::Search { captures }),
-                CheckKind::Grid(_) | CheckKind::Number(_) | CheckKind::Choice(_) | CheckKind::Sequence(_) | CheckKind::Message(_) => {
-                    if meaning.applying().any(|it| it == index) { Want::Meaning } else { Want::Nothing }
+                CheckKind::Grid(_)
+                | CheckKind::Number(_)
+                | CheckKind::Choice(_)
+                | CheckKind::Sequence(_)
+                | CheckKind::Message(_) => {
+                    if meaning.applying().any(|it| it == index) {
+                        Want::Meaning
+                    } else {
+                        Want::Nothing
+                    }
                 }
                 CheckKind::Checker | CheckKind::Sanitizers => Want::DecidedElsewhere,
             });
@@ -182,17 +201,36 @@ impl Comparer {
     }
 
     /// One finding for each check, in order.
-    pub fn judge(&self, expected: &Expected, run: &Execution, style: Option<&Style>) -> Vec<Finding> {
-        self.findings(expected, run, self.reader.judge(&expected.meaning, run, style.unwrap_or(&Style::default())).by_check)
+    pub fn judge(
+        &self,
+        expected: &Expected,
+        run: &Execution,
+        style: Option<&Style>,
+    ) -> Vec<Finding> {
+        self.findings(
+            expected,
+            run,
+            self.reader.judge(&expected.meaning, run, style.unwrap_or(&Style::default())).by_check,
+        )
     }
 
     /// The same, unless more of the program's outputs could change a finding.
-    pub fn judge_if_plain(&self, expected: &Expected, run: &Execution, style: Option<&Style>) -> Option<Vec<Finding>> {
+    pub fn judge_if_plain(
+        &self,
+        expected: &Expected,
+        run: &Execution,
+        style: Option<&Style>,
+    ) -> Option<Vec<Finding>> {
         let read = self.reader.judge(&expected.meaning, run, style.unwrap_or(&Style::default()));
         read.is_settled.then(|| self.findings(expected, run, read.by_check))
     }
 
-    fn findings(&self, expected: &Expected, run: &Execution, mut read: Vec<(usize, Finding)>) -> Vec<Finding> {
+    fn findings(
+        &self,
+        expected: &Expected,
+        run: &Execution,
+        mut read: Vec<(usize, Finding)>,
+    ) -> Vec<Finding> {
         let mut findings: Vec<_> = (expected.wants.iter().zip(&self.searches))
             .map(|(want, search)| want.judge(search.as_ref(), run))
             .collect();
@@ -240,7 +278,9 @@ impl Want {
 
 fn compare_exit(expected: ExitStatus, ending: Ending) -> Option<Mistake> {
     let (wanted, is_right) = match expected {
-        ExitStatus::Exactly(status) => (format!("status {status}"), ending == Ending::Exited(status)),
+        ExitStatus::Exactly(status) => {
+            (format!("status {status}"), ending == Ending::Exited(status))
+        }
         ExitStatus::Any(_) => ("any status but 0".to_owned(), ending != Ending::Exited(0)),
     };
     let yours = match ending {

@@ -4,7 +4,7 @@
 use anyhow::Result;
 
 use super::{Failed, JudgedProgram, paths};
-use crate::model::{Ending, Execution, File, Input, Remark, Verdict};
+use crate::model::{CheckKind, Ending, Execution, File, Input, Remark, Verdict};
 
 /// One case can pass by chance, so a change must mend each of this many that it applies to.
 const MOST_TRIALS: usize = 4;
@@ -15,24 +15,35 @@ const REPLIES: &[u8] = b"\n0\n0\n-1\nn\nq\n";
 
 type Change = fn(&Input) -> Option<Input>;
 
-const CHANGES: [(Change, &str); 4] = [
+/// Each with whether it is only for a problem with a board.
+const CHANGES: [(Change, bool, &str); 5] = [
     (
-        |input| with_first_two(input, |first, second| [second, first]),
+        with_first_two_swapped,
+        true,
         "the output is right when the first two numbers of the input change places. Are the row \
          and the column swapped?",
     ),
     (
+        with_first_two_swapped,
+        false,
+        "the output is right when the first two numbers of the input change places. Are they read \
+         in the order in which the assignment gives them?",
+    ),
+    (
         |input| with_first_two(input, |first, second| [first + 1, second + 1]),
+        true,
         "the output is right when the first two numbers of the input are one higher. Does the \
          program count from 1, where the assignment counts from 0?",
     ),
     (
         with_files_transposed,
+        true,
         "the output is right when the rows and columns of the input file change places. Are they \
          swapped where the file is read?",
     ),
     (
         with_file_name_first,
+        false,
         "the program asks for the name of the file, which the input does not give. Open the file \
          that the assignment names.",
     ),
@@ -58,7 +69,11 @@ pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Rema
         matches!(case.verdict, Verdict::WrongOutput | Verdict::BadExit | Verdict::Crashed)
     });
     quick.truncate(MOST_CANDIDATES);
-    for (change, message) in CHANGES {
+    let checks = &judged.judge.problem.checks;
+    let has_board = checks.iter().any(|check| matches!(check.kind, CheckKind::Grid(_)));
+    for (change, _, message) in
+        CHANGES.into_iter().filter(|(_, is_for_board, _)| has_board || !is_for_board)
+    {
         let trial =
             |input: &Input| change(input).map(|changed| judged.runner.run(&changed)).transpose();
         if mends(judged, &quick, trial)? {
@@ -104,6 +119,10 @@ fn wants_more(judged: &JudgedProgram, case: Failed) -> Result<bool> {
     let input = &case.prepared.case.input;
     let more = Input { stdin: [&input.stdin, REPLIES].concat(), ..input.clone() };
     Ok(judged.runner.run(&more)?.ending == Ending::Exited(0))
+}
+
+fn with_first_two_swapped(input: &Input) -> Option<Input> {
+    with_first_two(input, |first, second| [second, first])
 }
 
 fn with_first_two(input: &Input, change: fn(i64, i64) -> [i64; 2]) -> Option<Input> {

@@ -12,8 +12,10 @@ impl Judge<'_> {
     /// The reference's answer to a case, or why its run does not count as one.
     pub fn answer(&self, runner: &Runner, case: &Case) -> Result<Result<Answer, String>> {
         let run = runner.run_afresh(&case.input)?;
-        let replies = if self.problem.is_dialogue { dialogue::replies(case, &run)? } else { Vec::new() };
-        let answer = Answer { stdout: run.stdout.clone().into(), files: run.files.clone(), replies };
+        let replies =
+            if self.problem.is_dialogue { dialogue::replies(case, &run)? } else { Vec::new() };
+        let answer =
+            Answer { stdout: run.stdout.clone().into(), files: run.files.clone(), replies };
         let blessed =
             Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
         let prepared = self.prepare(&blessed);

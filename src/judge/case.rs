@@ -10,8 +10,8 @@ use super::{Fault, Judge, Runner};
 use crate::compare::Expected;
 use crate::exec;
 use crate::model::{
-    Case, CaseResult, CheckKind, Credit, Ending, Execution, ExitStatus, Failure, Finding, Hindrance, Input, JudgedCase,
-    Mistake, Points, Problem, Verdict,
+    Case, CaseResult, CheckKind, Credit, Ending, Execution, ExitStatus, Failure, Finding,
+    Hindrance, Input, JudgedCase, Mistake, Points, Problem, Verdict,
 };
 use crate::text;
 
@@ -213,7 +213,12 @@ impl Judge<'_> {
     }
 
     /// Where only the meaning counts, a program may answer and then ask for more than there is.
-    fn has_answered_first(&self, runner: &Runner, prepared: &PreparedCase, run: &Execution) -> Result<bool> {
+    fn has_answered_first(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        run: &Execution,
+    ) -> Result<bool> {
         let is_absent = |it: &Finding| matches!(it, Finding::Failed(it) | Finding::Unclear(it) if it.is_absence());
         Ok(self.lesson().is_some()
             && matches!(run.ending, Ending::Exited(_))

@@ -21,8 +21,9 @@ impl Judge<'_> {
         if !self.problem.is_dialogue || !cases.iter().any(is_uncut) {
             return Ok(cases.iter().map(stored).collect());
         }
-        let reference =
-            self.reference().context("a dialogue needs its reference, to tell each line's reply")?;
+        let reference = self
+            .reference()
+            .context("a dialogue needs its reference, to tell each line's reply")?;
         let runner = self.runner(&reference.program);
         parallel::map(cases, |case| {
             let Some(answer) = case.answer.as_ref().filter(|_| is_uncut(case)) else {

@@ -26,7 +26,9 @@ pub use runner::Runner;
 
 use crate::build::{Builder, Built, MissingTool};
 use crate::compare::{BadCheck, Comparer, Lesson};
-use crate::model::{Answer, Assignment, Case, CheckKind, Input, Limits, Problem, Program, Reference};
+use crate::model::{
+    Answer, Assignment, Case, CheckKind, Input, Limits, Problem, Program, Reference,
+};
 use crate::{load, rules, text};
 
 /// A problem made ready to judge with.
@@ -55,12 +57,15 @@ impl<'a> Judge<'a> {
         let all = Vec::from_iter(problem.cases.iter().chain(&problem.unselected));
         let answers = judge.answers(&all)?;
         if problem.checks.iter().any(|check| check.kind.is_learned()) {
-            let mut known = Vec::from_iter(all.iter().zip(&answers).filter_map(|(case, it)| Some((case, it.as_deref()?))));
+            let mut known = Vec::from_iter(
+                all.iter().zip(&answers).filter_map(|(case, it)| Some((case, it.as_deref()?))),
+            );
             known.sort_by(|left, right| text::natural_order(&left.0.name, &right.0.name));
             let known = Vec::from_iter(known.into_iter().map(|(case, it)| (&case.input, it)));
             judge.comparer = comparer(problem, &known)?;
         }
-        let mut prepared = all.iter().zip(&answers).map(|(case, it)| judge.prepare_with(case, it.as_deref()));
+        let mut prepared =
+            all.iter().zip(&answers).map(|(case, it)| judge.prepare_with(case, it.as_deref()));
         let cases = prepared.by_ref().take(problem.cases.len()).collect::<Result<_>>()?;
         let unselected = prepared.flatten().collect();
         (judge.cases, judge.unselected) = (cases, unselected);
@@ -108,7 +113,11 @@ impl<'a> Judge<'a> {
         self.prepare_with(case, self.answers(&[case])?[0].as_deref())
     }
 
-    fn prepare_with<'c>(&self, case: &'c Case, answer: Option<&Answer>) -> Result<PreparedCase<'c>> {
+    fn prepare_with<'c>(
+        &self,
+        case: &'c Case,
+        answer: Option<&Answer>,
+    ) -> Result<PreparedCase<'c>> {
         let about = || match case.answer_path.as_os_str().is_empty() {
             true => format!("the reference's output for {}", case.name),
             false => case.answer_path.display().to_string(),
@@ -198,7 +207,8 @@ impl<'a> Judge<'a> {
 }
 
 fn comparer(problem: &Problem, cases: &[(&Input, &Answer)]) -> Result<Comparer> {
-    Comparer::new(&problem.checks, problem.is_dialogue, cases).map_err(|bad| bad_check(problem, bad))
+    Comparer::new(&problem.checks, problem.is_dialogue, cases)
+        .map_err(|bad| bad_check(problem, bad))
 }
 
 fn bad_check(problem: &Problem, BadCheck { index, message }: BadCheck) -> anyhow::Error {

@@ -16,7 +16,11 @@ pub struct PassedRuns(Mutex<HashMap<String, Vec<Finding>>>);
 
 impl PassedRuns {
     /// `judge` must depend on nothing but the run's ending and output.
-    pub fn findings(&self, run: &Execution, judge: impl FnOnce() -> Option<Vec<Finding>>) -> Option<Vec<Finding>> {
+    pub fn findings(
+        &self,
+        run: &Execution,
+        judge: impl FnOnce() -> Option<Vec<Finding>>,
+    ) -> Option<Vec<Finding>> {
         if run.stdout.len() + run.stderr.len() > LONGEST_OUTPUT || !run.files.is_empty() {
             return judge();
         }

@@ -35,7 +35,9 @@ impl Judge<'_> {
                 ranked.push((place, prepared));
             }
         }
-        ranked.sort_by(|left, right| crate::text::natural_order(&left.1.case.name, &right.1.case.name));
+        ranked.sort_by(|left, right| {
+            crate::text::natural_order(&left.1.case.name, &right.1.case.name)
+        });
         let mut ranked = Vec::from_iter(ranked.into_iter().map(|(place, prepared)| {
             let turn = seen.entry(prepared.expected.kind()).or_default();
             *turn += 1;
@@ -56,7 +58,8 @@ impl Judge<'_> {
         let Some(witness) = (0..self.witnesses.len()).find(is_it) else {
             return runner.run(&prepared.case.input);
         };
-        let mut kept = runner.testimony.runs[witness].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept =
+            runner.testimony.runs[witness].lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(run) = &*kept {
             return Ok(run.clone());
         }
@@ -88,18 +91,25 @@ impl Judge<'_> {
         })
     }
 
-    fn style<'r>(&self, runner: &Runner, kept: &'r OnceLock<Style>, most: usize) -> Result<&'r Style> {
+    fn style<'r>(
+        &self,
+        runner: &Runner,
+        kept: &'r OnceLock<Style>,
+        most: usize,
+    ) -> Result<&'r Style> {
         if let Some(style) = kept.get() {
             return Ok(style);
         }
         let witnesses = 0..most.min(self.witnesses.len());
         // Several workers may be here at once. Each first takes the runs that nobody is busy with.
-        let is_free = |&it: &usize| runner.testimony.runs[it].try_lock().is_ok_and(|it| it.is_none());
+        let is_free =
+            |&it: &usize| runner.testimony.runs[it].try_lock().is_ok_and(|it| it.is_none());
         self.runs(runner, witnesses.clone().filter(is_free))?;
         let mut runs = self.runs(runner, witnesses)?;
         runs.retain(|(_, run)| is_small(run));
         // A run that broke off lacks some of the wording, unless they all end that way.
-        let is_whole = |(prepared, run): &(&PreparedCase, Execution)| prepared.fault(run, runner).is_none();
+        let is_whole =
+            |(prepared, run): &(&PreparedCase, Execution)| prepared.fault(run, runner).is_none();
         if 2 * runs.iter().filter(|it| is_whole(it)).count() >= runs.len() {
             runs.retain(is_whole);
         }
@@ -115,7 +125,8 @@ impl Judge<'_> {
         let (mut runs, mut time_outs) = (Vec::new(), 0);
         for prepared in witnesses.map(|witness| self.witness(witness)) {
             let run = self.run_once(runner, prepared)?;
-            time_outs += usize::from(matches!(run.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall)));
+            time_outs +=
+                usize::from(matches!(run.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall)));
             runs.push((prepared, run));
             if time_outs == MOST_TIME_OUTS {
                 break;
@@ -126,5 +137,6 @@ impl Judge<'_> {
 }
 
 fn is_small(run: &Execution) -> bool {
-    run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>() <= LONGEST_OUTPUT
+    run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>()
+        <= LONGEST_OUTPUT
 }

@@ -6,8 +6,8 @@ use toml::Spanned;
 
 use super::units::{Amount, Size, Time};
 use crate::model::{
-    AnyOrderCheck, ChoiceCheck, SequenceCheck, Comparison, Disclosure, Effort, ExitCheck, FileCheck, GridCheck, Languages,
-    MessageCheck, NumberCheck, Protocol, RegexCheck, Scoring, TextCheck,
+    AnyOrderCheck, ChoiceCheck, Comparison, Disclosure, Effort, ExitCheck, FileCheck, GridCheck,
+    Languages, MessageCheck, NumberCheck, Protocol, RegexCheck, Scoring, SequenceCheck, TextCheck,
 };
 
 /// A problem for casegrade.

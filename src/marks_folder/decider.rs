@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::record::Record;
-use crate::model::{Evidence, Grade, Policy, Work};
+use crate::model::{Evidence, Grade, MarksRow, Policy, Work};
 use crate::report::changes::{Before, Change};
 use crate::score::{self, LastShown};
 use crate::sheets::{MarksFile, Owner, RowsByOwner};
@@ -73,11 +73,42 @@ impl<'a> Decider<'a> {
             None if results.is_empty() => LastShown::NoRun,
             None => LastShown::Nothing,
         };
-        let row = self.rows.rows.get(&evidence.submission);
+        let row = match shown {
+            LastShown::Work(seen, _) => self.row(&evidence.submission, Some(seen)),
+            LastShown::NoRun => self.row(&evidence.submission, Some(&evidence)),
+            LastShown::Nothing => self.row(&evidence.submission, None),
+        };
         let decisions = row.map(|row| {
-            score::decide(row, self.previous.last_decisions(name), shown, (&evidence, self.policy))
+            score::decide(&row, self.previous.last_decisions(name), shown, (&evidence, self.policy))
         });
         score::grade(evidence, self.policy, decisions)
+    }
+
+    /// The student's own row, after the replies for each group that their work was shown in.
+    fn row(&self, submission: &str, seen: Option<&Evidence>) -> Option<MarksRow> {
+        let mut row = self.rows.rows.get(submission).cloned();
+        let Some(seen) = seen.filter(|_| !self.rows.of_groups.is_empty()) else { return row };
+        for (index, exercise) in seen.exercises.iter().enumerate() {
+            let Some(group) = exercise.likeness().and_then(|it| self.rows.of_groups.get(&it))
+            else {
+                continue;
+            };
+            let replies = group
+                .named_replies
+                .iter()
+                .map(|(reply, name)| (*reply, seen.qualified(index, name)));
+            row.get_or_insert_default().named_replies.splice(..0, replies);
+        }
+        row
+    }
+
+    /// A sentence for each group's row that fits nobody.
+    pub fn unused_groups(&self, grades: &[Grade]) -> Vec<String> {
+        let exercises = grades.iter().flat_map(|grade| &grade.evidence.exercises);
+        let is_used =
+            |name: &&String| exercises.clone().any(|it| it.likeness().as_ref() == Some(name));
+        let unused = self.rows.of_groups.keys().filter(|name| !is_used(name));
+        unused.map(|name| format!("the row for {name} in the marks file has no effect, as no program is in that group")).collect()
     }
 
     /// None on a first run.

@@ -50,6 +50,7 @@ impl MarksFolder {
         let is_whole_class = manifest.settings.shard.is_none();
         if is_whole_class {
             written.notes.extend(decider.rows.notes.iter().cloned());
+            written.notes.extend(decider.unused_groups(&grades));
         }
         written.notes.extend(grades.iter().flat_map(notes::about_decisions));
         self.write_import_file(&grades, roster.filter(|_| is_whole_class), &mut written)?;

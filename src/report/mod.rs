@@ -3,6 +3,7 @@
 //!
 //! Nothing here reads a clock, so the same grades always give the same bytes.
 
+mod alike;
 pub mod changes;
 pub mod checklist;
 mod common_cause;

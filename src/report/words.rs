@@ -196,6 +196,18 @@ pub fn prose(text: &str) -> String {
     pieces.chunks(2).map(pair).collect()
 }
 
+/// HTML in which what stands between « and » is marked.
+pub fn marked(slot: &str) -> String {
+    let parts =
+        slot.split_once('«').and_then(|(before, rest)| Some((before, rest.rsplit_once('»')?)));
+    match parts {
+        Some((before, (own, after))) => {
+            format!("{}<mark>{}</mark>{}", html(before), html(own), html(after))
+        }
+        None => html(slot),
+    }
+}
+
 /// Lines in which nothing can steer a terminal or hide. Tabs stay, as source code needs them.
 pub fn printable_lines(text: &str) -> String {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::table::{self, Row, Spreadsheet, Table};
 use super::{number, plain_cell, text_cell};
-use crate::model::{Decision, Grade, MarksRow, Points, Reply, Work};
+use crate::model::{Decision, Grade, MarksRow, Points, Reply, Work, is_likeness};
 
 const FORMAT: &str = "1";
 const HEADER: [&str; 11] = [
@@ -192,13 +192,29 @@ impl Columns {
             comment: self.text(row, "comment").map(str::to_owned),
             ..MarksRow::default()
         };
-        read_decisions(self.text(row, "decision").unwrap_or_default(), &mut content)
-            .context("decision")?;
+        let decision = self.text(row, "decision").unwrap_or_default();
+        if self.text(row, "submission").is_some_and(is_likeness) {
+            return of_group(decision, &content);
+        }
+        read_decisions(decision, &mut content).context("decision")?;
         let label =
             self.text(row, "hand_in").map(|it| it.trim_start_matches(HASH_MARK).to_lowercase());
         let hand_in = label.filter(|label| !label.is_empty());
         Ok((content != MarksRow::default()).then_some(MarksRow { hand_in, ..content }))
     }
+}
+
+/// The row of programs that print alike answers only the doubt that they share.
+fn of_group(decision: &str, content: &MarksRow) -> Result<Option<MarksRow>> {
+    const RULE: &str = "a group's row takes only the decision accept or reject; the rest goes in each student's own row";
+    ensure!(*content == MarksRow::default(), RULE);
+    let reply = match decision.to_lowercase().trim_end_matches("unclear").trim_end() {
+        "" if decision.is_empty() => return Ok(None),
+        "accept" | "accepted" => Reply::Accepted,
+        "reject" | "rejected" => Reply::Rejected,
+        _ => bail!(RULE),
+    };
+    Ok(Some(MarksRow { named_replies: vec![(reply, "unclear".to_owned())], ..MarksRow::default() }))
 }
 
 /// Reads `zero`, or `accept work-history, sample/1; reject secret/4`.

@@ -1,10 +1,10 @@
 //! Whose each row of the marks file is. A row has one owner, and where two are possible it has none.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::loose_id;
 use super::marks::{MarksFile, NamedRow};
-use crate::model::MarksRow;
+use crate::model::{MarksRow, is_likeness};
 use crate::text;
 
 /// Somebody whom a row can name.
@@ -22,6 +22,8 @@ pub struct Owner {
 pub struct RowsByOwner {
     /// By submission.
     pub rows: HashMap<String, MarksRow>,
+    /// By the name of a group of programs that print alike.
+    pub of_groups: BTreeMap<String, MarksRow>,
     /// The submissions whose only row is blank, which takes back what was decided.
     pub emptied: HashSet<String>,
     /// A sentence for each filled row that has no effect.
@@ -50,6 +52,9 @@ impl MarksFile {
         {
             match finder.candidates(row)[..] {
                 [owner] if owner.is_present => claims.push((owner, row, content)),
+                [] if is_likeness(&row.submission) => {
+                    found.of_groups.insert(row.submission.clone(), content.clone());
+                }
                 [] | [_] => found.notes.push(unmatched(row, owners)),
                 ref several => found.notes.push(format!(
                     "row {} of the marks file was applied to nobody, as it could mean {}; \

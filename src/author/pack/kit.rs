@@ -1,5 +1,6 @@
 //! The students' kit. It is put together from what is known to be public, never by leaving out.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -7,7 +8,8 @@ use askama::Template;
 
 use super::{as_cases, copy_of, folder_name, kit_config, name_within, solutions};
 use crate::author::files::{self, file};
-use crate::build::{self, Purpose};
+use crate::build::{self, Builder, Purpose};
+use crate::judge::Judge;
 use crate::model::{Assignment, Case, File, Layout, Problem, is_secret, is_withheld};
 use crate::{disk, intake, load};
 
@@ -48,6 +50,15 @@ pub fn kit(assignment: &Assignment) -> Result<Vec<File>> {
     contents.extend(as_cases(assignment, public_part)?);
     assignment.exercises.iter().try_for_each(|problem| ensure_no_solution(problem, &contents))?;
     Ok(contents)
+}
+
+/// A kit has no reference, so a dialogue's answers go into it already cut into replies.
+pub fn add_replies(problem: &mut Problem, builder: &Builder) -> Result<()> {
+    let answers =
+        Judge::without_cases(problem, builder)?.answers(&Vec::from_iter(&problem.cases))?;
+    let answers = Vec::from_iter(answers.into_iter().map(|answer| answer.map(Cow::into_owned)));
+    problem.cases.iter_mut().zip(answers).for_each(|(case, answer)| case.answer = answer);
+    Ok(())
 }
 
 /// The starter files, and what is added where they have no file of that name.

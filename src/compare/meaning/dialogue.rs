@@ -13,7 +13,9 @@ pub fn of_answer(input: &Input, answer: &Answer, is_dialogue: bool) -> Vec<(Stri
     }
     let lines = Vec::from_iter(input.stdin.split_inclusive(|byte| *byte == b'\n'));
     let replies = answer.replies.iter().zip(0..=lines.len());
-    replies.map(|(reply, typed)| (screen(reply.as_bytes()), Given::so_far(&lines[..typed]))).collect()
+    replies
+        .map(|(reply, typed)| (screen(reply.as_bytes()), Given::so_far(&lines[..typed])))
+        .collect()
 }
 
 /// A reply for each that is wanted. Those to lines that the program never read are empty.
@@ -31,7 +33,12 @@ pub fn of_run(wanted: &[Wants], run: &Execution) -> Vec<Reply> {
 }
 
 impl MeaningReader {
-    pub(super) fn judge_dialogue(&self, wanted: &[Wants], replies: &[Reply], style: &Style) -> Findings {
+    pub(super) fn judge_dialogue(
+        &self,
+        wanted: &[Wants],
+        replies: &[Reply],
+        style: &Style,
+    ) -> Findings {
         let mut by_check = Vec::new();
         let mut later: Option<&Reply> = None;
         for (line, (wants, reply)) in wanted.iter().zip(replies).enumerate().rev() {
@@ -46,14 +53,19 @@ impl MeaningReader {
             };
             if !wants.applying.is_empty() {
                 for (check, finding) in self.judge_reply(wants, reply, style).by_check {
-                    by_check.push((check, match finding {
-                        Finding::Failed(mistake) if mistake.is_absence() && is_right_later(check) => {
-                            Finding::Unclear(about(mistake, "; it may come after a later line"))
-                        }
-                        Finding::Failed(mistake) => Finding::Failed(about(mistake, "")),
-                        Finding::Unclear(mistake) => Finding::Unclear(about(mistake, "")),
-                        finding => finding,
-                    }));
+                    by_check.push((
+                        check,
+                        match finding {
+                            Finding::Failed(mistake)
+                                if mistake.is_absence() && is_right_later(check) =>
+                            {
+                                Finding::Unclear(about(mistake, "; it may come after a later line"))
+                            }
+                            Finding::Failed(mistake) => Finding::Failed(about(mistake, "")),
+                            Finding::Unclear(mistake) => Finding::Unclear(about(mistake, "")),
+                            finding => finding,
+                        },
+                    ));
                 }
             }
             // The reply to another bad line is no late reply to this one.

@@ -37,7 +37,9 @@ impl Given {
     fn of_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let mut given = Self::default();
         for line in lines.take(MOST_FIELDS) {
-            given.fields.extend(line.split_whitespace().take(MOST_FIELDS - given.fields.len()).map(str::to_owned));
+            given.fields.extend(
+                line.split_whitespace().take(MOST_FIELDS - given.fields.len()).map(str::to_owned),
+            );
             let pieces = Printout::new(line.to_owned(), None).pieces;
             let numbers = pieces.iter().filter(|it| it.is_number()).map(|it| it.text.clone());
             given.numbers.extend(numbers.take(MOST_FIELDS - given.numbers.len()));

@@ -126,7 +126,9 @@ impl MeaningReader {
         }
         let replies = dialogue::of_answer(input, answer, self.is_dialogue).into_iter();
         Ok(Meaning {
-            replies: replies.map(|(text, given)| self.wants(&text, given)).collect::<Result<_, _>>()?,
+            replies: replies
+                .map(|(text, given)| self.wants(&text, given))
+                .collect::<Result<_, _>>()?,
             most_bytes: MOST_BYTES_READ.max(answer.stdout.len().saturating_mul(4)),
         })
     }

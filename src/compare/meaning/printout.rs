@@ -130,6 +130,16 @@ impl Printout {
         }
     }
 
+    /// The "Case" of "camelCase", unless a prompt runs into it.
+    pub fn continues_word(&self, at: usize) -> bool {
+        let Some((first, second)) = self.beside(at, -1).zip(self.pieces.get(at)) else {
+            return false;
+        };
+        let is_joined =
+            first.span.end == second.span.start && !first.is_number() && !second.is_number();
+        is_joined && !self.clauses[first.clause].is_wording && !self.asks(first.clause)
+    }
+
     /// "1 hour"
     pub fn is_lone_count(&self, clause: usize) -> bool {
         let [count, name @ ..] = self.pieces_of(clause) else { return false };
@@ -179,7 +189,7 @@ impl Printout {
     /// The piece so many before or after another, if it is on the same line.
     pub fn beside(&self, at: usize, offset: isize) -> Option<&Piece> {
         let piece = self.pieces.get(at.checked_add_signed(offset)?)?;
-        (piece.line == self.pieces[at].line).then_some(piece)
+        (piece.line == self.pieces.get(at)?.line).then_some(piece)
     }
 
     /// Its words, with `#` for each number and each echo.
@@ -217,7 +227,10 @@ impl Printout {
         let first = own.saturating_sub(usize::from(self.clauses[own].pieces.start == at));
         let within = |step: isize| {
             let near = (1..=5).map_while(|count| self.beside(at, step * count));
-            near.take_while(|it| (first..=own).contains(&it.clause) && !self.clauses[it.clause].is_prompt).last()
+            near.take_while(|it| {
+                (first..=own).contains(&it.clause) && !self.clauses[it.clause].is_prompt
+            })
+            .last()
         };
         let span = &self.pieces[at].span;
         let start = within(-1).map_or(span.start, |it| it.span.start);
@@ -244,11 +257,18 @@ fn word(text: &str) -> (usize, String) {
         let after = signed.trim_start_matches(['+', '-']);
         let signs = &signed[..signed.len() - after.len()];
         // The dash of "A - good" is no sign.
-        let is_last = after.trim_start_matches([' ', '.', '!']).chars().next().is_none_or(|c| c == '\n');
+        let is_last =
+            after.trim_start_matches([' ', '.', '!']).chars().next().is_none_or(|c| c == '\n');
         let is_signed = matches!(signs, "+" | "-" | "++")
             && !after.starts_with(|c: char| c.is_alphanumeric() || c == '>')
-            && (signed.len() == rest.len() || is_last || (signs == "+" && after.starts_with(['.', '!', ','])));
-        return if is_signed { (text.len() - after.len(), format!("{first}{signs}")) } else { (1, first.to_owned()) };
+            && (signed.len() == rest.len()
+                || is_last
+                || (signs == "+" && after.starts_with(['.', '!', ','])));
+        return if is_signed {
+            (text.len() - after.len(), format!("{first}{signs}"))
+        } else {
+            (1, first.to_owned())
+        };
     }
     let letters = text[..length].chars().filter(|c| c.is_alphabetic());
     (length, letters.flat_map(char::to_lowercase).collect())

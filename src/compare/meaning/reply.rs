@@ -114,7 +114,10 @@ impl MeaningReader {
         by_check.extend(numbers);
         for (at, (choice, wanted)) in self.choices.iter().zip(&wants.options).enumerate() {
             if !wanted.is_empty() {
-                by_check.push((choice.index, choice.judge(wanted, &printout, style.habits.get(at))));
+                by_check.push((
+                    choice.index,
+                    choice.judge(wanted, (&printout, &wants.given), style.habits.get(at)),
+                ));
             }
         }
         // A board is read without the style, so a wrong one is settled too.
@@ -158,10 +161,12 @@ impl MeaningReader {
         let is_given = |word: &str| self.numbers.is_given(word);
         let is_small_talk = |word: &str| !self.grids.is_empty() && is_among(BOARD_TALK, word);
         let is_subject = |word: &str| self.numbers.is_subject(word);
-        let topic = Topic { is_given: &is_given, is_small_talk: &is_small_talk, is_subject: &is_subject };
+        let topic =
+            Topic { is_given: &is_given, is_small_talk: &is_small_talk, is_subject: &is_subject };
         let usual = style.usual_output.as_ref();
         let pieces = self.results(wants, printout, style);
-        let results = Results::new(self.grids.any_marked(boards), printout, &pieces, (&topic, usual));
+        let results =
+            Results::new(self.grids.any_marked(boards), printout, &pieces, (&topic, usual));
         let finding = message::judge(&printout.text, reply, &results, (&topic, usual));
         let has_news = printout.numbers().any(|at| printout.pieces[at].role == Role::News);
         let is_settled =

@@ -35,15 +35,18 @@ struct Witness<'a> {
 
 impl MeaningReader {
     pub fn style(&self, runs: &[(&Meaning, &Execution)]) -> Style {
-        let replies = runs.iter().flat_map(|(it, run)| it.replies.iter().zip(self.replies(it, run)));
+        let replies =
+            runs.iter().flat_map(|(it, run)| it.replies.iter().zip(self.replies(it, run)));
         let all = Vec::from_iter(replies.take(MOST_REPLIES).map(|(wants, reply)| {
             let (boards, prose) = self.split_boards(wants, &reply.stdout);
             Witness { wants, reply, prose, has_marks: self.grids.any_marked(&boards) }
         }));
         let results = Vec::from_iter(all.iter().filter(|it| it.wants.is_result()));
         let errors = Vec::from_iter(all.iter().filter(|it| it.wants.is_message));
-        let mut style =
-            Style { wording: Wording::of(&outputs(&results), &outputs(&errors)), ..Style::default() };
+        let mut style = Style {
+            wording: Wording::of(&outputs(&results), &outputs(&errors)),
+            ..Style::default()
+        };
         let mut printouts =
             Vec::from_iter(results.iter().map(|it| style.wording.read(&it.prose, &it.wants.given)));
 

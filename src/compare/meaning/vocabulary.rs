@@ -21,7 +21,8 @@ const OTHER_NEGATIONS: &str = "nicht kein keine nein falsch não nao falso pas f
     nie ne nu nem nije není neni inte ikke ej ei değil degil değildir degildir hayır bukan tidak \
     không khong не нет ні δεν όχι नहीं nahi ليس لا לא";
 /// These scripts leave no spaces, or join a negation to its verb.
-const JOINED_NEGATIONS: [&str; 9] = ["不", "非", "否", "ない", "ません", "아니", "아닙", "않", "ไม่"];
+const JOINED_NEGATIONS: [&str; 9] =
+    ["不", "非", "否", "ない", "ません", "아니", "아닙", "않", "ไม่"];
 const NEGATING_PREFIXES: [&str; 6] = ["not", "non", "un", "in", "im", "dis"];
 const AFFIRMATIONS: &str = "yes true yep yeah yup si sí sim ja oui evet ya tak да verdadero";
 

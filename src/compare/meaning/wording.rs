@@ -63,7 +63,8 @@ impl Wording {
             Vec::from_iter(values.map(|value| given.fields_with(value)))
         });
         let in_both = |a: Vec<u64>, b: Vec<u64>| a.iter().zip(b).map(|(a, b)| a & b).collect();
-        wording.echoes_in_order = fields.reduce(in_both).filter(|_| wording.is_known()).unwrap_or_default();
+        wording.echoes_in_order =
+            fields.reduce(in_both).filter(|_| wording.is_known()).unwrap_or_default();
         for (printout, (_, given)) in printouts.iter_mut().zip(results) {
             wording.mark_echoes_and_numbers(printout, given);
         }
@@ -115,7 +116,8 @@ impl Wording {
             if seen.insert((around.clone(), &piece.text)) {
                 *place.values.entry(piece.text.clone()).or_default() += 1;
             }
-            *self.echoes.entry((around, nth)).or_insert(u64::MAX) &= piece.value.map_or(0, |value| given.fields_with(value));
+            *self.echoes.entry((around, nth)).or_insert(u64::MAX) &=
+                piece.value.map_or(0, |value| given.fields_with(value));
         }
     }
 
@@ -179,7 +181,8 @@ fn mark_lone_counts(printout: &mut Printout) {
 }
 
 pub fn surroundings(printout: &Printout, at: usize) -> Surroundings {
-    let word = |offset| singular(printout.beside(at, offset).map_or("", |it| it.word().unwrap_or("#")));
+    let word =
+        |offset| singular(printout.beside(at, offset).map_or("", |it| it.word().unwrap_or("#")));
     let signs = |gap: &str| -> String {
         gap.chars().filter(|c| !c.is_whitespace() && *c != '-').take(4).collect()
     };
@@ -218,7 +221,8 @@ fn text_echoes(printout: &Printout, given: &Given) -> Vec<usize> {
 /// "Enter a number" runs into "prime" in one output, and into "not prime" in another.
 fn run_on_prompt(outputs: &[Output]) -> Option<String> {
     let (first, _) = outputs.first().filter(|_| outputs.len() >= FEWEST_OUTPUTS)?;
-    let shared = |(text, _): &Output| text.bytes().zip(first.bytes()).take_while(|(a, b)| a == b).count();
+    let shared =
+        |(text, _): &Output| text.bytes().zip(first.bytes()).take_while(|(a, b)| a == b).count();
     let start = &first[..first.floor_char_boundary(outputs.iter().map(shared).min()?)];
     let last_word = start.rsplit(|c: char| !c.is_ascii_alphabetic()).next()?;
     let goes_on = |(text, _): &Output| text[start.len()..].starts_with(char::is_alphanumeric);

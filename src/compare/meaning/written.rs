@@ -62,18 +62,17 @@ pub fn signed_number(before: &str, text: &str) -> (usize, String, Option<String>
     let unspaced = unspaced.unwrap_or(before);
     let ahead_of_dash = unspaced.strip_suffix(is_currency).unwrap_or(unspaced).strip_suffix(DASHES);
     let joins = |c: char| c.is_alphanumeric() || DASHES.contains(&c) || c == ')';
+    let after = &text[length..];
+    let places = digits_after_comma(after);
+    let is_decimal =
+        places > 0 && digits_after_comma(&after[1 + places..]) == 0 && !continues_list(before);
+    let decimal = is_decimal.then(|| format!("{}.{}", digits.replace('.', ""), &after[1..=places]));
     match ahead_of_dash {
-        Some(ahead) if ahead.ends_with(joins) => (length, digits.clone(), Some(format!("-{digits}"))),
-        Some(_) => (length, format!("-{digits}"), None),
-        None => {
-            let after = &text[length..];
-            let places = digits_after_comma(after);
-            let is_decimal =
-                places > 0 && digits_after_comma(&after[1 + places..]) == 0 && !continues_list(before);
-            let decimal =
-                is_decimal.then(|| format!("{}.{}", digits.replace('.', ""), &after[1..=places]));
-            (length, digits, decimal)
+        Some(ahead) if ahead.ends_with(joins) => {
+            (length, digits.clone(), Some(format!("-{digits}")))
         }
+        Some(_) => (length, format!("-{digits}"), decimal.map(|it| format!("-{it}"))),
+        None => (length, digits, decimal),
     }
 }
 

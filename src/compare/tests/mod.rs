@@ -1,9 +1,11 @@
 mod boards;
+mod learning;
 mod messages;
 mod numbers;
 mod pieces;
 mod properties;
 mod texts;
+mod together;
 
 use std::sync::LazyLock;
 

@@ -144,8 +144,7 @@ fn the_diff_stays_small() {
 }
 
 fn kattis(flags: &str, answer: &[u8], actual: &[u8]) -> Result<bool, String> {
-    let comparer =
-        compiled(&[Check { name: "Output".into(), kind: CheckKind::Kattis }]).unwrap();
+    let comparer = compiled(&[Check { name: "Output".into(), kind: CheckKind::Kattis }]).unwrap();
     let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
     let answer = Answer { stdout: Vec::from(answer).into(), ..Answer::default() };
     let expected =

@@ -17,6 +17,7 @@ use askama::Template;
 use self::groups::Group;
 use self::overview::Overview;
 use self::source::Listing;
+use super::alike::{self, Alike};
 use super::findings::{Findings, STYLE};
 use super::reasons::Reasons;
 use super::view::View;
@@ -40,6 +41,7 @@ struct Report<'a> {
     notes: &'a [String],
     overview: Overview<'a>,
     queue: Vec<&'a Grade>,
+    alike: Vec<Alike<'a>>,
     groups: Vec<Group<'a>>,
     matrix: String,
     sources: &'a dyn Fn(&Grade) -> Vec<File>,
@@ -60,6 +62,7 @@ pub fn write(
     let report = Report {
         title: words::distinct(grades.iter().map(|grade| grade.evidence.title())).join(", "),
         matrix: matrix::data(grades, &overview)?,
+        alike: alike::find(grades),
         groups: groups::find(grades),
         grades,
         notes,

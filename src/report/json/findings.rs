@@ -43,6 +43,8 @@ struct Mistake<'a> {
     summary: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     evidence: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slot: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -87,6 +89,7 @@ impl<'a> Failure<'a> {
             sort: &mistake.sort,
             summary: &mistake.summary,
             evidence: mistake.evidence.as_ref().map(difference),
+            slot: mistake.slot.as_deref(),
         };
         Self {
             ending: failure.ending.as_deref(),

@@ -7,7 +7,7 @@ use anstyle::Style;
 use super::{BAD, GOOD, NOTICE, Page, STRONG, paint};
 use crate::model::{Concern, Grade, Points, Status};
 use crate::report::reasons::Reasons;
-use crate::report::{common_causes, words};
+use crate::report::{alike, common_causes, words};
 use crate::text::{self, printable};
 
 const WIDEST_NOTE: usize = 90;
@@ -38,6 +38,7 @@ pub fn class(page: &mut Page, grades: &[Grade]) {
     page.line(0, paint(STRONG, format!("{students}: {}{mean}.", counts.join(", "))));
     widely_held(page, grades);
     held(page, grades);
+    held_alike(page, grades);
 }
 
 fn table(page: &mut Page, grades: &[Grade]) {
@@ -116,6 +117,24 @@ fn held(page: &mut Page, grades: &[Grade]) {
     }
     if held.len() > MOST_HELD_LISTED {
         page.line(2, format!("and {} more, in the report", held.len() - MOST_HELD_LISTED));
+    }
+}
+
+fn held_alike(page: &mut Page, grades: &[Grade]) {
+    let groups = alike::find(grades);
+    if groups.is_empty() {
+        return;
+    }
+    page.gap();
+    let title =
+        "These print alike. To decide a group, add a row with its name, and `accept` or `reject`:";
+    page.line(0, paint(STRONG, title));
+    for group in groups.iter().take(MOST_HELD_LISTED) {
+        let names = Vec::from_iter(group.members.iter().map(|it| &it.evidence.submission));
+        let (case, mistake) = group.example;
+        page.text(2, &format!("{}  {}", group.name, text::some_of(&names)));
+        page.text(4, &format!("{case}: {}: {}", mistake.check, mistake.summary));
+        group.slots.iter().for_each(|slot| page.text(4, &format!("│ {slot}")));
     }
 }
 

@@ -51,6 +51,7 @@ pub fn mistake(page: &mut Page, mistake: &Mistake) {
     let headline = format!("{}: {}", mistake.check, lines.next().unwrap_or_default());
     page.line(2, paint(STRONG, text::printable(headline)));
     lines.for_each(|line| page.text(4, line));
+    mistake.slot.iter().for_each(|slot| page.text(4, &format!("in doubt: {slot}")));
     if let Some(shown) = &mistake.evidence {
         evidence::evidence(page, 4, shown);
     }

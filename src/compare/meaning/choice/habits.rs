@@ -42,7 +42,9 @@ impl Habits {
             }
         }
         habits.has_words = uses.values().any(|by_option| by_option.values().sum::<usize>() > 1);
-        habits.tells_apart = sizes.len() > 1 && by_text.len() < samples.len() && by_text.values().all(|it| it.len() == 1);
+        habits.tells_apart = sizes.len() > 1
+            && by_text.len() < samples.len()
+            && by_text.values().all(|it| it.len() == 1);
         for (key, by_option) in uses {
             let mut usual = by_option.iter().filter(|(option, count)| 2 * **count > sizes[option]);
             if let (Some((&option, 2..)), None) = (usual.next(), usual.next()) {
@@ -54,14 +56,21 @@ impl Habits {
 
     /// The option for which the program keeps the words of this output, and the first of them.
     pub(super) fn option_in(&self, printout: &Printout) -> Option<(usize, usize)> {
-        let owned = keys(printout).into_iter().filter_map(|(key, at)| Some((*self.owners.get(&key)?, at)));
+        let owned =
+            keys(printout).into_iter().filter_map(|(key, at)| Some((*self.owners.get(&key)?, at)));
         let owned = Vec::from_iter(owned);
-        owned.iter().min_by_key(|it| it.1).copied().filter(|first| owned.iter().all(|it| it.0 == first.0))
+        owned
+            .iter()
+            .min_by_key(|it| it.1)
+            .copied()
+            .filter(|first| owned.iter().all(|it| it.0 == first.0))
     }
 
     /// Whether the outputs follow the cases, and yet are all read as one option.
     pub(super) fn is_misread_as(&self, option: usize) -> bool {
-        self.tells_apart && self.sure.len() > 1 && self.sure.values().all(|said| said.contains(&option))
+        self.tells_apart
+            && self.sure.len() > 1
+            && self.sure.values().all(|said| said.contains(&option))
     }
 
     /// A program that has the problem's words for all other options may mean something else by this one.
@@ -72,7 +81,9 @@ impl Habits {
 
     /// The first clause that the program keeps for another option.
     pub(super) fn clause_against(&self, printout: &Printout, option: usize) -> Option<usize> {
-        let is_against = |key: &String| key.starts_with('/') && self.owners.get(key).is_some_and(|it| *it != option);
+        let is_against = |key: &String| {
+            key.starts_with('/') && self.owners.get(key).is_some_and(|it| *it != option)
+        };
         keys(printout).into_iter().filter(|(key, _)| is_against(key)).map(|(_, at)| at).min()
     }
 
@@ -94,8 +105,11 @@ impl Habits {
 
 /// Each word that is news, and each clause that is, with a piece of each.
 fn keys(printout: &Printout) -> BTreeMap<String, usize> {
-    let news = (0..printout.pieces.len()).rev().filter(|&at| printout.pieces[at].role == Role::News);
-    let mut keys = BTreeMap::from_iter(news.filter_map(|at| Some((printout.pieces[at].word()?.to_owned(), at))));
+    let news =
+        (0..printout.pieces.len()).rev().filter(|&at| printout.pieces[at].role == Role::News);
+    let mut keys = BTreeMap::from_iter(
+        news.filter_map(|at| Some((printout.pieces[at].word()?.to_owned(), at))),
+    );
     for (index, clause) in printout.clauses.iter().enumerate().filter(|(_, it)| !it.is_wording) {
         keys.entry(format!("/{}", printout.shape(index))).or_insert(clause.pieces.start);
     }
@@ -106,7 +120,9 @@ fn keys(printout: &Printout) -> BTreeMap<String, usize> {
 fn recurring_text(printout: &Printout, wording: &Wording) -> String {
     let mut text = String::new();
     for (at, piece) in printout.pieces.iter().enumerate() {
-        text.extend(printout.gap_before(at).chars().filter(|c| !c.is_whitespace() && !"-.,".contains(*c)));
+        text.extend(
+            printout.gap_before(at).chars().filter(|c| !c.is_whitespace() && !"-.,".contains(*c)),
+        );
         if piece.role == Role::News && wording.recurs(&piece.text) {
             text += &piece.text;
         }

@@ -24,8 +24,13 @@ pub fn is_article(printout: &Printout, at: usize) -> bool {
     let (piece, clause) = (&printout.pieces[at], &printout.clauses[printout.pieces[at].clause]);
     let next = printout.pieces[at + 1..clause.pieces.end].first().and_then(Piece::word);
     match &*piece.text {
-        "A" => at == clause.pieces.start && clause.pieces.len() > 2 && next.is_some_and(|it| it.len() > 1 && !is_function_word(it))
-            && printout.text[printout.pieces[at + 1].span.start..].starts_with(char::is_lowercase),
+        "A" => {
+            at == clause.pieces.start
+                && clause.pieces.len() > 2
+                && next.is_some_and(|it| it.len() > 1 && !is_function_word(it))
+                && printout.text[printout.pieces[at + 1].span.start..]
+                    .starts_with(char::is_lowercase)
+        }
         "I" => next.is_some(),
         _ => false,
     }
@@ -34,26 +39,47 @@ pub fn is_article(printout: &Printout, at: usize) -> bool {
 /// Whether a "not" comes shortly before a piece. "Prime or not" denies nothing.
 pub fn is_negated(printout: &Printout, at: usize) -> bool {
     let start = printout.clauses[printout.pieces[at].clause].pieces.start.max(at.saturating_sub(3));
-    (start..at).any(|it| is_english_negation(&printout.pieces[it].text) && printout.pieces[it].role != Role::Echo && !super::yes_or_no::denies_nothing(printout, it))
+    // In other languages "no" is another word, and in English it stands right before what it denies.
+    let reaches = |&it: &usize| printout.pieces[it].text != "no" || it + 1 == at;
+    (start..at).filter(reaches).any(|it| {
+        is_english_negation(&printout.pieces[it].text)
+            && printout.pieces[it].role != Role::Echo
+            && !super::yes_or_no::denies_nothing(printout, it)
+    })
 }
 
 impl Choice {
     /// With `is_news`, only those that the program does not always print, unless it never prints anything else.
     pub(super) fn mentions(&self, printout: &Printout, is_news: bool) -> Vec<Mention<'_>> {
-        let is_constant = !printout.pieces.iter().any(|it| it.role == Role::News && !it.is_number());
+        let is_constant =
+            !printout.pieces.iter().any(|it| it.role == Role::News && !it.is_number());
         let is_read = |piece: &Piece| {
             let clause = &printout.clauses[piece.clause];
-            !piece.is_number() && piece.role != Role::Echo && !clause.is_prompt
+            !piece.is_number()
+                && piece.role != Role::Echo
+                && !clause.is_prompt
                 && (piece.role == Role::News || !is_news || is_constant)
         };
         let (mut mentions, mut at) = (Vec::new(), 0);
         while at < printout.pieces.len() && mentions.len() < MOST_MENTIONS {
-            let joined = printout.beside(at, 1).and_then(Piece::word).map(|next| format!("{}{next}", printout.pieces[at].text));
-            let as_two = joined.filter(|_| is_read(&printout.pieces[at]) || is_read(&printout.pieces[at + 1]));
-            let as_two = as_two.map(|word| self.of_word(printout, at, &word)).filter(|all| all.iter().any(|it| it.is_exact));
+            let joined = printout
+                .beside(at, 1)
+                .and_then(Piece::word)
+                .map(|next| format!("{}{next}", printout.pieces[at].text));
+            let as_two = joined
+                .filter(|_| is_read(&printout.pieces[at]) || is_read(&printout.pieces[at + 1]));
+            let as_two = as_two
+                .map(|word| self.of_word(printout, at, &word))
+                .filter(|all| all.iter().any(|it| it.is_exact));
             let length = 1 + usize::from(as_two.is_some());
             let own = || self.of_word(printout, at, &with_sign(printout, at));
-            let mut found = as_two.unwrap_or_else(|| if is_read(&printout.pieces[at]) && !is_article(printout, at) { own() } else { Vec::new() });
+            let mut found = as_two.unwrap_or_else(|| {
+                if is_read(&printout.pieces[at]) && !is_article(printout, at) {
+                    own()
+                } else {
+                    Vec::new()
+                }
+            });
             if found.iter().any(|it| it.is_exact) {
                 found.retain(|it| it.is_exact);
             }
@@ -61,7 +87,8 @@ impl Choice {
             at += length;
         }
         // A small letter counts only where no capital does: "you got a B".
-        let is_small = |it: &Mention| is_letter(it.word) && !is_letter(&printout.pieces[it.at].text);
+        let is_small =
+            |it: &Mention| is_letter(it.word) && !is_letter(&printout.pieces[it.at].text);
         if !mentions.iter().all(is_small) {
             mentions.retain(|it| !is_small(it));
         } else if mentions.iter().any(|it| printout.pieces[it.at].text != "a") {
@@ -75,10 +102,17 @@ impl Choice {
         for (option, phrase) in self.options.iter().enumerate() {
             for word in phrase.names.iter().flatten() {
                 let is_exact = word.eq_ignore_ascii_case(said);
-                let is_alike = is_exact || (!is_letter(word) && (is_like(said, word) || are_synonyms(said, word)));
+                let is_alike = is_exact
+                    || (!is_letter(word) && (is_like(said, word) || are_synonyms(said, word)));
                 let is_opposite = !is_letter(word) && !is_alike && is_opposite(said, word);
                 let is_negated = (is_opposite || is_negated(printout, at)) != phrase.is_negated;
-                found.extend((is_alike || is_opposite).then_some(Mention { option, word, at, is_negated, is_exact }));
+                found.extend((is_alike || is_opposite).then_some(Mention {
+                    option,
+                    word,
+                    at,
+                    is_negated,
+                    is_exact,
+                }));
             }
         }
         found
@@ -89,19 +123,32 @@ impl Choice {
         let mentions = self.mentions(printout, true);
         let plain = Vec::from_iter(mentions.iter().filter(|it| !it.is_negated));
         let whole = |option: usize| {
-            let own = |word: &String| plain.iter().find(|it| it.option == option && it.word == word).map(|it| it.at);
+            let own = |word: &String| {
+                plain.iter().find(|it| it.option == option && it.word == word).map(|it| it.at)
+            };
             let mut names = self.options[option].names.iter().filter(|name| !name.is_empty());
             names.find_map(|name| name.iter().map(own).collect::<Option<Vec<_>>>())
         };
         let named = Vec::from_iter((0..self.options.len()).filter_map(|it| Some((it, whole(it)?))));
         // "severely obese" does not name "obese" too.
-        let is_inside = |own: &[usize]| named.iter().any(|(_, it)| it.len() > own.len() && own.iter().all(|at| it.contains(at)));
-        let mut named = Vec::from_iter(named.iter().filter(|(_, own)| !is_inside(own)).map(|(option, own)| (own[0], *option)));
+        let is_inside = |own: &[usize]| {
+            named.iter().any(|(_, it)| it.len() > own.len() && own.iter().all(|at| it.contains(at)))
+        };
+        let mut named = Vec::from_iter(
+            named.iter().filter(|(_, own)| !is_inside(own)).map(|(option, own)| (own[0], *option)),
+        );
         named.sort_unstable();
-        let length = |at: usize| printout.words_of(printout.pieces[at].clause).filter(|it| is_telling(it)).count();
+        let length = |at: usize| {
+            printout.words_of(printout.pieces[at].clause).filter(|it| is_telling(it)).count()
+        };
         match named[..] {
             [(at, option)] => Said::Surely(option, at),
-            [(at, option), ref rest @ ..] if Some(option) == wanted && rest.iter().all(|it| length(it.0) > length(at) + 1) => Said::Surely(option, at),
+            [(at, option), ref rest @ ..]
+                if Some(option) == wanted
+                    && rest.iter().all(|it| length(it.0) > length(at) + 1) =>
+            {
+                Said::Surely(option, at)
+            }
             [(at, _), ..] => Said::Several(at),
             [] => self.hinted(printout, &mentions),
         }
@@ -109,12 +156,20 @@ impl Choice {
 
     /// What an output suggests that names no option in full.
     fn hinted(&self, printout: &Printout, mentions: &[Mention]) -> Said {
-        let has_letters = self.options.iter().all(|it| it.names[0].iter().any(|word| is_letter(word)));
+        let has_letters =
+            self.options.iter().all(|it| it.names[0].iter().any(|word| is_letter(word)));
         let is_new_letter = |&at: &usize| {
             let piece = &printout.pieces[at];
-            has_letters && piece.role == Role::News && is_letter(&piece.text) && !is_article(printout, at)
+            has_letters
+                && piece.role == Role::News
+                && is_letter(&piece.text)
+                && !is_article(printout, at)
         };
-        let by_start = |start: &str| self.options.iter().position(|it| it.names[0].iter().any(|word| word.eq_ignore_ascii_case(start)));
+        let by_start = |start: &str| {
+            self.options
+                .iter()
+                .position(|it| it.names[0].iter().any(|word| word.eq_ignore_ascii_case(start)))
+        };
         if let Some(at) = (0..printout.pieces.len()).find(is_new_letter) {
             // "A+" may do for "A" where no option has a sign, and "E" does not for "F".
             let has_signs = self.options.iter().any(|it| it.text.ends_with(['+', '-']));
@@ -123,7 +178,10 @@ impl Choice {
         }
         let nameless = self.options.iter().position(|it| it.names[0].is_empty() && !it.is_negated);
         let is_subject = |piece: &Piece| self.subject.iter().any(|word| is_like(&piece.text, word));
-        let subject = printout.pieces.iter().rposition(|it| is_subject(it) && !printout.clauses[it.clause].is_wording);
+        let subject = printout
+            .pieces
+            .iter()
+            .rposition(|it| is_subject(it) && !printout.clauses[it.clause].is_wording);
         if let Some(at) = subject.filter(|_| mentions.is_empty()) {
             let denial = self.options.iter().position(|it| it.names[0].is_empty() && it.is_negated);
             if let Some(option) = if is_negated(printout, at) { denial } else { nameless } {
@@ -133,7 +191,9 @@ impl Choice {
         match (mentions, self.options.len()) {
             ([only], 2) if only.is_negated => Said::Surely(1 - only.option, only.at),
             ([only], _) if only.is_negated => Said::Several(only.at),
-            ([first, rest @ ..], _) if rest.iter().all(|it| it.option == first.option) => Said::Perhaps(first.option, first.at),
+            ([first, rest @ ..], _) if rest.iter().all(|it| it.option == first.option) => {
+                Said::Perhaps(first.option, first.at)
+            }
             _ => Said::Nothing,
         }
     }
@@ -141,18 +201,30 @@ impl Choice {
     /// A piece that casts doubt on the right choice at `at`.
     pub(super) fn doubt(&self, printout: &Printout, wanted: usize, at: usize) -> Option<usize> {
         let mut stated = self.mentions(printout, false).into_iter();
-        if printout.is_debugging(at) && !stated.clone().any(|it| it.option == wanted && !printout.is_debugging(it.at)) {
+        if printout.is_debugging(at)
+            && !stated.clone().any(|it| it.option == wanted && !printout.is_debugging(it.at))
+        {
             return Some(at);
         }
         let is_lone = |it: &Mention| {
             let clause = printout.pieces[it.at].clause;
             let is_on_line = |step| printout.beside(it.at, step).is_some_and(Piece::is_number);
-            printout.words_of(clause).filter(|word| is_telling(word)).count() == 1 && !(-4..=4).any(is_on_line)
+            printout.words_of(clause).filter(|word| is_telling(word)).count() == 1
+                && !(-4..=4).any(is_on_line)
         };
         // A table of all the options says nothing, and one that the program always prints last does.
-        let always = Vec::from_iter(stated.by_ref().filter(|it| printout.pieces[it.at].role == Role::Wording));
+        let always = Vec::from_iter(
+            stated.by_ref().filter(|it| printout.pieces[it.at].role == Role::Wording),
+        );
         match always[..] {
-            [only] if self.yes_and_no.is_none() && only.at > at && only.option != wanted && is_lone(&only) => Some(only.at),
+            [only]
+                if self.yes_and_no.is_none()
+                    && only.at > at
+                    && only.option != wanted
+                    && is_lone(&only) =>
+            {
+                Some(only.at)
+            }
             _ => None,
         }
     }

@@ -6,7 +6,9 @@ use super::samples::{Sample, Samples, follow_input};
 use super::{Lesson, sequence};
 use crate::compare::meaning::choice::Choice;
 use crate::compare::meaning::printout::{Piece, Printout, Role};
-use crate::compare::meaning::vocabulary::{is_affirmation, is_function_word, is_like, is_negation, is_telling};
+use crate::compare::meaning::vocabulary::{
+    is_affirmation, is_function_word, is_like, is_negation, is_telling,
+};
 use crate::compare::meaning::wording::FEWEST_OUTPUTS;
 use crate::compare::quoted;
 use crate::model::{CheckKind, ChoiceCheck};
@@ -44,14 +46,17 @@ fn phrases(printout: &Printout, label_words: &[String]) -> Vec<Phrase> {
         };
         // An answer is searched for its words with nothing between them, so an echo cuts them off.
         let parts = pieces.rsplit(|it| it.role == Role::Echo && !it.is_number());
-        let mut parts = parts.map(|part| Vec::from_iter(part.iter().filter(is_said).map(|it| it.text.clone())));
+        let mut parts =
+            parts.map(|part| Vec::from_iter(part.iter().filter(is_said).map(|it| it.text.clone())));
         let says = |word: &String| is_telling(word) || is_negation(word);
-        let is_ending = |word: &String| has_value && word.len() <= 2 && !word.starts_with(char::is_uppercase);
+        let is_ending =
+            |word: &String| has_value && word.len() <= 2 && !word.starts_with(char::is_uppercase);
         parts.find(|words| words.iter().any(|word| says(word) && !is_ending(word)))
     };
     let is_stated = |&it: &usize| {
         let clause = &printout.clauses[it];
-        let is_heading = clause.is_open && printout.pieces.get(clause.pieces.end).is_some_and(|it| it.role == Role::Item);
+        let is_heading = clause.is_open
+            && printout.pieces.get(clause.pieces.end).is_some_and(|it| it.role == Role::Item);
         !clause.is_wording && !clause.is_prompt && !is_heading
     };
     (0..printout.clauses.len()).filter(is_stated).filter_map(phrase).collect()
@@ -82,7 +87,8 @@ fn learn_options(samples: &Samples, each: &[Vec<Phrase>], lesson: &mut Lesson) -
     let (check, wanted) = said.find_map(|said| options(samples, &said, several))?;
 
     let times = |option: usize| wanted.iter().flatten().filter(|it| **it == option).count();
-    let rare = (0..check.options.len()).filter(|&it| times(it) == 1).map(|it| quoted(&check.options[it]));
+    let rare =
+        (0..check.options.len()).filter(|&it| times(it) == 1).map(|it| quoted(&check.options[it]));
     let rare = Vec::from_iter(rare);
     if !rare.is_empty() {
         lesson.warnings.push(format!(
@@ -90,10 +96,13 @@ fn learn_options(samples: &Samples, each: &[Vec<Phrase>], lesson: &mut Lesson) -
             some_of(&rare)
         ));
     }
-    if check.labels.is_empty() && check.options.iter().all(|it| is_negation(it) || is_affirmation(it)) {
+    if check.labels.is_empty()
+        && check.options.iter().all(|it| is_negation(it) || is_affirmation(it))
+    {
         lesson.warnings.push(
             "the answers say yes and no, but not to what, so a program that answers the opposite \
-             question can pass; let the reference name it, as in \"Prime: yes\"".to_owned(),
+             question can pass; let the reference name it, as in \"Prime: yes\""
+                .to_owned(),
         );
     }
     let listed = Vec::from_iter(check.options.iter().map(quoted)).join(", ");
@@ -108,7 +117,11 @@ fn learn_options(samples: &Samples, each: &[Vec<Phrase>], lesson: &mut Lesson) -
 }
 
 /// The check and each answer's options, if the check finds just those.
-fn options(samples: &Samples, said: &[Vec<Phrase>], several: bool) -> Option<(ChoiceCheck, Vec<Vec<usize>>)> {
+fn options(
+    samples: &Samples,
+    said: &[Vec<Phrase>],
+    several: bool,
+) -> Option<(ChoiceCheck, Vec<Vec<usize>>)> {
     let mut all: Vec<&Phrase> = Vec::new();
     let mut wanted = Vec::new();
     for phrases in said {
@@ -121,19 +134,32 @@ fn options(samples: &Samples, said: &[Vec<Phrase>], several: bool) -> Option<(Ch
         (all.len() <= MOST_OPTIONS).then_some(())?;
     }
     // "Your grade is" leads up to every option.
-    let is_shared = |at: &usize| all.len() > 1 && all.iter().all(|it| it.len() > at + 1 && it[*at] == all[0][*at]);
+    let is_shared = |at: &usize| {
+        all.len() > 1 && all.iter().all(|it| it.len() > at + 1 && it[*at] == all[0][*at])
+    };
     let lead = (0..).take_while(is_shared).count();
     let option = |phrase: &&Phrase| {
         let own = &phrase[lead..];
         own[own[..own.len() - 1].iter().take_while(|it| is_function_word(it)).count()..].join(" ")
     };
-    let mut labels = Vec::from_iter(all.first()?[..lead].iter().filter(|it| it.len() > 1 && is_telling(it)).cloned());
+    let mut labels = Vec::from_iter(
+        all.first()?[..lead].iter().filter(|it| it.len() > 1 && is_telling(it)).cloned(),
+    );
     if labels.is_empty() {
         labels = samples.results.first().map(heading).unwrap_or_default();
     }
-    let check = ChoiceCheck { options: all.iter().map(option).collect(), labels, several, ..ChoiceCheck::default() };
+    let check = ChoiceCheck {
+        options: all.iter().map(option).collect(),
+        labels,
+        several,
+        ..ChoiceCheck::default()
+    };
     let choice = Choice::new(0, &check).ok()?;
-    let is_found = samples.results.iter().zip(&wanted).all(|(it, wanted)| choice.expect(&it.printout) == *wanted);
+    let is_found = samples
+        .results
+        .iter()
+        .zip(&wanted)
+        .all(|(it, wanted)| choice.expect(&it.printout) == *wanted);
     let is_elsewhere = samples.idle.iter().any(|it| !choice.expect(&it.printout).is_empty());
     (is_found && !is_elsewhere).then_some((check, wanted))
 }
@@ -142,7 +168,9 @@ fn options(samples: &Samples, said: &[Vec<Phrase>], several: bool) -> Option<(Ch
 fn heading(Sample { printout, .. }: &Sample) -> Vec<String> {
     let first = printout.pieces.iter().rposition(|it| it.role == Role::News && !it.is_number());
     let own = first.map(|at| printout.clauses[printout.pieces[at].clause].pieces.clone());
-    let first = own.filter(|own| own.clone().all(|at| printout.pieces[at].role != Role::Item)).map(|own| own.start);
+    let first = own
+        .filter(|own| own.clone().all(|at| printout.pieces[at].role != Role::Item))
+        .map(|own| own.start);
     let clause = first.and_then(|at| printout.beside(at, -1)).map(|it| it.clause);
     let clause = clause.filter(|&it| printout.clauses[it].is_open && !printout.asks(it));
     let pieces = clause.map(|it| printout.pieces_of(it)).unwrap_or_default();

@@ -7,10 +7,11 @@ const MOST_WORDS: usize = 4;
 /// The texts that end just before a piece and hold no number, the longest first.
 pub fn before(printout: &Printout, at: usize) -> Vec<String> {
     let (pieces, text) = (&printout.pieces, &printout.text);
-    let words = (at.saturating_sub(MOST_WORDS)..at).rev().take_while(|&it| {
-        !pieces[it].is_number() && pieces[it].clause == pieces[at - 1].clause
-    });
-    let mut cues = Vec::from_iter(words.map(|it| &text[pieces[it].span.start..pieces[at].span.start]));
+    let words = (at.saturating_sub(MOST_WORDS)..at)
+        .rev()
+        .take_while(|&it| !pieces[it].is_number() && pieces[it].clause == pieces[at - 1].clause);
+    let mut cues =
+        Vec::from_iter(words.map(|it| &text[pieces[it].span.start..pieces[at].span.start]));
     cues.reverse();
     cues.push(printout.gap_before(at));
     // A minus sign belongs to the number.
@@ -20,10 +21,11 @@ pub fn before(printout: &Printout, at: usize) -> Vec<String> {
 /// The same, for those that start just after it.
 pub fn after(printout: &Printout, at: usize) -> Vec<String> {
     let (pieces, text) = (&printout.pieces, &printout.text);
-    let words = (at + 1..pieces.len()).take(MOST_WORDS).take_while(|&it| {
-        !pieces[it].is_number() && pieces[it].clause == pieces[at + 1].clause
-    });
-    let mut cues = Vec::from_iter(words.map(|it| &text[pieces[at + 1].span.start..pieces[it].span.end]));
+    let words = (at + 1..pieces.len())
+        .take(MOST_WORDS)
+        .take_while(|&it| !pieces[it].is_number() && pieces[it].clause == pieces[at + 1].clause);
+    let mut cues =
+        Vec::from_iter(words.map(|it| &text[pieces[at + 1].span.start..pieces[it].span.end]));
     cues.reverse();
     cues.push(printout.gap_before(at + 1));
     tidy(cues.into_iter())

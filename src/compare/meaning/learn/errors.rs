@@ -11,7 +11,8 @@ use crate::text::{count, is_among};
 
 /// "Not prime" is a result. "No solution" is an error only where the other answers give numbers.
 pub fn is_error(answer: &Printout, lacks_number: bool) -> bool {
-    let is_grave = |word: &str| is_among(ALARMS, word) || is_among("must insufficient undefined", word);
+    let is_grave =
+        |word: &str| is_among(ALARMS, word) || is_among("must insufficient undefined", word);
     complaint(&answer.text).is_some() && (lacks_number || answer.stated_words().any(is_grave))
 }
 
@@ -21,7 +22,8 @@ pub fn learn(samples: &Samples, lesson: &mut Lesson) {
     };
     let mut cues: Vec<&str> = Vec::new();
     for text in samples.errors.iter().map(|it| &it.printout.text) {
-        let Some(word) = complaint(text).filter(|_| !cues.iter().any(|cue| text.contains(cue))) else {
+        let Some(word) = complaint(text).filter(|_| !cues.iter().any(|cue| text.contains(cue)))
+        else {
             continue;
         };
         let rest = &text[word.as_ptr().addr() - text.as_ptr().addr()..];

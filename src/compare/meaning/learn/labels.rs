@@ -47,26 +47,36 @@ impl Label {
 }
 
 pub fn sites(samples: &[Sample]) -> Vec<Site> {
-    let all = samples.iter().enumerate().flat_map(|(sample, it)| it.news().map(move |at| (sample, at)));
-    let all = Vec::from_iter(all.map(|(sample, at)| (sample, at, sides(&samples[sample].printout, at))));
+    let all =
+        samples.iter().enumerate().flat_map(|(sample, it)| it.news().map(move |at| (sample, at)));
+    let all =
+        Vec::from_iter(all.map(|(sample, at)| (sample, at, sides(&samples[sample].printout, at))));
     // In "Change: 2 dimes, 1 cent", the word before the first number is a heading.
     let headings = BTreeSet::from_iter(all.windows(2).filter_map(|pair| {
         let [(sample, at, own), (next_sample, next_at, next)] = pair else { return None };
-        let is_list = sample == next_sample && samples[*sample].printout.pieces[*at].clause + 1 >= samples[*sample].printout.pieces[*next_at].clause;
-        (is_list && !own.after.words.is_empty() && !next.is_linked && !next.after.words.is_empty()).then(|| own.before.key())
+        let is_list = sample == next_sample
+            && samples[*sample].printout.pieces[*at].clause + 1
+                >= samples[*sample].printout.pieces[*next_at].clause;
+        (is_list && !own.after.words.is_empty() && !next.is_linked && !next.after.words.is_empty())
+            .then(|| own.before.key())
     }));
-    let mut sites = Vec::from_iter(all.into_iter().map(|(sample, at, Sides { before, after, is_linked })| {
-        let is_before = after.words.is_empty() || (is_linked && !headings.contains(&before.key()));
-        Site { sample, at, label: if is_before { before } else { after } }
-    }));
+    let mut sites =
+        Vec::from_iter(all.into_iter().map(|(sample, at, Sides { before, after, is_linked })| {
+            let is_before =
+                after.words.is_empty() || (is_linked && !headings.contains(&before.key()));
+            Site { sample, at, label: if is_before { before } else { after } }
+        }));
     forget_categories(samples, &mut sites);
     sites
 }
 
 /// In "Cold 3.5" and "Hot 31.0" the word is a result of its own, unless the input asks for it.
 fn forget_categories(samples: &[Sample], sites: &mut [Site]) {
-    let varying = Vec::from_iter(sites.iter().filter(|it| it.label.is_news).map(|it| (it.sample, it.label.key())));
-    let is_one_each = varying.len() == samples.len() && varying.windows(2).all(|pair| pair[0].0 != pair[1].0);
+    let varying = Vec::from_iter(
+        sites.iter().filter(|it| it.label.is_news).map(|it| (it.sample, it.label.key())),
+    );
+    let is_one_each =
+        varying.len() == samples.len() && varying.windows(2).all(|pair| pair[0].0 != pair[1].0);
     let worded = varying.iter().map(|(sample, key)| (&samples[*sample], key.as_str()));
     if is_one_each && varying.iter().any(|it| it.1 != varying[0].1) && !follow_input(worded) {
         sites.iter_mut().filter(|it| it.label.is_news).for_each(|it| it.label = Label::default());
@@ -82,21 +92,37 @@ struct Sides {
 
 fn sides(printout: &Printout, at: usize) -> Sides {
     let [before, after] = Beside::of(printout, at).stated();
-    let is_asked = |it: &Piece| it.word().is_some_and(|word| is_among(ASKING, word) && is_telling(word));
+    let is_asked =
+        |it: &Piece| it.word().is_some_and(|word| is_among(ASKING, word) && is_telling(word));
     let before = if before.iter().any(is_asked) { &[] } else { before };
     // The word after an echo is its unit.
-    let is_own = |place: usize| is_name(&before[place]) && (place == 0 || before[place - 1].role != Role::Echo || place + 1 == before.len());
+    let is_own = |place: usize| {
+        is_name(&before[place])
+            && (place == 0 || before[place - 1].role != Role::Echo || place + 1 == before.len())
+    };
     let named = (0..before.len()).rev().skip_while(|&it| !is_own(it)).take_while(|&it| is_own(it));
     let mut words = Vec::from_iter(named.take(MOST_WORDS).map(|it| &before[it]));
     words.reverse();
     if words.is_empty() {
         words.extend(before.iter().rfind(|it| it.word().is_some_and(names_any_result)));
     }
+    // In "5 miles is 8 km", they are about the input.
+    let is_about_echo = before.iter().rposition(|it| it.role == Role::Echo).is_some_and(|echo| {
+        words.first().is_some_and(|first| {
+            before[echo + 1..].iter().take_while(|it| is_name(it)).any(|it| it.span == first.span)
+        })
+    });
     let is_linked = !words.is_empty()
-        && (printout.gap_before(at).contains([':', '=']) || before.iter().rev().take(2).any(|it| is_among("is are was of", &it.text)));
+        && !is_about_echo
+        && (printout.gap_before(at).contains([':', '='])
+            || before.iter().rev().take(2).any(|it| is_among("is are was of", &it.text)));
     let following = after.iter().skip_while(|it| is_among("in of x", &it.text) || it.is_number());
     let following = Vec::from_iter(following.take_while(|it| is_name(it)).take(MOST_WORDS));
-    Sides { before: Label::of(printout, &words, before), after: Label::of(printout, &following, after), is_linked }
+    Sides {
+        before: Label::of(printout, &words, before),
+        after: Label::of(printout, &following, after),
+        is_linked,
+    }
 }
 
 fn is_name(piece: &Piece) -> bool {

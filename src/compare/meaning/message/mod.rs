@@ -130,7 +130,8 @@ pub fn complains(answer: &str) -> bool {
 /// The first word with which it does so, as that is written.
 pub fn complaint(answer: &str) -> Option<&str> {
     let is_complaint = |word: &&str| word.len() > 1 && is_among(COMPLAINTS, &word.to_lowercase());
-    let said = sentences(answer).filter(|it| !(it.has(ASKING) && it.text.ends_with([':', '?'])) || it.has(ALARMS));
+    let said = sentences(answer)
+        .filter(|it| !(it.has(ASKING) && it.text.ends_with([':', '?'])) || it.has(ALARMS));
     let said = said.filter(|it| !it.text.ends_with('?'));
     said.flat_map(|it| it.text.split(|c: char| !c.is_alphabetic())).find(is_complaint)
 }
@@ -153,9 +154,13 @@ pub fn judge(stdout: &str, reply: &Reply, results: &Results, known: Known) -> Fi
     let messages: Vec<_> = (news.filter(|sentence| !results.includes(sentence)))
         .filter_map(|sentence| {
             // A prompt that no other case gets may be asking for a better input.
-            let asks_again = usual_output.is_some() && sentence.is_prompt(topic) && sentence.has(ASKING);
+            let asks_again =
+                usual_output.is_some() && sentence.is_prompt(topic) && sentence.has(ASKING);
             let retorts = usual_output.is_some() && sentence.is_retort() && !asks_again;
-            let tone = sentence.tone(topic).or(asks_again.then_some(Tone::Doubtful)).or(retorts.then_some(Tone::Error))?;
+            let tone = sentence
+                .tone(topic)
+                .or(asks_again.then_some(Tone::Doubtful))
+                .or(retorts.then_some(Tone::Error))?;
             Some((tone, sentence))
         })
         .collect();
@@ -188,9 +193,10 @@ fn verdict(message: Option<String>, is_sure: bool, results: &Results) -> Finding
             "expected an error message, yours prints none",
         )),
         (Some(_), None) if is_sure => Finding::Passed,
-        (Some(message), None) => Finding::Unclear(Mistake::new(
-            "perhaps a message",
-            format!("{message} may or may not be an error message"),
-        )),
+        (Some(message), None) => {
+            let summary = format!("{message} may or may not be an error message");
+            let slot = format!("«{}»", message.trim_matches('"'));
+            Finding::Unclear(Mistake::new("perhaps a message", summary).at(slot))
+        }
     }
 }

@@ -117,9 +117,7 @@ impl Sentence<'_> {
         };
         let objects =
             self.words[..asks].iter().any(|w| is_among(COMPLAINTS, w) || is_among(OPENINGS, w));
-        !objects
-            && !self.has("again another different")
-            && (self.is_open_ended() || names_input())
+        !objects && !self.has("again another different") && (self.is_open_ended() || names_input())
     }
 
     /// "Huh?", on a line that no typing goes on with.
@@ -175,7 +173,9 @@ impl Sentence<'_> {
                 .then_some(Tone::Error);
         }
         let first = &self.words[0];
-        let is_small_talk = |word: &str| is_among(SMALL_TALK, word) || (topic.is_given)(word) || (topic.is_small_talk)(word);
+        let is_small_talk = |word: &str| {
+            is_among(SMALL_TALK, word) || (topic.is_given)(word) || (topic.is_small_talk)(word)
+        };
         if is_among(OPENINGS, first) {
             return None;
         }
@@ -189,7 +189,11 @@ impl Sentence<'_> {
         let is_progress = is_among(PROGRESS, first);
         if self.has(COMPLAINTS) {
             // "Checking whether it is empty..."
-            return Some(if (is_progress && trails_off) || self.denies_trouble() { Tone::Doubtful } else { Tone::Error });
+            return Some(if (is_progress && trails_off) || self.denies_trouble() {
+                Tone::Doubtful
+            } else {
+                Tone::Error
+            });
         }
         let is_bland = |word: &String| {
             let is_listed = [PROGRESS, SUCCESS, THINGS].iter().any(|list| is_among(list, word));

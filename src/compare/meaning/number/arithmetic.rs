@@ -31,17 +31,32 @@ pub fn is_false_equation(printout: &Printout, at: usize) -> bool {
     let echo = |offset| printout.beside(at, offset).filter(|it| it.role == Role::Echo);
     let signs = |at| printout.gap_before(at).replace([' ', '(', ')'], "");
     let own = &printout.pieces[at];
-    let other_side = if signs(at + 1) == "=" { echo(1) } else { echo(2).filter(|_| printout.pieces[at + 1].text == "is") };
-    let is_last = |end: usize| printout.text[end..].trim_start_matches(['.', '!', ' ']).chars().next().is_none_or(|c| c == '\n');
-    if other_side.is_some_and(|it| it.is_number() && it.value != own.value && is_last(it.span.end)) {
+    let other_side = if signs(at + 1) == "=" {
+        echo(1)
+    } else {
+        echo(2).filter(|_| printout.pieces[at + 1].text == "is")
+    };
+    let is_last = |end: usize| {
+        printout.text[end..]
+            .trim_start_matches(['.', '!', ' '])
+            .chars()
+            .next()
+            .is_none_or(|c| c == '\n')
+    };
+    if other_side.is_some_and(|it| it.is_number() && it.value != own.value && is_last(it.span.end))
+    {
         return true;
     }
     let (Some(left), Some(right)) = (echo(-2), echo(-1)) else { return false };
-    let (Some(a), Some(b), Some(result)) = (left.value, right.value, own.value) else { return false };
+    let (Some(a), Some(b), Some(result)) = (left.value, right.value, own.value) else {
+        return false;
+    };
     let sign = signs(at - 1);
-    let is_whole = printout.beside(at, -3).is_none_or(|it| it.clause != left.clause || !it.is_number());
-    operation(sign.strip_suffix('-').filter(|_| b < 0.0).unwrap_or(&sign))
-        .is_some_and(|operation| is_whole && signs(at).starts_with('=') && !is_about(operation(a, b), result))
+    let is_whole =
+        printout.beside(at, -3).is_none_or(|it| it.clause != left.clause || !it.is_number());
+    operation(sign.strip_suffix('-').filter(|_| b < 0.0).unwrap_or(&sign)).is_some_and(
+        |operation| is_whole && signs(at).starts_with('=') && !is_about(operation(a, b), result),
+    )
 }
 
 /// "The product is 7", where 7 is the sum of the input.
@@ -50,7 +65,8 @@ pub fn wrong_name<'a>(beside: &Beside<'a>, result: Option<f64>, given: &Given) -
     let (result, numbers) = (result?, given.numbers.iter().take(MOST_OPERANDS));
     let numbers = Vec::from_iter(numbers.filter_map(|it| it.parse::<f64>().ok()));
     let pairs = || numbers.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]);
-    let is_another = OPERATIONS.iter().any(|(_, other)| pairs().any(|(a, b)| other(a, b) == result));
+    let is_another =
+        OPERATIONS.iter().any(|(_, other)| pairs().any(|(a, b)| other(a, b) == result));
     let is_short = given.latest.is_some() || given.numbers.len() <= MOST_OPERANDS;
     (is_short && is_another && !pairs().any(|(a, b)| is_about(named(a, b), result))).then_some(name)
 }

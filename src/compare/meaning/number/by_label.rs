@@ -41,13 +41,17 @@ impl Quantity {
         checks: usize,
     ) -> Option<usize> {
         let spare = statements.spare(checks).into_iter();
-        spare.filter(|got| self.of_numeral(wanted, got) > Agreement::Different).find_map(|it| it.end)
+        spare
+            .filter(|got| self.of_numeral(wanted, got) > Agreement::Different)
+            .find_map(|it| it.end)
     }
 
     fn of_numeral(&self, wanted: &Wanted, got: &Numeral) -> Agreement {
         let plain = agreement(self.tolerance, &wanted.value, &got.value);
         match got.sign {
-            Sign::Either => plain.max(agreement(self.tolerance, &wanted.value, &format!("-{}", got.value))),
+            Sign::Either => {
+                plain.max(agreement(self.tolerance, &wanted.value, &format!("-{}", got.value)))
+            }
             _ => plain,
         }
     }

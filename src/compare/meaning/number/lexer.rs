@@ -3,10 +3,10 @@
 use super::sign;
 use super::token::{Form, Numeral, Sign, Token};
 use super::words::{Lexicon, Sense};
+use crate::compare::meaning::grid::BOARD;
 use crate::compare::meaning::written::{
     DASHES, range_length, starts_digits, starts_number, word_length, written_number,
 };
-use crate::compare::meaning::grid::BOARD;
 
 pub fn tokenize(lexicon: &Lexicon, text: &str) -> (Vec<Token>, Vec<Numeral>) {
     let mut lexer = Lexer::new(lexicon);

@@ -18,12 +18,12 @@ mod words;
 pub use agreement::{Agreement, of_piece as agreement};
 pub use names::Beside;
 use names::Names;
-pub use words::may_label;
 pub use slots::{Sample, Track};
 use statements::Statements;
 use token::{Label, Token};
 use verdict::Scene;
 use words::Lexicon;
+pub use words::may_label;
 
 use super::given::Given;
 use super::printout::{Piece, Printout, Role};
@@ -66,7 +66,13 @@ impl Wanted {
         let Some(at) = at else { return Self { value, ..Self::default() } };
         let unit = Beside::of(answer, at).unit().map(str::to_owned);
         let has_period = answer.line_of(at).0.contains("per ");
-        Self { value, place: at, unit, has_period, is_share: answer.gap_before(at + 1).contains('%') }
+        Self {
+            value,
+            place: at,
+            unit,
+            has_period,
+            is_share: answer.gap_before(at + 1).contains('%'),
+        }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -109,7 +115,9 @@ impl Numbers {
     pub fn add(&mut self, index: usize, settings: &NumberCheck) -> Result<(), String> {
         let is_placed = match ways_to_place(settings) {
             0 if settings.labels.is_empty() => {
-                return Err("`labels` must name the number, or `position` give its place".to_owned());
+                return Err(
+                    "`labels` must name the number, or `position` give its place".to_owned()
+                );
             }
             ways @ 0..=1 => ways == 1,
             _ => return Err("give only one of `after`, `before` and `position`".to_owned()),
@@ -173,7 +181,8 @@ impl Numbers {
         let mut values = Vec::new();
         for (check, quantity) in self.checks.iter().enumerate() {
             values.push(match statements.values(check)[..] {
-                _ if !quantity.is_found_by_label() => placed(&quantity.settings, answer).filter(|_| !is_error)
+                _ if !quantity.is_found_by_label() => placed(&quantity.settings, answer)
+                    .filter(|_| !is_error)
                     .map(|at| Wanted::new(answer.pieces[at].text.clone(), answer, Some(at))),
                 [first, second, ..] if statements.states(check) => {
                     let message = format!(
@@ -216,9 +225,10 @@ impl Numbers {
             return (Vec::new(), true);
         }
         let scene = Scene::new(self, (printout, given), wanted, tracks);
-        let findings = self.checks.iter().zip(wanted).enumerate().filter_map(
-            |(check, (quantity, wanted))| Some((quantity.index, scene.finding(check, wanted.as_ref()?))),
-        );
+        let findings =
+            self.checks.iter().zip(wanted).enumerate().filter_map(|(check, (quantity, wanted))| {
+                Some((quantity.index, scene.finding(check, wanted.as_ref()?)))
+            });
         (findings.collect(), scene.unexplained().next().is_none())
     }
 
@@ -231,7 +241,8 @@ impl Numbers {
         let is_news = |at: &usize| printout.pieces[*at].role == Role::News;
         let statements = self.statements(printout, given);
         let labelled = statements.results().filter_map(|end| printout.piece_ending(end));
-        let labelled = labelled.filter(|at| is_news(at) || is_in_slot(*at) || !tracks.iter().any(Track::is_found));
+        let labelled = labelled
+            .filter(|at| is_news(at) || is_in_slot(*at) || !tracks.iter().any(Track::is_found));
         let in_slots = printout.numbers().filter(|at| is_news(at) && is_in_slot(*at));
         let mut results = Vec::from_iter(labelled.chain(in_slots));
         results.sort_unstable();

@@ -48,9 +48,14 @@ impl<'a> Beside<'a> {
             && printout.beside(end - 1, 1).is_some_and(Piece::is_number);
         let after = if is_next_label { &[] } else { after };
         // In "2 dimes and 1 cent", "dimes" belongs to the number before.
-        let follows_value = (at - before.len()).checked_sub(1).is_some_and(|it| it >= own.start && is_value(&pieces[it]));
+        let follows_value = (at - before.len())
+            .checked_sub(1)
+            .is_some_and(|it| it >= own.start && is_value(&pieces[it]));
         let before = match follows_value && !after.is_empty() && !pieces[own.end - 1].is_number() {
-            true => before.iter().rposition(|it| is_function_word(&it.text)).map_or(&[][..], |it| &before[it..]),
+            true => before
+                .iter()
+                .rposition(|it| is_function_word(&it.text))
+                .map_or(&[][..], |it| &before[it..]),
             false => before,
         };
         Self { before, after, follows_prompt: labelling.is_prompt }

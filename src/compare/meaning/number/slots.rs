@@ -160,12 +160,17 @@ impl Track {
             let values = tally.values.len() + usize::from(is_always_right && tally.right < cases);
             // Small counts often agree by chance.
             let is_rare = tally.values.iter().filter(|value| value.len() > 1).count() > 1;
-            let is_often_right = 2 * tally.right_as_news > tally.present || tally.right == tally.present;
-            values > 1 && (is_always_right || is_rare && tally.right_as_news > 1 || is_often_right && tally.right > 2)
+            let is_often_right =
+                2 * tally.right_as_news > tally.present || tally.right == tally.present;
+            values > 1
+                && (is_always_right
+                    || is_rare && tally.right_as_news > 1
+                    || is_often_right && tally.right > 2)
         });
         let mut ranked = Vec::from_iter(tallies);
         ranked.sort_by_key(|(slot, tally)| std::cmp::Reverse(score(slot, tally)));
-        let (best, most) = ranked.first().map(|(slot, tally)| ((*slot).clone(), score(slot, tally)))?;
+        let (best, most) =
+            ranked.first().map(|(slot, tally)| ((*slot).clone(), score(slot, tally)))?;
         let sure = ranked.iter().filter(|(_, tally)| tally.right == tally.present);
         let sure = sure.map(|(slot, _)| (*slot).clone()).collect();
         Some((1000 * most / cases, Self { sure, best: Some(best), ..Self::default() }))

@@ -27,7 +27,8 @@ impl Statements {
     /// Forgets what is said of some numbers, which are known by the place at which they end.
     pub fn forget(&mut self, is_noise: impl Fn(usize, usize) -> bool) {
         let numerals = &self.numerals;
-        self.statements.retain(|it| !numerals[it.numeral].end.is_some_and(|end| is_noise(it.check, end)));
+        self.statements
+            .retain(|it| !numerals[it.numeral].end.is_some_and(|end| is_noise(it.check, end)));
     }
 
     /// Where each number that is said to be this check's ends.

@@ -1,5 +1,6 @@
 //! The finding of each number check. Alignment finds the answer, and labels keep it honest.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::agreement::{Agreement, agreement};
@@ -20,7 +21,7 @@ pub struct Scene<'a> {
     pub wanted: &'a [Option<Wanted>],
     statements: Statements,
     /// One for each check, or none where the other outputs are unknown or too few.
-    tracks: &'a [Track],
+    pub tracks: &'a [Track],
     /// For each check, the piece in its slot.
     found: Vec<Option<usize>>,
     /// The pieces that are some check's right answer.
@@ -38,13 +39,24 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let statements = numbers.statements(printout, given);
         let (found, answers, turn_starts) = Default::default();
-        let mut scene =
-            Self { numbers, printout, given, wanted, statements, tracks, found, answers, turn_starts };
+        let mut scene = Self {
+            numbers,
+            printout,
+            given,
+            wanted,
+            statements,
+            tracks,
+            found,
+            answers,
+            turn_starts,
+        };
         let slots = tracks.iter().any(Track::is_found).then(|| Slots::of(printout));
-        scene.found = (0..wanted.len()).map(|check| scene.in_slot(check, slots.as_ref()?)).collect();
+        scene.found =
+            (0..wanted.len()).map(|check| scene.in_slot(check, slots.as_ref()?)).collect();
         for (check, wanted) in wanted.iter().enumerate() {
             let labelled = scene.labelled(check).chain(scene.found[check]);
-            let right = labelled.filter(|&at| wanted.as_ref().is_some_and(|it| scene.agrees(check, it, at)));
+            let right = labelled
+                .filter(|&at| wanted.as_ref().is_some_and(|it| scene.agrees(check, it, at)));
             scene.answers.extend(Vec::from_iter(right));
         }
         if !tracks.is_empty() {
@@ -63,14 +75,19 @@ impl<'a> Scene<'a> {
         let own = self.tracks[check].pieces(slots);
         let right = own.clone().chain(borrowed).filter(|&at| self.agrees(check, wanted, at));
         let quantity = &self.numbers.checks[check];
-        let rank = |&at: &usize| (!self.printout.is_debugging(at), self.is_named(quantity, at), at);
-        right.max_by_key(rank).or(own.last())
+        // Of several with its label the last counts, and of others that of the surest slot.
+        let rank = |&at: &usize| {
+            (self.printout.is_debugging(at), Reverse(self.is_named(quantity, at).then_some(at)))
+        };
+        right.min_by_key(rank).or(own.last())
     }
 
     /// A label beside the program's wording, an echo or another check's answer gives way to any other.
     fn forget_noise(&mut self) {
         let printout = self.printout;
-        let is_news = |end| printout.piece_ending(end).is_some_and(|at| printout.pieces[at].role == Role::News);
+        let is_news = |end| {
+            printout.piece_ending(end).is_some_and(|at| printout.pieces[at].role == Role::News)
+        };
         let has_more = Vec::from_iter((0..self.wanted.len()).map(|check| {
             self.tracks[check].is_found() || self.statements.ends(check).any(is_news)
         }));
@@ -79,9 +96,11 @@ impl<'a> Scene<'a> {
             let Some(at) = printout.piece_ending(end).filter(|at| found[check] != Some(*at)) else {
                 return false;
             };
-            let is_anothers = found.contains(&Some(at)) && answers.contains(&at) && found[check].is_none();
+            let is_anothers =
+                found.contains(&Some(at)) && answers.contains(&at) && found[check].is_none();
             let is_earlier_turn = found[check].is_some_and(|own| at < start_of(turn_starts, own));
-            has_more[check] && (printout.pieces[at].role != Role::News || is_earlier_turn || is_anothers)
+            has_more[check]
+                && (printout.pieces[at].role != Role::News || is_earlier_turn || is_anothers)
         });
     }
 
@@ -94,7 +113,8 @@ impl<'a> Scene<'a> {
     }
 
     fn agrees(&self, check: usize, wanted: &Wanted, at: usize) -> bool {
-        self.numbers.checks[check].agreement(wanted, &self.printout.pieces[at]) > Agreement::Different
+        self.numbers.checks[check].agreement(wanted, &self.printout.pieces[at])
+            > Agreement::Different
     }
 
     /// The numbers that are news, and no check's answer.
@@ -103,15 +123,25 @@ impl<'a> Scene<'a> {
             self.printout.pieces[*at].role == Role::News
                 && !self.answers.contains(at)
                 && !self.found.contains(&Some(*at))
+                && !self.is_fraction_of_answer(*at)
                 && !self.printout.clauses[self.printout.pieces[*at].clause].is_prompt
         })
+    }
+
+    /// The 50 of "12,50".
+    fn is_fraction_of_answer(&self, at: usize) -> bool {
+        let whole = at
+            .checked_sub(1)
+            .filter(|it| self.answers.contains(it) && self.printout.gap_before(at) == ",");
+        whole.is_some_and(|it| self.printout.pieces[it].other_reading.is_some())
     }
 
     pub fn finding(&self, check: usize, wanted: &Wanted) -> Finding {
         let quantity = &self.numbers.checks[check];
         let by_label = quantity.by_label(wanted, &self.statements.values(check));
         let is_labelled = by_label == Some(Finding::Passed);
-        let right = self.found[check].into_iter().chain(self.labelled(check).filter(|_| is_labelled));
+        let right =
+            self.found[check].into_iter().chain(self.labelled(check).filter(|_| is_labelled));
         let right = right.filter(|&at| self.agrees(check, wanted, at));
         let shown = right.min_by_key(|&at| self.printout.is_debugging(at));
         match (shown, by_label, self.found[check]) {
@@ -126,14 +156,21 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn with_right_value(&self, check: usize, wanted: &Wanted, at: usize, by_label: Option<Finding>) -> Finding {
+    fn with_right_value(
+        &self,
+        check: usize,
+        wanted: &Wanted,
+        at: usize,
+        by_label: Option<Finding>,
+    ) -> Finding {
         let (quantity, piece) = (&self.numbers.checks[check], &self.printout.pieces[at]);
         let is_labelled = by_label == Some(Finding::Passed);
         let unclear = |mistake: Mistake| Finding::Unclear(mistake.at(self.printout.marked(at)));
         let is_by_label = is_labelled && self.labelled(check).any(|it| it == at);
         if let Some(mistake) = self.contradiction(check, wanted, at, is_by_label) {
             // Its own label has a wrong value, and the right value has another check's label.
-            let is_swapped = (0..self.wanted.len()).any(|other| self.labelled(other).any(|it| it == at));
+            let is_swapped =
+                (0..self.wanted.len()).any(|other| self.labelled(other).any(|it| it == at));
             match by_label {
                 Some(failed @ Finding::Failed(_)) if is_swapped => return failed,
                 Some(Finding::Passed) if is_swapped && !is_by_label => {}
@@ -144,7 +181,10 @@ impl<'a> Scene<'a> {
             return unclear(mistake);
         }
         if !is_labelled && self.is_out_of_order(check, wanted, at) {
-            let summary = format!("you print {}, but in another order and with no label that is known", short(&wanted.value));
+            let summary = format!(
+                "you print {}, but in another order and with no label that is known",
+                short(&wanted.value)
+            );
             return unclear(Mistake::new("no label", summary));
         }
         let has_decimals = self.tracks.get(check).is_some_and(|track| track.has_decimals);
@@ -173,11 +213,13 @@ impl<'a> Scene<'a> {
 
     /// A failure is not certain where the right value has this check's label too.
     fn unless_named_elsewhere(&self, check: usize, wanted: &Wanted, finding: Finding) -> Finding {
-        let is_guess = self.statements.values(check).len() > 2;
+        let is_guess = self.statements.values(check).len() > 2 || self.tracks.is_empty();
         match (self.named_right(check, wanted), finding) {
             (Some(at), Finding::Failed(mistake)) if !is_guess => {
                 let summary = format!("{}, and also {}", mistake.summary, short(&wanted.value));
-                Finding::Unclear(Mistake::new("several values", summary).at(self.printout.marked(at)))
+                Finding::Unclear(
+                    Mistake::new("several values", summary).at(self.printout.marked(at)),
+                )
             }
             (_, finding) => finding,
         }
@@ -185,7 +227,8 @@ impl<'a> Scene<'a> {
 
     fn named_right(&self, check: usize, wanted: &Wanted) -> Option<usize> {
         let is_free = |at: &usize| {
-            !self.is_listed(*at) && !(0..self.wanted.len()).any(|other| self.labelled(other).any(|it| it == *at))
+            !self.is_listed(*at)
+                && !(0..self.wanted.len()).any(|other| self.labelled(other).any(|it| it == *at))
         };
         let right = self.unexplained().filter(|&at| self.agrees(check, wanted, at)).take(8);
         right.filter(is_free).find(|&at| self.is_named(&self.numbers.checks[check], at))
@@ -194,35 +237,67 @@ impl<'a> Scene<'a> {
     fn without_label(&self, check: usize, wanted: &Wanted) -> Finding {
         let (quantity, expected) = (&self.numbers.checks[check], short(&wanted.value));
         let is_tracked = self.tracks.get(check).is_some_and(Track::is_found);
-        let mut named = self.unexplained().filter(|&at| self.is_named(quantity, at) && !self.is_listed(at));
+        let mut named =
+            self.unexplained().filter(|&at| self.is_named(quantity, at) && !self.is_listed(at));
         let has_label = self.printout.pieces.iter().any(|piece| quantity.names.has(piece));
         if let Some(at) = self.named_right(check, wanted).filter(|_| !self.tracks.is_empty()) {
             return self.with_right_value(check, wanted, at, None);
         } else if let Some(at) = named.next().filter(|_| !self.tracks.is_empty()) {
             return wanted.missed_by(&self.printout.pieces[at].text, Agreement::Different);
         } else if wanted.is_zero() && is_tracked {
-            let is_count = |&at: &usize| self.printout.is_lone_count(self.printout.pieces[at].clause) && self.is_named(quantity, at);
-            let constant = self.printout.numbers().filter(|&at| !self.agrees(check, wanted, at)).find(is_count);
+            let is_count = |&at: &usize| {
+                self.printout.is_lone_count(self.printout.pieces[at].clause)
+                    && self.is_named(quantity, at)
+            };
+            let constant = self
+                .printout
+                .numbers()
+                .filter(|&at| !self.agrees(check, wanted, at))
+                .find(is_count);
             return constant.map_or(Finding::Passed, |at| {
-                let summary = format!("expected 0, yours may say {}", short(&self.printout.pieces[at].text));
-                Finding::Unclear(Mistake::new("several values", summary).at(self.printout.marked(at)))
+                let summary =
+                    format!("expected 0, yours may say {}", short(&self.printout.pieces[at].text));
+                Finding::Unclear(
+                    Mistake::new("several values", summary).at(self.printout.marked(at)),
+                )
             });
         }
-        let label = quantity.label.as_ref().map_or_else(String::new, |it| format!(" with a label such as {}", quoted(it)));
+        let label = quantity
+            .label
+            .as_ref()
+            .map_or_else(String::new, |it| format!(" with a label such as {}", quoted(it)));
         let spare = quantity.spare_end(wanted, &self.statements, self.wanted.len());
         let spare = spare.and_then(|end| self.printout.piece_ending(end));
-        let few = Some(self.unexplained()).filter(|all| all.clone().nth(2 * self.wanted.len()).is_none());
-        let unlabelled = few.into_iter().flatten().find(|&at| self.agrees(check, wanted, at) && !self.is_listed(at));
-        let is_news = |at: &usize| self.tracks.is_empty() || self.printout.pieces[*at].role != Role::Wording;
+        let few =
+            Some(self.unexplained()).filter(|all| all.clone().nth(2 * self.wanted.len()).is_none());
+        let few = few.filter(|_| !self.tracks.is_empty() || !quantity.is_found_by_label());
+        let unlabelled = few
+            .into_iter()
+            .flatten()
+            .find(|&at| self.agrees(check, wanted, at) && !self.is_listed(at));
+        let is_news =
+            |at: &usize| self.tracks.is_empty() || self.printout.pieces[*at].role != Role::Wording;
         if let Some(at) = spare.filter(is_news).or(unlabelled) {
-            let summary = format!("you print {expected}, but not{}", if label.is_empty() { " where it is expected" } else { &label });
-            return Finding::Unclear(Mistake::new("no label", summary).at(self.printout.marked(at)));
+            let summary = format!(
+                "you print {expected}, but not{}",
+                if label.is_empty() { " where it is expected" } else { &label }
+            );
+            return Finding::Unclear(
+                Mistake::new("no label", summary).at(self.printout.marked(at)),
+            );
         }
-        if let ([at], true) = (&Vec::from_iter(self.unexplained().take(2))[..], self.wanted.iter().flatten().count() == 1) {
+        if let ([at], true) = (
+            &Vec::from_iter(self.unexplained().take(2))[..],
+            self.wanted.iter().flatten().count() == 1,
+        ) {
             return wanted.missed_by(&self.printout.pieces[*at].text, Agreement::Different);
         }
-        let missing = Mistake::new("missing", format!("expected {expected}, yours has no such number{label}"));
-        let may_be_left_out = wanted.is_zero() && self.tracks.is_empty() && !has_label && !self.answers.is_empty();
+        let missing = Mistake::new(
+            "missing",
+            format!("expected {expected}, yours has no such number{label}"),
+        );
+        let may_be_left_out =
+            wanted.is_zero() && self.tracks.is_empty() && !has_label && !self.answers.is_empty();
         match self.answers_in_words() {
             Some(at) if !is_tracked => Finding::Unclear(missing.at(self.printout.marked(at))),
             _ if may_be_left_out => Finding::Unclear(missing),
@@ -232,19 +307,30 @@ impl<'a> Scene<'a> {
 
     /// "The second is bigger" changes from case to case, and has no number of its own.
     fn answers_in_words(&self) -> Option<usize> {
-        let is_wordy = !self.tracks.is_empty() && self.answers.is_empty() && self.unexplained().next().is_none();
-        let is_fit = is_wordy && !self.numbers.is_beside_choice && !self.printout.has_alarm() && !self.tracks.iter().any(Track::is_found);
+        let is_wordy = !self.tracks.is_empty()
+            && self.answers.is_empty()
+            && self.unexplained().next().is_none();
+        let is_fit = is_wordy
+            && !self.numbers.is_beside_choice
+            && !self.printout.has_alarm()
+            && !self.tracks.iter().any(Track::is_found);
         self.printout.pieces.iter().position(|piece| piece.role == Role::News).filter(|_| is_fit)
     }
 }
 
 fn turn_starts(printout: &Printout) -> Vec<usize> {
-    let Some(first) = printout.clauses.iter().position(|it| it.is_wording) else { return Vec::new() };
+    let Some(first) = printout.clauses.iter().position(|it| it.is_wording) else {
+        return Vec::new();
+    };
     let opening = printout.shape(first);
-    let is_menu = !printout.pieces_of(first).iter().any(|it| it.is_number() && it.role != Role::Wording);
-    let again = (first + 1..printout.clauses.len()).filter(|&it| is_menu && printout.shape(it) == opening);
+    let is_menu =
+        !printout.pieces_of(first).iter().any(|it| it.is_number() && it.role != Role::Wording);
+    let again =
+        (first + 1..printout.clauses.len()).filter(|&it| is_menu && printout.shape(it) == opening);
     let starts = again.map(|clause| printout.clauses[clause].pieces.start);
-    starts.filter(|&at| printout.pieces[at].role != Role::News || !printout.pieces[at].is_number()).collect()
+    starts
+        .filter(|&at| printout.pieces[at].role != Role::News || !printout.pieces[at].is_number())
+        .collect()
 }
 
 fn start_of(turn_starts: &[usize], at: usize) -> usize {

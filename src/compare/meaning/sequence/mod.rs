@@ -79,12 +79,18 @@ impl Sequence {
         };
         let texts = Vec::from_iter(self.pieces(answer).into_iter().map(text));
         let lower = Vec::from_iter(texts.iter().map(|text| text.to_lowercase()));
-        let is_about_case = self.settings.words && given.texts.iter().any(|it| it.concat() == lower.concat());
+        let is_about_case =
+            self.settings.words && given.texts.iter().any(|it| it.concat() == lower.concat());
         (!texts.is_empty()).then_some(Items { texts, is_about_case })
     }
 
     fn search<'a>(&self, sample: Sample<'a>, layout: &'a Layout) -> Search<'a> {
-        Search { sample, tolerance: self.tolerance, has_words: self.settings.words, separators: &layout.separators }
+        Search {
+            sample,
+            tolerance: self.tolerance,
+            has_words: self.settings.words,
+            separators: &layout.separators,
+        }
     }
 
     /// The way of picking items that finds most of them.
@@ -93,9 +99,14 @@ impl Sequence {
         let by_view = View::ALL.into_iter().map(|view| {
             let (mut items, mut separators) = (0, BTreeSet::new());
             for &sample in samples {
-                if let Found::Whole(pieces) | Found::Extra(pieces, _) = self.search(sample, &unknown).by(view) {
+                if let Found::Whole(pieces) | Found::Extra(pieces, _) =
+                    self.search(sample, &unknown).by(view)
+                {
                     items += pieces.len();
-                    let gaps = pieces.iter().skip(1).map(|&at| search::gap_before(sample.printout, at, self.settings.words));
+                    let gaps = pieces
+                        .iter()
+                        .skip(1)
+                        .map(|&at| search::gap_before(sample.printout, at, self.settings.words));
                     separators.extend(gaps);
                 }
             }
@@ -108,7 +119,8 @@ impl Sequence {
     pub fn judge(&self, sample: Sample, layout: &Layout) -> (Finding, Vec<usize>) {
         let (search, printout) = (self.search(sample, layout), sample.printout);
         let others = View::ALL.into_iter().filter(|view| {
-            *view != layout.view && (sample.items.texts.len() >= FEWEST_TELLING_ITEMS || *view == View::default())
+            *view != layout.view
+                && (sample.items.texts.len() >= FEWEST_TELLING_ITEMS || *view == View::default())
         });
         let mut best = search.by(layout.view);
         for view in others {
@@ -117,23 +129,45 @@ impl Sequence {
             }
         }
         let expected = listed(&sample.items.texts);
-        let unclear = |sort, summary: String, at| Finding::Unclear(Mistake::new(sort, summary).at(printout.marked(at)));
+        let unclear = |sort, summary: String, at| {
+            Finding::Unclear(Mistake::new(sort, summary).at(printout.marked(at)))
+        };
         match best {
             Found::Whole(pieces) => match search.rival(&pieces) {
-                Some(at) => (unclear("several sequences", format!("expected {expected}, yours gives that and something else"), at), pieces),
+                Some(at) => (
+                    unclear(
+                        "several sequences",
+                        format!("expected {expected}, yours gives that and something else"),
+                        at,
+                    ),
+                    pieces,
+                ),
                 None => (Finding::Passed, pieces),
             },
             Found::Doubtful(pieces, at) => {
-                let summary = format!("expected {expected}; {} may or may not be one of yours", printable(&printout.pieces[at].text));
+                let summary = format!(
+                    "expected {expected}; {} may or may not be one of yours",
+                    printable(&printout.pieces[at].text)
+                );
                 (unclear("perhaps another item", summary, at), pieces)
             }
             Found::Extra(pieces, at) => {
                 let side = if at < pieces[0] { "before" } else { "after" };
-                let summary = format!("expected {expected}, yours has {} {side} that", printable(search::written(printout, at)));
+                let summary = format!(
+                    "expected {expected}, yours has {} {side} that",
+                    printable(search::written(printout, at))
+                );
                 (Finding::Failed(Mistake::new("too many items", summary)), pieces)
             }
             Found::Nothing => match search.in_another_form() {
-                Some(at) => (unclear("another layout", format!("expected {expected}, which yours may give in another form"), at), Vec::new()),
+                Some(at) => (
+                    unclear(
+                        "another layout",
+                        format!("expected {expected}, which yours may give in another form"),
+                        at,
+                    ),
+                    Vec::new(),
+                ),
                 None => (Finding::Failed(self.difference(&search, layout, &expected)), Vec::new()),
             },
         }
@@ -143,11 +177,21 @@ impl Sequence {
         let (wanted, printout) = (&search.sample.items.texts, search.sample.printout);
         let (right, next) = search.longest_start(layout.view);
         let next = next.filter(|&at| printout.pieces[at].role == Role::News || right > 0);
-        let (sort, yours) = match (next.map(|at| printable(search::written(printout, at))), wanted.get(right)) {
-            (None, _) | (_, None) if right == 0 => ("missing", "yours does not give that".to_owned()),
-            (Some(got), Some(item)) => ("wrong item", format!("yours has {got} where item {} should be {}", right + 1, printable(item))),
-            _ => ("too few items", format!("yours stops after {}", count(right, "item"))),
-        };
+        let (sort, yours) =
+            match (next.map(|at| printable(search::written(printout, at))), wanted.get(right)) {
+                (None, _) | (_, None) if right == 0 => {
+                    ("missing", "yours does not give that".to_owned())
+                }
+                (Some(got), Some(item)) => (
+                    "wrong item",
+                    format!(
+                        "yours has {got} where item {} should be {}",
+                        right + 1,
+                        printable(item)
+                    ),
+                ),
+                _ => ("too few items", format!("yours stops after {}", count(right, "item"))),
+            };
         Mistake::new(sort, format!("expected {expected}, {yours}"))
     }
 }

@@ -71,7 +71,8 @@ impl Search<'_> {
 
     /// How many of the first items it has together, and the piece that follows them as an item would.
     pub fn longest_start(&self, view: View) -> (usize, Option<usize>) {
-        let (printout, picked) = (self.sample.printout, view.pick(self.sample.printout, self.has_words));
+        let (printout, picked) =
+            (self.sample.printout, view.pick(self.sample.printout, self.has_words));
         match self.starts(&picked).max_by_key(|(_, right)| *right) {
             Some((start, right @ 1..)) => {
                 let is_set_like_one = |at: &usize| {
@@ -102,7 +103,10 @@ impl Search<'_> {
         let is_unknown = inner.is_empty() && self.separators.is_empty();
         let skipped = |at: usize| self.is_countable(at) && pieces.binary_search(&at).is_err();
         let hides_items = (pieces[0]..pieces[pieces.len() - 1]).any(|at| {
-            skipped(at) && !gap(at).contains(['\n', ':', '=']) && parts(&gap(at)) && !gap(at).contains(char::is_alphabetic)
+            skipped(at)
+                && !gap(at).contains(['\n', ':', '='])
+                && parts(&gap(at))
+                && !gap(at).contains(char::is_alphabetic)
         });
         if hides_items && view != View::Chain {
             return Found::Nothing;
@@ -124,7 +128,10 @@ impl Search<'_> {
             && self.is_given(&printout.pieces[pieces[0]])
             && gap(pieces[1]) != gap(pieces[2])
             && gap(pieces[1]).contains(|c: char| c == ':' || c.is_alphabetic());
-        let neighbours = before.into_iter().chain(after).chain(is_heading.then_some((Belongs::Perhaps, pieces[0])));
+        let neighbours = before
+            .into_iter()
+            .chain(after)
+            .chain(is_heading.then_some((Belongs::Perhaps, pieces[0])));
         match neighbours.reduce(|a, b| if b.0 > a.0 { b } else { a }) {
             Some((Belongs::Yes, at)) => Found::Extra(pieces, at),
             Some((Belongs::Perhaps, at)) => Found::Doubtful(pieces, at),
@@ -133,7 +140,8 @@ impl Search<'_> {
     }
 
     fn is_countable(&self, at: usize) -> bool {
-        self.has_words || self.sample.printout.pieces[at].is_number()
+        let printout = self.sample.printout;
+        printout.pieces[at].is_number() || (self.has_words && !printout.continues_word(at))
     }
 
     fn is_given(&self, piece: &Piece) -> bool {
@@ -143,23 +151,34 @@ impl Search<'_> {
     /// A word that the program always prints is no item, unless the answer has it too.
     fn is_mere_wording(&self, piece: &Piece) -> bool {
         let is_item = |text: &String| text.to_lowercase() == piece.text.to_lowercase();
-        !piece.is_number() && piece.role != Role::News && !self.sample.items.texts.iter().any(is_item)
+        !piece.is_number()
+            && piece.role != Role::News
+            && !self.sample.items.texts.iter().any(is_item)
     }
 
     /// For the piece before the first item. `is_parted` says that `gap` is what parts items.
     fn leads(&self, at: usize, gap: &str, is_parted: bool) -> Belongs {
         let (printout, piece) = (self.sample.printout, &self.sample.printout.pieces[at]);
         let clause = printout.beside(at, -1).map(|it| &printout.clauses[it.clause]);
-        let is_worded = clause.is_some_and(|it| !it.is_prompt) && printout.beside(at, -1).is_some_and(|it| !it.is_number());
+        let is_worded = clause.is_some_and(|it| !it.is_prompt)
+            && printout.beside(at, -1).is_some_and(|it| !it.is_number());
         let is_plain = !gap.contains(|c: char| c.is_alphabetic() || ":=?[(".contains(c));
         let ends_line = gap.contains('\n');
         let is_echo = self.is_given(piece) || piece.role == Role::Echo;
         match (is_parted, is_plain) {
-            _ if self.is_mere_wording(piece) || self.is_anothers(piece) && ends_line && is_worded => Belongs::No,
+            _ if self.is_mere_wording(piece)
+                || self.is_anothers(piece) && ends_line && is_worded =>
+            {
+                Belongs::No
+            }
             _ if is_echo && is_worded && (ends_line || !is_plain) => Belongs::No,
             (true, true) if is_echo || self.has_words && ends_line && is_worded => Belongs::Perhaps,
             // "Lab 3" is a title.
-            (true, true) if ends_line && is_worded && !printout.gap_before(at).contains([':', '=']) => Belongs::Perhaps,
+            (true, true)
+                if ends_line && is_worded && !printout.gap_before(at).contains([':', '=']) =>
+            {
+                Belongs::Perhaps
+            }
             (true, true) => Belongs::Yes,
             (true, false) if self.separators.contains(gap) => Belongs::Yes,
             (false, true) if !is_echo && !is_worded && !self.has_words => Belongs::Perhaps,
@@ -193,12 +212,17 @@ impl Search<'_> {
     fn is_in_same_column(&self, at: usize, pieces: &[usize]) -> Belongs {
         let printout = self.sample.printout;
         let around = |at: usize| {
-            let word = |step| printout.beside(at, step).map(|it| it.word().filter(|_| !self.has_words));
-            let is_first = printout.beside(at, -1).is_none_or(|it| printout.clauses[it.clause].is_prompt);
+            let word =
+                |step| printout.beside(at, step).map(|it| it.word().filter(|_| !self.has_words));
+            let is_first =
+                printout.beside(at, -1).is_none_or(|it| printout.clauses[it.clause].is_prompt);
             (if is_first { None } else { word(-1) }, word(1))
         };
         let is_alike = pieces.iter().take(REACH).any(|&item| around(item) == around(at));
-        let is_repeat = [pieces[0], pieces[pieces.len() - 1]].iter().any(|&end| printout.pieces[end].text == printout.pieces[at].text && self.is_given(&printout.pieces[at]));
+        let is_repeat = [pieces[0], pieces[pieces.len() - 1]].iter().any(|&end| {
+            printout.pieces[end].text == printout.pieces[at].text
+                && self.is_given(&printout.pieces[at])
+        });
         if is_alike && !is_repeat { Belongs::Yes } else { Belongs::No }
     }
 
@@ -207,12 +231,16 @@ impl Search<'_> {
         let printout = self.sample.printout;
         let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
         let outside = (0..printout.pieces.len()).filter(|at| !(first..=last).contains(at));
-        let mut outside = outside.filter(|&at| self.is_countable(at) && !self.is_anothers(&printout.pieces[at]));
+        let mut outside =
+            outside.filter(|&at| self.is_countable(at) && !self.is_anothers(&printout.pieces[at]));
         if printout.is_debugging(first) {
-            return outside.find(|&at| printout.pieces[at].role != Role::Wording && !printout.is_debugging(at));
+            return outside.find(|&at| {
+                printout.pieces[at].role != Role::Wording && !printout.is_debugging(at)
+            });
         }
         let numbers = Vec::from_iter(outside.filter(|&at| printout.pieces[at].is_number()));
-        let mut runs = numbers.chunk_by(|&a, &b| b == a + 1 && !printout.gap_before(b).contains([':', '=', ']']));
+        let mut runs = numbers
+            .chunk_by(|&a, &b| b == a + 1 && !printout.gap_before(b).contains([':', '=', ']']));
         let is_other = |run: &&[usize]| {
             let repeats = |item: usize| item < pieces.len() && self.is_item(item, run[item]);
             run.len() >= FEWEST_TELLING_ITEMS
@@ -228,23 +256,35 @@ impl Search<'_> {
         let (printout, items) = (self.sample.printout, &self.sample.items.texts);
         let all = View::All.pick(printout, self.has_words);
         let joined = items.concat().to_lowercase();
-        let is_joined = |&at: &usize| items.len() > 1 && written(printout, at).to_lowercase() == joined;
+        let is_joined =
+            |&at: &usize| items.len() > 1 && written(printout, at).to_lowercase() == joined;
         let (mut item, mut first, mut is_worded) = (0, None, false);
         for &at in &all {
             if item < items.len() && self.is_item(item, at) {
                 first.get_or_insert(at);
-                is_worded |= item > 0 && gap_before(printout, at, false).contains(|c: char| c.is_alphabetic() || c == '=');
+                is_worded |= item > 0
+                    && gap_before(printout, at, false)
+                        .contains(|c: char| c.is_alphabetic() || c == '=');
                 item += 1;
             }
         }
         let is_spread = item == items.len() && item >= FEWEST_TELLING_ITEMS && is_worded;
-        all.into_iter().find(is_joined).filter(|_| !self.sample.items.is_about_case).or(first.filter(|_| is_spread))
+        all.into_iter()
+            .find(is_joined)
+            .filter(|_| !self.sample.items.is_about_case)
+            .or(first.filter(|_| is_spread))
     }
 }
 
 pub fn written(printout: &Printout, at: usize) -> &str {
     let (span, text) = (&printout.pieces[at].span, &printout.pieces[at].text);
-    if text.starts_with('-') { text } else { &printout.text[span.clone()] }
+    let last =
+        (at + 1..at + REACH).take_while(|&it| printout.continues_word(it)).last().unwrap_or(at);
+    if text.starts_with('-') {
+        text
+    } else {
+        &printout.text[span.start..printout.pieces[last].span.end]
+    }
 }
 
 /// The text back to the previous item, without the spaces whose number may vary.
@@ -253,7 +293,9 @@ pub fn gap_before(printout: &Printout, at: usize, has_words: bool) -> String {
     let mut earlier = printout.pieces[..at].iter().rev().take(MOST_BYTES);
     let start = earlier.find(|it| has_words || it.is_number()).map_or(0, |it| it.span.end);
     let end = printout.pieces[at].span.start;
-    let gap = &printout.text[printout.text.ceil_char_boundary(start.max(end.saturating_sub(MOST_BYTES)))..end];
-    let gap = if printout.pieces[at].text.starts_with('-') { gap.trim_end_matches('-') } else { gap };
+    let gap = &printout.text
+        [printout.text.ceil_char_boundary(start.max(end.saturating_sub(MOST_BYTES)))..end];
+    let gap =
+        if printout.pieces[at].text.starts_with('-') { gap.trim_end_matches('-') } else { gap };
     gap.chars().filter(|c| *c == '\n' || !c.is_whitespace()).collect()
 }

@@ -31,7 +31,9 @@ impl View {
 
     /// `words` says that they count as well as numbers.
     pub fn pick(self, printout: &Printout, words: bool) -> Vec<usize> {
-        let all = (0..printout.pieces.len()).filter(|&at| words || printout.pieces[at].is_number());
+        let all = (0..printout.pieces.len()).filter(|&at| {
+            printout.pieces[at].is_number() || (words && !printout.continues_word(at))
+        });
         let all = Vec::from_iter(all);
         let lines = || all.chunk_by(|&a, &b| printout.pieces[a].line == printout.pieces[b].line);
         match self {
@@ -42,8 +44,12 @@ impl View {
                 let mut picked: Vec<usize> = Vec::new();
                 for line in lines() {
                     let (first, last) = (line[0], line[line.len() - 1]);
-                    let repeats = |&before: &usize| printout.pieces[before].text == printout.pieces[first].text;
-                    picked.extend((first != last && !picked.last().is_some_and(repeats)).then_some(first));
+                    let repeats = |&before: &usize| {
+                        printout.pieces[before].text == printout.pieces[first].text
+                    };
+                    picked.extend(
+                        (first != last && !picked.last().is_some_and(repeats)).then_some(first),
+                    );
                     picked.push(last);
                 }
                 picked
