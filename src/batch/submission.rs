@@ -203,6 +203,7 @@ impl<'a> Grader<'a> {
                 evidence.unclear.push(UnclearCase { name: result.name.clone(), digest });
             }
         }
+        evidence.likeness = evidence.find_likeness();
         if !self.keeps_all {
             keep_first_failures(&mut evidence.cases);
         }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::record::Record;
-use crate::model::{Evidence, Grade, MarksRow, Policy, Work};
+use crate::model::{Decisions, Evidence, Grade, MarksRow, Policy, Work};
 use crate::report::changes::{Before, Change};
 use crate::score::{self, LastShown};
 use crate::sheets::{MarksFile, Owner, RowsByOwner};
@@ -88,8 +88,15 @@ impl<'a> Decider<'a> {
     fn row(&self, submission: &str, seen: Option<&Evidence>) -> Option<MarksRow> {
         let mut row = self.rows.rows.get(submission).cloned();
         let Some(seen) = seen.filter(|_| !self.rows.of_groups.is_empty()) else { return row };
+        // A changed row counts as renewed, which one that was written for other work must not.
+        let is_stale = |it: &Decisions| !it.work.is_still(&Work::of(seen), None);
+        if row.as_ref().is_some_and(MarksRow::is_about_work)
+            && self.previous.last_decisions(submission).is_some_and(is_stale)
+        {
+            return row;
+        }
         for (index, exercise) in seen.exercises.iter().enumerate() {
-            let Some(group) = exercise.likeness().and_then(|it| self.rows.of_groups.get(&it))
+            let Some(group) = exercise.likeness.as_ref().and_then(|it| self.rows.of_groups.get(it))
             else {
                 continue;
             };
@@ -106,7 +113,7 @@ impl<'a> Decider<'a> {
     pub fn unused_groups(&self, grades: &[Grade]) -> Vec<String> {
         let exercises = grades.iter().flat_map(|grade| &grade.evidence.exercises);
         let is_used =
-            |name: &&String| exercises.clone().any(|it| it.likeness().as_ref() == Some(name));
+            |name: &&String| exercises.clone().any(|it| it.likeness.as_ref() == Some(name));
         let unused = self.rows.of_groups.keys().filter(|name| !is_used(name));
         unused.map(|name| format!("the row for {name} in the marks file has no effect, as no program is in that group")).collect()
     }

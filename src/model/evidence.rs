@@ -38,6 +38,9 @@ pub struct ExerciseEvidence {
     pub rules: Vec<RuleResult>,
     pub cases: Vec<CaseResult>,
     pub unclear: Vec<UnclearCase>,
+    /// The name of the group of programs whose unclear outputs are in doubt in the same way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub likeness: Option<String>,
     /// Choices made on the student's behalf that a person should look at.
     pub guesses: Vec<String>,
     /// What may have cost marks, and may not be the student's mistake. They hold no data of a case.

@@ -22,7 +22,7 @@ impl ExerciseEvidence {
 
     /// A name that programs share whose unclear outputs are in doubt at the same words, for the
     /// same reasons. `None` where the doubt is not about one place.
-    pub fn likeness(&self) -> Option<String> {
+    pub fn find_likeness(&self) -> Option<String> {
         let mut doubts = BTreeSet::new();
         for (_, mistakes) in self.unclear_mistakes() {
             mistakes.iter().find(|it| it.slot.is_some())?;

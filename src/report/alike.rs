@@ -28,7 +28,7 @@ pub fn find(grades: &[Grade]) -> Vec<Alike<'_>> {
             .filter(is_open)
             .map(|it| &grade.evidence.exercises[it]);
         Vec::from_iter(
-            exercises.filter_map(|exercise| Some((exercise.likeness()?, grade, exercise))),
+            exercises.filter_map(|exercise| Some((exercise.likeness.clone()?, grade, exercise))),
         )
     });
     let mut groups = gather(held, |(name, ..)| name.clone());

@@ -134,7 +134,8 @@ fn one_row_decides_the_held_programs_that_print_alike() {
         desk.write("out/marks.csv", format!("submission,decision\n{rows}\n")).run("regrade out")
     };
     let scores = || ["whole-a", "whole-b", "whole-c"].map(|name| score(&desk, name));
-    assert!(!decide(&format!("{group},accept")).stdout.contains("print alike"));
+    let decided = decide(&format!("{group},accept")).stdout;
+    assert!(!decided.contains(group), "{decided}");
     assert_eq!(scores(), [json!(100), json!(100), Value::Null]);
     decide(&format!("{group},accept\nwhole-b,reject unclear"));
     assert_eq!(scores(), [json!(100), json!(30), Value::Null]);
@@ -161,7 +162,7 @@ fn in_a_small_kit_labels_decide_and_doubt_is_unclear() {
 fn a_program_may_answer_and_then_ask_for_more() {
     let desk = trips();
     let again = program("{v}", "slow steady fast") + "while input('Again? ') != 'n': pass";
-    desk.write("again.py", again).write("greedy.py", "input()\ninput()\ninput()");
+    desk.write("again.py", again).write("greedy.py", "for _ in range(9): input()");
     desk.run("test trip again.py").exits(0);
     desk.run("test trip greedy.py").exits(1).says("EOFError");
 }

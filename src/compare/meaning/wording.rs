@@ -98,7 +98,7 @@ impl Wording {
         self.mark_echoes_and_numbers(&mut printout, given);
         self.mark_clauses(&mut printout);
         self.mark_words(&mut printout);
-        mark_lone_counts(&mut printout);
+        self.mark_lone_counts(&mut printout);
         printout
     }
 
@@ -167,15 +167,17 @@ impl Wording {
             }
         }
     }
-}
 
-/// "1 hour" is news though it is never 2, if some outputs lack it.
-fn mark_lone_counts(printout: &mut Printout) {
-    for clause in 0..printout.clauses.len() {
-        let count = printout.clauses[clause].pieces.start;
-        let is_wording = printout.pieces[count].role == Role::Wording;
-        if is_wording && !printout.clauses[clause].is_wording && printout.is_lone_count(clause) {
-            printout.pieces[count].role = Role::News;
+    /// "1 hour" is news though it is never 2, if some outputs lack it.
+    fn mark_lone_counts(&self, printout: &mut Printout) {
+        for clause in 0..printout.clauses.len() {
+            let count = printout.clauses[clause].pieces.start;
+            if printout.pieces[count].role == Role::Wording
+                && printout.is_lone_count(clause)
+                && !self.clauses.contains_key(&printout.shape(clause))
+            {
+                printout.pieces[count].role = Role::News;
+            }
         }
     }
 }

@@ -270,7 +270,7 @@ impl<'a> Scene<'a> {
         let spare = spare.and_then(|end| self.printout.piece_ending(end));
         let few =
             Some(self.unexplained()).filter(|all| all.clone().nth(2 * self.wanted.len()).is_none());
-        let few = few.filter(|_| !self.tracks.is_empty() || !quantity.is_found_by_label());
+        let few = few.filter(|_| !self.tracks.is_empty() || !has_label);
         let unlabelled = few
             .into_iter()
             .flatten()
