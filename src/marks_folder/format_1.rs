@@ -128,6 +128,7 @@ fn evidence(old: OldResult) -> Evidence {
         parts,
         rules: old.rules,
         cases: old.cases,
+        likeness: None,
         unclear: Vec::from_iter(
             checked.unclear.into_iter().map(|name| UnclearCase { name, digest: String::new() }),
         ),

@@ -141,7 +141,11 @@ impl MeaningReader {
             let (given, other_values) = (&wants.given, &wants.numbers());
             let sample = sequence::Sample { printout, given, items, other_values };
             let (finding, pieces) = sequence.judge(sample, layouts.get(at).unwrap_or(&unknown));
-            pieces.into_iter().for_each(|at| printout.pieces[at].role = Role::Item);
+            // What counts or repeats the items stands among them.
+            let span =
+                pieces.first().zip(pieces.last()).map_or(0..0, |(first, last)| *first..last + 1);
+            let numbers = Vec::from_iter(span.filter(|&at| printout.pieces[at].is_number()));
+            numbers.into_iter().chain(pieces).for_each(|at| printout.pieces[at].role = Role::Item);
             findings.push((sequence.index, finding));
         }
         findings

@@ -27,7 +27,10 @@ const NEGATING_PREFIXES: [&str; 6] = ["not", "non", "un", "in", "im", "dis"];
 const AFFIRMATIONS: &str = "yes true yep yeah yup si sí sim ja oui evet ya tak да verdadero";
 
 /// In each family, a value that goes by one member goes by no other. `/` stands between members.
-const FAMILIES: [&str; 6] = [
+const FAMILIES: [&str; 9] = [
+    "simple / compound",
+    "mean average / median",
+    "area / perimeter circumference / volume",
     "normal healthy optimal optimum ideal",
     "largest biggest greatest highest maximum max larger bigger greater higher longest / \
      smallest lowest least minimum min smaller lower lesser shortest",

@@ -375,6 +375,7 @@ fn a_label_that_contradicts_the_answer_never_passes() {
     ]);
     larger().refuses(&[
         "Smallest: {max}",
+        "The smallest number is {max}",
         "Largest: {min}\nSmallest: {max}",
         "{a} {b}",
         "{min} is bigger than {max}",
@@ -496,4 +497,20 @@ fn with_one_case_labels_decide_and_doubt_is_unclear() {
     kit.passes(&["{p} pennies, {k} nickels, {d} dimes, {q} quarters"]);
     kit.holds(&["{q} {d} {k} {p}"]);
     kit.each(&["Quarters: {d}\nDimes: {q}\nNickels: {k}\nPennies: {p}"], |signs| signs == "x");
+}
+
+#[test]
+fn a_trace_may_lead_up_to_the_result() {
+    let last = Exercise::new("Square: {value}\n", &[5, 1, 8, 2, 12, 3, 10, 4, 7, 6], |n: u32| {
+        let trace = |range: &mut dyn Iterator<Item = u32>| {
+            String::from_iter(range.map(|it| format!("square of {it} is {}\n", it * it)))
+        };
+        (
+            format!("{n}\n"),
+            values!(value = n * n, up = trace(&mut (1..=n)), past = trace(&mut (1..=n + 1))),
+        )
+    });
+    last.passes(&["{up}"]);
+    last.refuses(&["{past}"]);
+    squares().passes(&["{sentences}\nThat makes {n} squares"]);
 }

@@ -1,7 +1,8 @@
 //! A choice that is made several times in one output, such as once for each number of the input.
 
+use super::Choice;
 use super::mentions::Mention;
-use super::{Choice, missing};
+use super::verdict::missing;
 use crate::compare::meaning::given::Given;
 use crate::compare::meaning::printout::{Printout, REACH, Role};
 use crate::compare::quoted;
@@ -17,12 +18,14 @@ impl Choice {
         expected: &str,
     ) -> Finding {
         let (all, news) = (self.mentions(printout, false), self.mentions(printout, true));
+        let beside_input =
+            Vec::from_iter(all.iter().copied().filter(|it| echo_before(printout, it.at).is_some()));
         // The same may be given once more, such as for an average.
         let is_right = |said: &&Vec<Mention>| {
             said.len() <= wanted.len() + 1
                 && said.iter().take(wanted.len()).map(|it| &it.option).eq(wanted)
         };
-        if let Some(said) = [&all, &news].into_iter().find(is_right) {
+        if let Some(said) = [&all, &news, &beside_input].into_iter().find(is_right) {
             return out_of_turn(&said[..wanted.len()], printout, given).map_or(
                 Finding::Passed,
                 |at| {
@@ -51,8 +54,7 @@ impl Choice {
 fn out_of_turn(said: &[Mention], printout: &Printout, given: &Given) -> Option<usize> {
     let mut earliest = 0;
     for &Mention { at, .. } in said {
-        let mut before = (1..=REACH as isize).map_while(|offset| printout.beside(at, -offset));
-        let Some(echo) = before.find(|it| it.role == Role::Echo).and_then(|it| it.value) else {
+        let Some(echo) = echo_before(printout, at) else {
             continue;
         };
         match given.fields_with(echo) >> earliest {
@@ -61,4 +63,9 @@ fn out_of_turn(said: &[Mention], printout: &Printout, given: &Given) -> Option<u
         }
     }
     None
+}
+
+fn echo_before(printout: &Printout, at: usize) -> Option<f64> {
+    let mut before = (1..=REACH as isize).map_while(|offset| printout.beside(at, -offset));
+    before.find(|it| it.role == Role::Echo)?.value
 }

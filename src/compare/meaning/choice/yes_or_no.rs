@@ -104,8 +104,9 @@ impl Choice {
         let said = Vec::from_iter(range.filter(|&at| printout.pieces[at].role != Role::Echo));
         let text = |at: usize| &*printout.pieces[at].text;
         let is_only_news = |at: usize| {
-            printout.pieces.iter().filter(|it| it.role == Role::News).take(2).count() == 1
-                && printout.pieces[at].role == Role::News
+            let is_news = |it: &&Piece| it.role == Role::News;
+            is_news(&&printout.pieces[at])
+                && printout.pieces.iter().rev().filter(is_news).nth(1).is_none()
         };
         let &last = said.last()?;
         let is_yes_or_no = |&at: &usize| {
@@ -118,8 +119,10 @@ impl Choice {
             Some(at) => {
                 said.iter().all(|&it| it == at || !is_telling(text(it))).then_some((false, at))
             }
-            None => (is_among("0 1", text(last)) && said.len() == 1 && is_only_news(last))
-                .then(|| (text(last) == "1", last)),
+            None => (is_among("0 1", text(last))
+                && (said.len() == 1 || printout.asks(clause))
+                && is_only_news(last))
+            .then(|| (text(last) == "1", last)),
         }
     }
 
@@ -130,7 +133,9 @@ impl Choice {
         let earlier = earlier.filter(|&it| printout.clauses[it].is_open && !printout.asks(it));
         let question = earlier.map_or(first, |it| printout.clauses[it].pieces.start)
             ..printout.clauses[clause].pieces.end;
-        let is_asked = |at: &usize| printout.pieces[*at].role == Role::Wording || *at < first;
+        let is_asked = |at: &usize| {
+            *at < first || (printout.pieces[*at].role == Role::Wording && !printout.asks(clause))
+        };
         let words = Vec::from_iter(
             question.filter(is_asked).filter(|&at| printout.pieces[at].role != Role::Echo),
         );
