@@ -23,7 +23,7 @@ const REMARKS: [&str; 12] = [
     "Thanks for playing Go!",
 ];
 
-pub fn fill(wording: &str, [row, column, size, liberties]: [usize; 4]) -> String {
+fn fill(wording: &str, [row, column, size, liberties]: [usize; 4]) -> String {
     let placed = if wording.contains("{board}") { "" } else { "{board}" };
     format!("{placed}{wording}\n")
         .replace("{board}", &plain(&MARKED))
@@ -37,6 +37,21 @@ fn all_wordings() -> impl Iterator<Item = String> {
     wordings(include_str!("numbers.txt"))
 }
 
+/// The program is right on the other cases, which are read only where this one is not plain.
+pub fn judged(frame: &str, wording: &str, facts: [usize; 4], printed: [usize; 4]) -> Vec<Finding> {
+    let case = |[row, column, size, liberties]: [usize; 4], printed| {
+        let expected = go_case(&format!("{row} {column}\n"), &MARKED, size, liberties);
+        (expected, run(frame.replace("{wording}", &fill(wording, printed))))
+    };
+    let (expected, own) = case(facts, printed);
+    GO.judge_if_plain(&expected, &own, None).unwrap_or_else(|| {
+        let others =
+            Vec::from_iter(FACTS.into_iter().filter(|it| *it != facts).map(|it| case(it, it)));
+        let all = others.iter().map(|(expected, run)| (expected, run)).chain([(&expected, &own)]);
+        GO.judge(&expected, &own, Some(&GO.style(&Vec::from_iter(all))))
+    })
+}
+
 fn check(
     prompt: &str,
     wordings: impl IntoIterator<Item = String>,
@@ -44,11 +59,8 @@ fn check(
     printed: [usize; 4],
     wanted: &str,
 ) -> Vec<(String, String)> {
-    let [row, column, size, liberties] = facts;
-    let expected = go_case(&format!("{row} {column}\n"), &MARKED, size, liberties);
     let misread = wordings.into_iter().filter_map(|wording| {
-        let findings =
-            GO.judge(&expected, &run(format!("{prompt}{}", fill(&wording, printed))), None);
+        let findings = judged(&format!("{prompt}{{wording}}"), &wording, facts, printed);
         let how = || format!("{prompt:?} {facts:?} {:?}", [1, 4].map(|at| said(&findings[at])));
         (faults(&findings) != wanted).then(|| (wording, how()))
     });

@@ -94,10 +94,9 @@ proptest! {
         (row, column) in (0..9usize, 0..9usize),
         (size, liberties, other) in (1..12usize, 0..12usize, 0..12usize),
     ) {
-        let expected = go_case(&format!("{row} {column}"), &MARKED, size, liberties);
-        let faults_of = |size, liberties| {
-            let words = super::numbers::fill(&wording, [row, column, size, liberties]);
-            faults(&GO.judge(&expected, &run(format!("Enter row & col: {words}")), None))
+        let faults_of = |printed_size, printed_liberties| {
+            let (facts, printed) = ([row, column, size, liberties], [row, column, printed_size, printed_liberties]);
+            faults(&super::numbers::judged("Enter row & col: {wording}", &wording, facts, printed))
         };
         prop_assert_eq!(faults_of(other, liberties), if other == size { "" } else { "Group size" });
         prop_assert_eq!(faults_of(size, other), if other == liberties { "" } else { "Liberties" });

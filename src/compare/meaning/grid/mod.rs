@@ -11,9 +11,9 @@ use crate::model::{self, Difference, Finding, GridCheck, Mistake};
 use crate::text::{count, printable};
 
 /// What a program with a board calls the input that picks a cell.
-pub const COORDINATES: &str = "row column col r c x y coordinate";
+pub const COORDINATES: &str = "row column col r c x y coordinate coord";
 /// What it may say of its board without telling anything.
-pub const BOARD_TALK: &str = "board grid marked position point location game playing";
+pub const BOARD_TALK: &str = "board grid marked position point location game playing move";
 const LARGEST_SIDE: usize = 1000;
 
 /// The grid checks of a problem. Those of one shape share one search.

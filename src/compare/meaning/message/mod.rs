@@ -78,14 +78,17 @@ struct Figure<'a> {
 }
 
 impl Figure<'_> {
-    /// "That is empty, so the size is 0", "-1 is not allowed", "Too much. You have only 20"
+    /// "That is empty, so the size is 0", "Error 404", "-1 is not allowed", "Too much. You have only 20"
     fn is_in_error(&self, (topic, usual_output): Known) -> bool {
         let said = Vec::from_iter(sentences(self.start));
         let is_new = |it: &Sentence| usual_output.is_some_and(|usual| !usual.0.contains(&it.words));
         let follows_error = matches!(&said[..], [.., error, own]
             if is_new(error) && is_new(own) && error.text.ends_with(['.', '!'])
                 && matches!(error.tone(topic), Some(Tone::Error)));
+        let is_code =
+            said.last().is_some_and(|it| it.words == ["error"] && !it.text.ends_with(':'));
         follows_error
+            || is_code
             || (self.is_zero && said.iter().any(|sentence| sentence.complains(topic)))
             || sentences(&self.line[self.start.len()..]).next().is_some_and(|it| it.denies())
     }

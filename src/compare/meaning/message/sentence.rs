@@ -25,7 +25,7 @@ const SUCCESS: &str = "valid legal found accepted correct success successful cal
 const PRAISE: &str = "success successful successfully congratulations fine well ok okay good great \
     perfect done worked works";
 /// What can be valid or found in any problem.
-const THINGS: &str = "move input choice selection entry value answer that all its s";
+const THINGS: &str = "input choice selection entry value answer that all its s";
 /// What follows one of these on its line is the author's note.
 const PLACEHOLDERS: [&str; 8] = [
     "todo:",
@@ -130,7 +130,7 @@ impl Sentence<'_> {
         self.is_open_ended() && !self.has(COMPLAINTS)
     }
 
-    /// "- = empty", "Empty points are shown as -"
+    /// "- = empty", "Gaps are shown as -"
     fn is_legend(&self) -> bool {
         let explains =
             self.text.contains('=') || self.has("means marks marked shown represents denotes");
@@ -139,7 +139,7 @@ impl Sentence<'_> {
         shows_symbol && !self.has("no not") && !self.has(ALARMS)
     }
 
-    /// "That point is '-'.", "You picked: -"
+    /// "That is '-'.", "You picked: -"
     fn ends_with_symbol(&self) -> bool {
         let end = if self.is_open_ended() { self.rest } else { self.text };
         let mut words = end.trim_end().trim_end_matches(['.', '!']).split_whitespace();
@@ -157,7 +157,7 @@ impl Sentence<'_> {
         denied.any(is_trouble)
     }
 
-    /// "is not a piece"
+    /// "is not allowed"
     pub fn denies(&self) -> bool {
         let first = self.words.iter().find(|word| !is_among("is was a an", word));
         first.is_some_and(|word| is_among("not isn isnt invalid illegal", word))
@@ -203,7 +203,7 @@ impl Sentence<'_> {
         if self.is_open_ended() || (is_progress && trails_off) {
             None
         } else if self.words.iter().all(is_bland) {
-            // "Please, a valid move" asks for what it did not get.
+            // "Please, a valid choice" asks for what it did not get.
             let is_doubtful = !is_good_news || self.has("please") || self.ends_with_symbol();
             is_doubtful.then_some(Tone::Doubtful)
         } else if is_progress

@@ -132,6 +132,10 @@ impl Scene<'_> {
 fn opposite<'b>(quantity: &Quantity, beside: &Beside<'b>) -> Option<&'b str> {
     let mut all = beside.before.iter().chain(beside.after);
     let has_own = all.any(|it| quantity.names.has(it) && is_in_a_family(&it.text));
+    // "3 is smaller than 4" says the opposite of 4.
+    if beside.before.last().is_some_and(|it| it.text == "than") {
+        return has_own.then_some("than");
+    }
     let mut words = beside.own_words().filter_map(Piece::word).filter(|_| !has_own);
     words.find(|word| word.len() > 1 && quantity.names.is_ruled_out_by(word))
 }

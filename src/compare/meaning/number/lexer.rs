@@ -13,7 +13,7 @@ pub fn tokenize(lexicon: &Lexicon, text: &str) -> (Vec<Token>, Vec<Numeral>) {
     for line in text.split('\n') {
         lexer.line_end += line.len();
         if line.contains(|c: char| c.is_alphanumeric() || c == BOARD) {
-            lexer.read_line(without_bullet(line));
+            lexer.read_line(line);
             lexer.push(Token::LineEnd);
         }
         lexer.line_end += 1;
@@ -27,13 +27,6 @@ pub fn tokenize(lexicon: &Lexicon, text: &str) -> (Vec<Token>, Vec<Numeral>) {
         at += length;
     }
     (joined, numerals)
-}
-
-/// Drops the `1.` or `2)` of a numbered list.
-fn without_bullet(line: &str) -> &str {
-    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
-    let item = rest.strip_prefix(". ").or_else(|| rest.strip_prefix(')'));
-    item.filter(|item| item.contains(char::is_alphabetic)).unwrap_or(line)
 }
 
 struct Lexer<'a> {
@@ -128,7 +121,7 @@ impl<'a> Lexer<'a> {
         let token = match sense {
             Some(Sense::Filler) => return length,
             Some(Sense::Role(Token::Ask)) if follows_press => Token::Word,
-            // "the points that are next to it" is all one phrase.
+            // "the words that are in it" is all one phrase.
             Some(Sense::Role(Token::Is)) if follows_that => Token::Preposition,
             Some(Sense::Role(role)) => role,
             Some(Sense::Quantity(_)) if self.word == "no" => self.numeral("0".into(), Form::Denial),
@@ -144,7 +137,7 @@ impl<'a> Lexer<'a> {
             None => Token::Word,
         };
         let stem = self.lexicon.stem(&self.word, sense.is_none());
-        // Nothing ends the prompt in "Enter row and column Size: 6".
+        // Nothing ends the prompt in "Enter the width and height Area: 6".
         let is_new = text.starts_with(char::is_uppercase)
             || matches!(self.tokens[..], [.., Token::Given] | [.., Token::Given, Token::Open]);
         if self.is_asking && stem.is_some() && is_new && self.stems.last() == Some(&None) {

@@ -10,7 +10,7 @@ pub const REACH: usize = 40;
 pub enum Connective {
     /// "size: 6", "size is 6"
     Stated,
-    /// "a size of 6", "the group has 6"
+    /// "a size of 6", "the box has 6"
     Owned,
     /// "size 6"
     Adjacent,
@@ -69,7 +69,7 @@ pub fn before(tokens: &[Token], topic: Option<Label>) -> Before {
     let says_something = |clause: &&[Token]| {
         clause.iter().any(|token| matches!(token, Label(_) | Word | Unrelated | Ask | Given))
     };
-    // "The liberties that were found: 5" goes on about the same thing.
+    // "The words that were found: 5" goes on about the same thing.
     let is_tail = |clause: &[Token]| {
         let start = words.len() - clause.len();
         let follows = matches!(
@@ -99,7 +99,7 @@ pub fn is_prompt(words: &[Token]) -> bool {
     words.iter().rev().take_while(|&&token| token != Colon).any(|&token| token == Ask)
 }
 
-/// Drops what only qualifies a label: "size (without liberties)", "total with tax and tip".
+/// Drops what only qualifies a label: "price (without tax)", "total with tax and tip".
 fn without_asides(words: &[Token]) -> Vec<Token> {
     let mut kept: Vec<Token> = Vec::with_capacity(words.len());
     let mut rest = words;
@@ -135,8 +135,8 @@ fn surest(tokens: &[Token], check: usize) -> Option<Label> {
     labels.filter(|label| label.check == check).min_by_key(|label| label.place)
 }
 
-/// What each of several numbers would be, after "size and liberties" or a table's heading.
-/// `None` stands for a coordinate.
+/// What each of several numbers would be, after "width and height" or a table's heading.
+/// `None` stands for a part of the input.
 pub fn columns(tokens: &[Token]) -> Vec<Option<Label>> {
     let mut columns = Vec::new();
     for token in tokens {
@@ -167,13 +167,6 @@ pub fn after(tokens: &[Token]) -> Option<After> {
     let is_taken = match &rest[words + signs..] {
         [Number(_), Number(_), ..] | [Number(_), Comma, Number(_), ..] => false,
         [Number(_), next @ ..] => match label_after(next) {
-            // "5 liberties (0 liberties means capture)"
-            Some((_, length, false))
-                if rest[..words].ends_with(&[Open])
-                    && matches!(next[length..], [Means, ..] | [Colon | Is, Word, ..]) =>
-            {
-                false
-            }
             Some((other, length, false)) if other.check != label.check => {
                 matches!(
                     next[length..],
@@ -199,10 +192,10 @@ fn label_after(tokens: &[Token]) -> Option<(Label, usize, bool)> {
     at += tokens[at..]
         .iter()
         .take(4)
-        .take_while(|t| matches!(t, Word | Means | Preposition | Of | Is))
+        .take_while(|t| matches!(t, Word | Preposition | Of | Is))
         .count();
     let (start, mut label) = (at, tokens.get(at)?.label()?);
-    // "5 total liberties", "5 is the count of liberties"
+    // "5 total words", "5 is the count of words"
     let next = at + 1 + usize::from(label.is_vague && tokens.get(at + 1) == Some(&Of));
     if let Some(Label(firm)) = tokens.get(next)
         && label.is_loose
@@ -211,7 +204,7 @@ fn label_after(tokens: &[Token]) -> Option<(Label, usize, bool)> {
     {
         (at, label) = (next, *firm);
     }
-    // "6 stones in the group"
+    // "6 words in the text"
     let continues = |token: &Token| match token {
         Label(other) => other.check == label.check || (other.is_loose && !label.is_loose),
         _ => matches!(token, Word | Preposition | Of),

@@ -99,9 +99,12 @@ impl Scene<'_> {
             |piece: &&&Piece| piece.value.is_some_and(|it| self.given.fields_with(it) != 0);
         let input =
             own.iter().position(|it| is_given(&it) && it.span != self.printout.pieces[at].span);
-        other < at
-            && own.iter().map(|it| it.word()).eq(theirs.iter().map(|it| it.word()))
-            && input.is_some_and(|place| theirs[place].value < own[place].value)
+        let is_input =
+            input.is_some_and(|place| own[place].span == self.printout.pieces[other].span);
+        is_input
+            || other < at
+                && own.iter().map(|it| it.word()).eq(theirs.iter().map(|it| it.word()))
+                && input.is_some_and(|place| theirs[place].value < own[place].value)
     }
 
     /// The program gives what only other cases ask for, so the reader is left to choose.

@@ -18,14 +18,8 @@ pub enum Token {
     Or,
     /// A verb with which a prompt begins.
     Ask,
-    /// It makes the sentence a rule, and no result.
-    If,
-    /// It makes what stands before it a legend.
-    Means,
     /// One of a check's `given` words.
     Given,
-    /// "assignment", "step"
-    Serial,
     /// `:`, `=`, `?`, an arrow, a dash or a row of dots.
     Colon,
     Comma,

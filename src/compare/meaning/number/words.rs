@@ -112,22 +112,16 @@ const QUANTITIES: [&str; 6] = ["count", "total", "number", "num", "amount", "sum
 const FILLERS: &str = "the a an this that these those your its it their my our s exactly only just \
     now currently still also all out";
 
-const ROLES: [(Token, &str); 12] = [
+const ROLES: [(Token, &str); 9] = [
     (Token::Is, "is are was were be equals equal comes come es son est sont ist"),
     (Token::Has, "has have had contains contain consists includes holds got"),
     (Token::With, "with containing having including incl plus after before without excluding"),
     (Token::Of, "of"),
     (Token::Preposition, "in for to on by around near from per within"),
-    (Token::At, "at position pos location coordinate coordinates coords"),
+    (Token::At, "at position pos location"),
     (Token::And, "and but while"),
     (Token::Or, "or maybe"),
     (Token::Ask, "enter input type choose pick select give provide"),
-    (Token::If, "if when unless whenever"),
-    (Token::Means, "means indicates denotes represents signifies implies would"),
-    (
-        Token::Serial,
-        "assignment lab homework hw project program exercise week version step cs depth error",
-    ),
 ];
 
 const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \

@@ -23,17 +23,9 @@ impl Binder<'_> {
         }
         let Choice { label, mut doubt, taken, waiting } = self.choose(last, before);
         doubt.is_listed = list.len() > 1;
-        // A legend: "0 liberties means capture", "(0 liberties = captured)".
-        let rest = &self.tokens[last + taken + 1..];
-        let is_defined = taken > 0 && matches!(rest, [Colon | Is, Word, ..]);
-        doubt.is_aside |= [rest.first(), self.tokens.get(last + 1)].contains(&Some(&Means))
-            || (is_defined && self.words.last() == Some(&Open));
-        doubt.is_bare |= is_defined && rest[0] == Colon;
         for &at in list {
             let (index, numeral) = self.numeral(at);
-            let is_result = numeral.form == Form::Digits
-                && !(before.is_aside || self.is_rule)
-                && at >= self.first_prompt;
+            let is_result = numeral.form == Form::Digits && !before.is_aside;
             if is_result && (label.is_none() || doubt.is_bare) {
                 self.unlabelled.push(index);
             }
@@ -57,14 +49,12 @@ impl Binder<'_> {
                 }
             }
             (_, Some(right)) if form == Form::Denial || self.prefers(right, before) => {
-                // "38 stones on the board"
+                // "38 words in the file", where "file" is unrelated
                 let rest = &self.tokens[at + right.length + 1..];
                 let is_aside = before.is_unrelated || rest.starts_with(&[Preposition, Unrelated]);
-                // "A group with 1 liberty is in danger"
-                let is_bare = before.link == Connective::Owned && rest.first() == Some(&Is);
                 Choice {
                     label: Some(right.label),
-                    doubt: Doubt { is_aside, is_bare, ..Doubt::default() },
+                    doubt: Doubt { is_aside, ..Doubt::default() },
                     taken: right.length,
                     waiting: before.label.or(self.waiting),
                 }

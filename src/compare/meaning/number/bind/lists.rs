@@ -1,11 +1,11 @@
-//! Numbers that are not one label's value: rows of tables, and coordinates.
+//! Numbers that are not one label's value: rows of tables, and echoes of the input.
 
 use super::{Binder, Doubt};
 use crate::compare::meaning::number::phrase::{self, Before, Connective};
 use crate::compare::meaning::number::token::{Token, Token::*};
 
 impl Binder<'_> {
-    /// "size/liberties: 6/5", or a row of a table.
+    /// "width/height: 6/5", or a row of a table.
     pub(super) fn place_in_columns(
         &mut self,
         list: &[usize],
@@ -48,32 +48,29 @@ impl Binder<'_> {
         checks.next().is_some_and(|first| checks.any(|other| other.check != first.check))
     }
 
-    pub(super) fn is_coordinate(&self, at: usize, before: Before) -> bool {
+    pub(super) fn is_named_input(&self, at: usize, before: Before) -> bool {
         let (subject, ..) = phrase::split_link(&self.words);
-        let is_indexed = match subject.last() {
-            Some(Serial) if before.link != Connective::Stated => return !before.crosses_line,
-            Some(Serial) => !before.crosses_line,
+        let is_named = match subject.last() {
             Some(Ask) => return self.words.last() == Some(&Ask),
             Some(Given) => before.link != Connective::Owned,
             _ => false,
         };
-        // The result may follow a prompt at once: "Enter column: 6 stones".
+        // The result may follow a prompt at once: "Enter amount: 6 dimes".
         let may_be_prompt = subject.len() < self.words.len() || phrase::is_prompt(subject);
         let is_result = self.after(at).is_some_and(|after| !after.is_taken);
-        is_indexed && !(may_be_prompt && is_result && !self.is_echoing)
+        is_named && !(may_be_prompt && is_result && !self.is_echoing)
     }
 
-    /// Reads on as if the coordinates and the words that introduce them were not there.
-    pub(super) fn skip_coordinates(&mut self, list: &[usize]) {
+    /// Reads on as if the echoes and the words that introduce them were not there.
+    pub(super) fn skip_echoes(&mut self, list: &[usize]) {
         self.at = list.last().map_or(self.at, |last| last + 1);
         self.is_echoing = list.len() == 1;
         if self.words.pop_if(|token| *token == Open).is_some() {
             self.at += usize::from(self.tokens.get(self.at) == Some(&Close));
         }
         let (subject, ..) = phrase::split_link(&self.words);
-        if matches!(subject.last(), Some(Given | At | Serial)) && !self.words.contains(&LineEnd) {
-            let introduces =
-                |t: &Token| matches!(t, Given | At | Serial | Comma | And | Preposition);
+        if matches!(subject.last(), Some(Given | At)) && !self.words.contains(&LineEnd) {
+            let introduces = |t: &Token| matches!(t, Given | At | Comma | And | Preposition);
             let kept = subject.iter().rposition(|token| !introduces(token));
             self.words.truncate(kept.map_or(0, |at| at + 1));
         }

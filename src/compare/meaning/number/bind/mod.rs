@@ -1,4 +1,4 @@
-//! Gives each number in a text to a label, to no label, or to the noise of coordinates.
+//! Gives each number in a text to a label, to no label, or to the echo of the input.
 
 mod choose;
 mod lists;
@@ -19,8 +19,6 @@ pub struct Statement {
 pub struct Doubt {
     /// It is in a prompt, is a percentage, or is also about something else.
     pub is_aside: bool,
-    /// It was printed before the program asked for its input.
-    pub is_early: bool,
     pub is_unlinked: bool,
     pub is_listed: bool,
     pub is_loose: bool,
@@ -46,8 +44,6 @@ pub fn bind(
         waiting: None,
         topic: None,
         is_echoing: false,
-        is_rule: false,
-        first_prompt: tokens.iter().position(|&token| token == Ask).unwrap_or(0),
         statements,
         unlabelled,
     };
@@ -71,11 +67,8 @@ struct Binder<'a> {
     waiting: Option<Label>,
     /// The label of an earlier line that had no number.
     topic: Option<Label>,
-    /// This line has already given a coordinate.
+    /// This line has already echoed a part of the input.
     is_echoing: bool,
-    /// This sentence has an "if".
-    is_rule: bool,
-    first_prompt: usize,
     statements: Vec<Statement>,
     unlabelled: Vec<usize>,
 }
@@ -90,7 +83,6 @@ impl Binder<'_> {
     fn pass(&mut self, token: Token) {
         self.at += 1;
         self.is_echoing &= token != LineEnd;
-        self.is_rule = token == If || (self.is_rule && !matches!(token, Stop | LineEnd));
         if matches!(token, Colon | LineEnd)
             && phrase::is_prompt(&self.words)
             && !self.value_follows(token)
@@ -181,7 +173,7 @@ impl Binder<'_> {
         let before = phrase::before(&self.words, self.topic);
         let values = list.iter().map(|&at| &self.numeral(at).1.value);
         let is_echo = self.given.len() > 1 && values.take(self.given.len()).eq(self.given);
-        // "size: 6, 5 liberties"
+        // "lines: 6, 5 words"
         let is_two_statements = matches!(list[..], [first, second]
             if before.label.is_some()
                 && before.link != Connective::Unlinked
@@ -193,13 +185,13 @@ impl Binder<'_> {
         let (subject, ..) = phrase::split_link(&self.words);
         let is_point = self.words.last() == Some(&Open) || subject.last() == Some(&At);
         if is_echo && (is_point || !is_two_statements) {
-            return self.skip_coordinates(&list[..self.given.len()]);
+            return self.skip_echoes(&list[..self.given.len()]);
         }
         if is_point && list.len() > 1 {
-            return self.skip_coordinates(&list[..2]);
+            return self.skip_echoes(&list[..2]);
         }
-        if self.is_coordinate(list[0], before) {
-            return self.skip_coordinates(&list[..1]);
+        if self.is_named_input(list[0], before) {
+            return self.skip_echoes(&list[..1]);
         }
         if is_two_statements {
             list.truncate(1);
@@ -209,17 +201,14 @@ impl Binder<'_> {
 
     fn state(&mut self, at: usize, label: Label, doubt: Doubt) {
         let (numeral, &Numeral { form, .. }) = self.numeral(at);
-        let is_clause = doubt.is_bare && self.words.last() == Some(&With);
         let doubt = Doubt {
             is_aside: doubt.is_aside || form == Form::Percentage,
-            is_early: at < self.first_prompt,
             is_loose: label.is_loose,
             is_spelled: matches!(form, Form::Spelled | Form::Denial),
             place: label.place,
             ..doubt
         };
-        let explains_rules = self.is_rule || (doubt.is_early && (doubt.is_spelled || is_clause));
-        if !(explains_rules || doubt.is_spelled && doubt.is_unlinked) {
+        if !(doubt.is_spelled && doubt.is_unlinked) {
             self.statements.push(Statement { check: label.check, numeral, doubt });
         }
     }
