@@ -46,15 +46,15 @@ impl Learned {
         let gravest = findings.iter().map(|(_, finding)| finding.gravity()).max();
         let named = |(index, finding): &(usize, Finding)| match finding {
             Finding::Failed(it) | Finding::Unclear(it) if Some(finding.gravity()) == gravest => {
-                let name = &self.lesson.checks[*index].name;
-                let (sort, summary) =
-                    (format!("{name}: {}", it.sort), format!("{name}: {}", it.summary));
-                Some(Mistake { sort, summary, ..it.clone() })
+                // The name may come from a secret answer, and a sort is shown even then.
+                let summary = format!("{}: {}", self.lesson.checks[*index].name, it.summary);
+                Some(Mistake { summary, ..it.clone() })
             }
             _ => None,
         };
         let joined = findings.iter().filter_map(named).take(MOST_TOLD).reduce(|first, next| {
-            Mistake { summary: format!("{}; {}", first.summary, next.summary), ..first }
+            let summary = format!("{}; {}", first.summary, next.summary);
+            Mistake { summary, ..if next.is_absence() { next } else { first } }
         });
         let has_failed = findings.iter().any(|(_, finding)| matches!(finding, Finding::Failed(_)));
         let finding = match joined {

@@ -104,7 +104,7 @@ impl Expected {
 }
 
 impl Comparer {
-    /// `cases` are those that `mode = "meaning"` learns from.
+    /// `cases` show the wording of the answers, and are what `mode = "meaning"` learns from.
     pub fn new(
         checks: &[Check],
         is_dialogue: bool,
@@ -125,10 +125,11 @@ impl Comparer {
             .map(|(index, check)| compile(&check.kind).map_err(BadCheck::at(index)))
             .collect::<Result<_, _>>()?;
         let learned = Learned::from(checks, is_dialogue, cases)?;
-        let reader = match &learned {
+        let mut reader = match &learned {
             Some(learned) => learned.reader(is_dialogue)?,
             None => MeaningReader::new(checks, is_dialogue)?,
         };
+        reader.note_wording(cases);
         Ok(Self { checks: checks.to_vec(), searches, reader, learned })
     }
 

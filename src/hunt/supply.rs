@@ -1,5 +1,6 @@
 //! Legal inputs for a problem, with the reference's answers.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -11,7 +12,7 @@ use crate::build::Built;
 use crate::disk;
 use crate::exec::Request;
 use crate::judge::{Fault, Judge, Runner};
-use crate::model::{Answer, Case, Ending, Input, Limits, Program, Reference, Solver};
+use crate::model::{Answer, Case, Ending, Execution, Input, Limits, Program, Reference, Solver};
 use crate::solvers::{self, Weight};
 use crate::text;
 
@@ -171,9 +172,8 @@ impl<'a> Supply<'a> {
 
     fn is_legal(&self, input: &Input) -> Result<bool> {
         let Some(validator) = &self.validator else { return Ok(true) };
-        let run = self.run_with(&validator.program, Limits::TOOL, |runner| {
-            runner.run_afresh(&Input { args: Vec::new(), ..input.clone() })
-        })?;
+        let run =
+            self.run_utility(&validator.program, &Input { args: Vec::new(), ..input.clone() })?;
         // Kattis's validators say yes with 42.
         Ok(matches!(run.ending, Ending::Exited(0 | 42)))
     }
@@ -192,19 +192,20 @@ impl<'a> Supply<'a> {
                 .map(|text| Answer { stdout: text.into_bytes().into(), ..Answer::default() })
                 .map_err(|bad| bad.to_string()),
             Source::Program(built, _) => {
-                self.run_with(&built.program, self.judge.limits, |runner| {
-                    self.judge.answer(runner, &case)
-                })?
+                self.judge.answer(&self.judge.runner(&uncached(&built.program)), &case)?
             }
         };
         Ok(answer.map(|answer| Case { answer: Some(answer), ..case }))
     }
 
-    /// With no key, a runner does not load the runs that the cache holds.
-    fn run_with<T>(&self, program: &Program, limits: Limits, work: impl FnOnce(&Runner) -> T) -> T {
-        let program = Program { key: None, ..program.clone() };
-        work(&Runner::new(self.judge, &program, limits))
+    fn run_utility(&self, program: &Program, input: &Input) -> Result<Execution> {
+        Runner::as_it_is(self.judge, Cow::Owned(uncached(program)), Limits::TOOL).run_afresh(input)
     }
+}
+
+/// With no key, a runner does not load the runs that the cache holds.
+fn uncached(program: &Program) -> Program {
+    Program { key: None, ..program.clone() }
 }
 
 fn bytes_of(case: &Case) -> usize {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::checker::CheckerReply;
-use super::ending::has_run_dry;
+use super::ending::{has_run_dry, without_breakdown};
 use super::passed_runs::PassedRuns;
 use super::shown::LINES_OF_OUTPUT;
 use super::{Fault, Judge, Runner};
@@ -192,12 +192,13 @@ impl Judge<'_> {
     ) -> Result<Examined> {
         // An interactor that has rejected the program is not kept waiting for it to end well.
         let is_rejected = matches!(&reply, Some(reply) if reply.finding != Finding::Passed);
-        if let Some(fault) = prepared.fault(&run, runner).filter(|_| !is_rejected)
-            && !self.has_answered_first(runner, prepared, &run)?
-        {
-            return Ok(Examined::new(run, Some(fault), Vec::new()));
-        }
-        let mut findings = self.findings(runner, prepared, &run)?;
+        let mut findings = match prepared.fault(&run, runner).filter(|_| !is_rejected) {
+            None => self.findings(runner, prepared, &run)?,
+            Some(fault) => match self.findings_before_dry_end(runner, prepared, &run)? {
+                Some(findings) => findings,
+                None => return Ok(Examined::new(run, Some(fault), Vec::new())),
+            },
+        };
         let reply = match reply {
             None if self.checker.is_some() => Some(self.consult_checker(prepared.case, &run)?),
             reply => reply,
@@ -213,19 +214,20 @@ impl Judge<'_> {
     }
 
     /// Where only the meaning counts, a program may answer and then ask for more than there is.
-    fn has_answered_first(
+    fn findings_before_dry_end(
         &self,
         runner: &Runner,
         prepared: &PreparedCase,
         run: &Execution,
-    ) -> Result<bool> {
+    ) -> Result<Option<Vec<Finding>>> {
+        // A dialogue that goes on after its last line did not quit when it was told to.
+        let may_ask_on = self.lesson().is_some() && !self.problem.is_dialogue;
+        if !(may_ask_on && matches!(run.ending, Ending::Exited(_)) && has_run_dry(run)) {
+            return Ok(None);
+        }
+        let findings = self.findings(runner, prepared, &without_breakdown(run))?;
         let is_absent = |it: &Finding| matches!(it, Finding::Failed(it) | Finding::Unclear(it) if it.is_absence());
-        Ok(self.lesson().is_some()
-            && matches!(run.ending, Ending::Exited(_))
-            && has_run_dry(run)
-            // A dialogue that goes on after its last line did not quit when it was told to.
-            && !self.problem.is_dialogue
-            && !self.findings(runner, prepared, run)?.iter().any(is_absent))
+        Ok(Some(findings).filter(|findings| !findings.iter().any(is_absent)))
     }
 
     pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> JudgedCase {

@@ -81,19 +81,28 @@ pub(super) fn has_run_dry(run: &Execution) -> bool {
 }
 
 /// The words of a runtime that gave up are not the program's own error message.
+const BREAKDOWNS: [&str; 9] = [
+    "Traceback (most recent call last)",
+    "\nSyntaxError",
+    "\nIndentationError",
+    "can't open file",
+    "Exception in thread",
+    "Could not find or load main class",
+    "panicked at",
+    "\nNode.js v",
+    "error while loading shared libraries",
+];
+
 pub(super) fn has_broken_down(status: i32, run: &Execution) -> bool {
-    const SIGNS: [&str; 9] = [
-        "Traceback (most recent call last)",
-        "\nSyntaxError",
-        "\nIndentationError",
-        "can't open file",
-        "Exception in thread",
-        "Could not find or load main class",
-        "panicked at",
-        "\nNode.js v",
-        "error while loading shared libraries",
-    ];
-    status == 127 || SIGNS.iter().any(|sign| run.complains(sign))
+    status == 127 || BREAKDOWNS.iter().any(|sign| run.complains(sign))
+}
+
+/// The run as if it had ended well, with only the program's own words.
+pub(super) fn without_breakdown(run: &Execution) -> Execution {
+    let signs =
+        BREAKDOWNS.iter().filter_map(|sign| memchr::memmem::find(&run.stderr, sign.as_bytes()));
+    let stderr = run.stderr[..signs.min().unwrap_or(run.stderr.len())].to_vec();
+    Execution { ending: Ending::Exited(0), stderr, ..run.clone() }
 }
 
 fn repeats_itself(output: &[u8]) -> bool {

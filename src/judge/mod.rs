@@ -56,7 +56,8 @@ impl<'a> Judge<'a> {
         let mut judge = Self::without_cases(problem, builder)?;
         let all = Vec::from_iter(problem.cases.iter().chain(&problem.unselected));
         let answers = judge.answers(&all)?;
-        if problem.checks.iter().any(|check| check.kind.is_learned()) {
+        if problem.checks.iter().any(|check| check.kind.is_learned() || check.kind.reads_meaning())
+        {
             let mut known = Vec::from_iter(
                 all.iter().zip(&answers).filter_map(|(case, it)| Some((case, it.as_deref()?))),
             );

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::ending::{has_broken_down, has_run_dry};
+use super::ending::{has_broken_down, has_run_dry, without_breakdown};
 use super::{Examined, Judge, PreparedCase, Runner};
 use crate::model::{Ending, Execution, Finding, Layout, Verdict};
 
@@ -37,7 +37,7 @@ impl Judge<'_> {
         }
         let run = &examined.run;
         let is_right = |stdout: Vec<u8>| {
-            let run = Execution { ending: Ending::Exited(0), stdout, ..run.clone() };
+            let run = Execution { stdout, ..without_breakdown(run) };
             let has_failed = |it: &Finding| matches!(it, Finding::Failed(_));
             let examined = self.examine_run(runner, prepared, run, None);
             examined.is_ok_and(|it| it.fault.is_none() && !it.findings.iter().any(has_failed))

@@ -44,11 +44,15 @@ struct Memory {
 
 impl<'a> Runner<'a> {
     pub fn new(judge: &Judge<'a>, program: &'a Program, limits: Limits) -> Self {
+        match judge.problem.is_dialogue && program.typing.is_none() {
+            true => Self::as_it_is(judge, Cow::Owned(judge.typed(program, false)), limits),
+            false => Self::as_it_is(judge, Cow::Borrowed(program), limits),
+        }
+    }
+
+    /// For a program that is no solution, so that its input is not typed even in a dialogue.
+    pub fn as_it_is(judge: &Judge<'a>, program: Cow<'a, Program>, limits: Limits) -> Self {
         let (builder, collect) = (judge.builder, judge.problem.written_files());
-        let program = match judge.problem.is_dialogue && program.typing.is_none() {
-            true => Cow::Owned(judge.typed(program, false)),
-            false => Cow::Borrowed(program),
-        };
         let key = program.key.as_ref().filter(|_| builder.cache.is_on()).map(|key| {
             let mut digest = Digest::default();
             digest

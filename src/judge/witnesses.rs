@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Judge, PreparedCase, Runner};
 use crate::compare::Style;
-use crate::model::{Ending, Execution, Finding, Resource};
+use crate::model::{Ending, Execution, Finding, Hindrance, Resource};
 
 const MOST_WITNESSES: usize = 32;
 /// A style shows in a small output, and reading many large ones would take long.
@@ -63,7 +63,10 @@ impl Judge<'_> {
         if let Some(run) = &*kept {
             return Ok(run.clone());
         }
-        let run = runner.run(&prepared.case.input)?;
+        let mut run = runner.run(&prepared.case.input)?;
+        if run.hindrance == Some(Hindrance::Neighbours) {
+            run = runner.run_alone(&prepared.case.input)?;
+        }
         *kept = is_small(&run).then(|| run.clone());
         Ok(run)
     }
@@ -125,6 +128,9 @@ impl Judge<'_> {
         let (mut runs, mut time_outs) = (Vec::new(), 0);
         for prepared in witnesses.map(|witness| self.witness(witness)) {
             let run = self.run_once(runner, prepared)?;
+            if let Some(Hindrance::Machine(cause)) = &run.hindrance {
+                ensure!(prepared.fault(&run, runner).is_none(), "{cause}");
+            }
             time_outs +=
                 usize::from(matches!(run.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall)));
             runs.push((prepared, run));

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::groups::Groups;
 use super::record::Record;
-use crate::model::{Decisions, Evidence, Grade, MarksRow, Policy, Work};
+use crate::model::{Decisions, Evidence, Grade, Policy, Work};
 use crate::report::changes::{Before, Change};
 use crate::score::{self, LastShown};
 use crate::sheets::{MarksFile, Owner, RowsByOwner};
@@ -16,6 +17,7 @@ pub struct Decider<'a> {
     previous: &'a Record,
     policy: &'a Policy,
     pub rows: RowsByOwner,
+    pub groups: Groups,
     /// The name in the previous run of those who had another, as a missing student may.
     former_names: HashMap<String, &'a str>,
 }
@@ -56,10 +58,12 @@ impl<'a> Decider<'a> {
         let mut owners =
             Vec::from_iter(class.iter().map(|(submission, id)| owner(submission, id.clone())));
         owners.extend(absent.map(|name| owner(name, None)));
+        let rows = file.by_owner(&owners);
         Self {
             previous,
             policy,
-            rows: file.by_owner(&owners),
+            groups: previous.groups.next(&rows.of_groups, previous.results.values()),
+            rows,
             former_names: class.iter().filter_map(former_name).collect(),
         }
     }
@@ -73,49 +77,16 @@ impl<'a> Decider<'a> {
             None if results.is_empty() => LastShown::NoRun,
             None => LastShown::Nothing,
         };
-        let row = match shown {
-            LastShown::Work(seen, _) => self.row(&evidence.submission, Some(seen)),
-            LastShown::NoRun => self.row(&evidence.submission, Some(&evidence)),
-            LastShown::Nothing => self.row(&evidence.submission, None),
-        };
-        let decisions = row.map(|row| {
-            score::decide(&row, self.previous.last_decisions(name), shown, (&evidence, self.policy))
+        let row = self.rows.rows.get(&evidence.submission);
+        let mut decisions = row.map(|row| {
+            score::decide(row, self.previous.last_decisions(name), shown, (&evidence, self.policy))
         });
+        let group_replies = self.groups.replies(name, &evidence);
+        if decisions.is_some() || !group_replies.is_empty() {
+            let without_row = || Decisions { work: Work::of(&evidence), ..Decisions::default() };
+            decisions.get_or_insert_with(without_row).group_replies = group_replies;
+        }
         score::grade(evidence, self.policy, decisions)
-    }
-
-    /// The student's own row, after the replies for each group that their work was shown in.
-    fn row(&self, submission: &str, seen: Option<&Evidence>) -> Option<MarksRow> {
-        let mut row = self.rows.rows.get(submission).cloned();
-        let Some(seen) = seen.filter(|_| !self.rows.of_groups.is_empty()) else { return row };
-        // A changed row counts as renewed, which one that was written for other work must not.
-        let is_stale = |it: &Decisions| !it.work.is_still(&Work::of(seen), None);
-        if row.as_ref().is_some_and(MarksRow::is_about_work)
-            && self.previous.last_decisions(submission).is_some_and(is_stale)
-        {
-            return row;
-        }
-        for (index, exercise) in seen.exercises.iter().enumerate() {
-            let Some(group) = exercise.likeness.as_ref().and_then(|it| self.rows.of_groups.get(it))
-            else {
-                continue;
-            };
-            let replies = group
-                .named_replies
-                .iter()
-                .map(|(reply, name)| (*reply, seen.qualified(index, name)));
-            row.get_or_insert_default().named_replies.splice(..0, replies);
-        }
-        row
-    }
-
-    /// A sentence for each group's row that fits nobody.
-    pub fn unused_groups(&self, grades: &[Grade]) -> Vec<String> {
-        let exercises = grades.iter().flat_map(|grade| &grade.evidence.exercises);
-        let is_used =
-            |name: &&String| exercises.clone().any(|it| it.likeness.as_ref() == Some(name));
-        let unused = self.rows.of_groups.keys().filter(|name| !is_used(name));
-        unused.map(|name| format!("the row for {name} in the marks file has no effect, as no program is in that group")).collect()
     }
 
     /// None on a first run.

@@ -6,6 +6,7 @@
 mod claim;
 mod decider;
 mod format_1;
+mod groups;
 mod identity;
 mod manifest;
 mod merge;

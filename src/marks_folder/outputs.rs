@@ -50,7 +50,7 @@ impl MarksFolder {
         let is_whole_class = manifest.settings.shard.is_none();
         if is_whole_class {
             written.notes.extend(decider.rows.notes.iter().cloned());
-            written.notes.extend(decider.unused_groups(&grades));
+            written.notes.extend(decider.groups.notes(&grades));
         }
         written.notes.extend(grades.iter().flat_map(notes::about_decisions));
         self.write_import_file(&grades, roster.filter(|_| is_whole_class), &mut written)?;
@@ -66,7 +66,7 @@ impl MarksFolder {
         }
         self.log(written.changes.as_deref().unwrap_or_default())?;
         disk::replace_with(&self.path.join(RECORD), |file| {
-            self.previous.write_next(&grades, policy, &decider.rows.emptied, file)
+            self.previous.write_next(&grades, policy, &decider.rows.emptied, &decider.groups, file)
         })?;
         disk::replace_with(&self.path.join(RESULTS), |file| report::json::write(&grades, file))?;
         manifest.write(&self.path, true)?;

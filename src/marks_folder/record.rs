@@ -1,6 +1,6 @@
 //! `record.jsonl`: the evidence and the decisions of the last run, from which its marks follow.
 //!
-//! The first line has the format and the policy. Each further line is one student.
+//! The first line has the format, the policy and the groups that were decided. Each further line is one student.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -9,6 +9,7 @@ use std::io::{BufRead, Write};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::groups::Groups;
 use super::manifest::FORMAT;
 use crate::model::{Decisions, Evidence, Grade, PastResult, Policy, Stage, Standing};
 
@@ -23,6 +24,7 @@ pub struct Record {
     pub dormant: BTreeMap<String, Decisions>,
     /// Every submission that a run has had, so that its row never passes to a namesake.
     pub ever_present: BTreeSet<String>,
+    pub groups: Groups,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,6 +35,8 @@ struct FirstLine {
     /// So that a file that was cut short is noticed.
     #[serde(default)]
     students: usize,
+    #[serde(default, skip_serializing_if = "Groups::is_empty")]
+    groups: Groups,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +60,8 @@ impl Record {
             "it has format {}, and this casegrade reads format {FORMAT}; update casegrade",
             first.format
         );
-        let (mut record, mut count) = (Self { policy: first.policy, ..Self::default() }, 0);
+        let (mut record, mut count) =
+            (Self { policy: first.policy, groups: first.groups, ..Self::default() }, 0);
         for line in lines {
             count += 1;
             let StudentLine { submission, standing, decisions, dormant, evidence } =
@@ -82,7 +87,7 @@ impl Record {
 
     /// What the student's row was last tied to.
     pub fn last_decisions(&self, submission: &str) -> Option<&Decisions> {
-        self.decisions.get(submission).or(self.dormant.get(submission))
+        self.decisions.get(submission).filter(|it| it.has_row()).or(self.dormant.get(submission))
     }
 
     /// Writes the record that follows this one. `emptied` are the submissions whose row is blank.
@@ -91,6 +96,7 @@ impl Record {
         grades: &[Grade],
         policy: &Policy,
         emptied: &HashSet<String>,
+        groups: &Groups,
         mut out: impl Write,
     ) -> Result<()> {
         let present = HashSet::<_>::from_iter(grades.iter().map(|it| &it.evidence.submission));
@@ -106,6 +112,7 @@ impl Record {
             format: FORMAT,
             policy: policy.clone(),
             students: grades.len() + absent.len(),
+            groups: groups.clone(),
         };
         writeln!(out, "{}", serde_json::to_string(&first)?)?;
         let lines = grades.iter().map(|Grade { evidence, decisions, mark }| StudentLine {
@@ -114,7 +121,10 @@ impl Record {
             decisions: decisions.as_ref().map(Cow::Borrowed),
             dormant: self
                 .last_decisions(&evidence.submission)
-                .filter(|_| decisions.is_none() && !emptied.contains(&evidence.submission))
+                .filter(|_| {
+                    !decisions.as_ref().is_some_and(Decisions::has_row)
+                        && !emptied.contains(&evidence.submission)
+                })
                 .map(Cow::Borrowed),
             evidence: Some(Cow::Borrowed(evidence)),
         });

@@ -59,6 +59,9 @@ pub struct Decisions {
     pub max_points: Option<Points>,
     /// With those given for the student's other work, which may count again, as a best attempt can.
     pub replies: Vec<ConcernReply>,
+    /// By exercise: what was decided for a group that the work is in, about its unclear output.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub group_replies: BTreeMap<String, Reply>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +73,13 @@ pub struct ConcernReply {
     /// The row names this very concern, and no pattern or bare `accept` stands for it.
     pub is_by_name: bool,
     pub work: Work,
+}
+
+impl Decisions {
+    /// A student without one may still be in a group that has.
+    pub fn has_row(&self) -> bool {
+        self.row != MarksRow::default()
+    }
 }
 
 impl ConcernReply {

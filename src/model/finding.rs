@@ -37,7 +37,7 @@ impl Mistake {
 
     /// Nothing was found, where another mistake is about something that was.
     pub fn is_absence(&self) -> bool {
-        self.sort.ends_with("missing") || self.sort.ends_with("no message")
+        matches!(&*self.sort, "missing" | "no message")
     }
 
     pub fn at(self, slot: String) -> Self {

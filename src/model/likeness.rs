@@ -39,7 +39,7 @@ impl ExerciseEvidence {
 
 /// Its words and marks, with `#` for each number.
 fn without_values(text: &str) -> String {
-    let kept = text.chars().filter(|c| c.is_alphanumeric() || "«»%+".contains(*c));
+    let kept = text.chars().filter(|c| c.is_alphanumeric() || "«»%+-.".contains(*c));
     let mut shape = Vec::from_iter(
         kept.flat_map(char::to_lowercase).map(|c| if c.is_ascii_digit() { '#' } else { c }),
     );

@@ -197,6 +197,13 @@ impl Mark {
         }
     }
 
+    pub fn has_open_unclear(&self, exercise: usize) -> bool {
+        let mut open = self.open_concerns();
+        open.any(|it| {
+            it.exercise == Some(exercise) && matches!(it.concern, super::Concern::Unclear(_))
+        })
+    }
+
     pub fn open_concerns(&self) -> impl Iterator<Item = &RaisedConcern> + Clone {
         self.concerns.iter().filter(|raised| raised.reply.is_none())
     }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::words::{distinct, gather};
-use crate::model::{Concern, ExerciseEvidence, Grade, Mistake};
+use crate::model::{ExerciseEvidence, Grade, Mistake};
 
-const MOST_SLOTS: usize = 4;
+const MOST_SLOTS: usize = 6;
 
 pub struct Alike<'a> {
     /// What the marks file calls them.
@@ -13,17 +13,14 @@ pub struct Alike<'a> {
     pub members: Vec<&'a Grade>,
     /// The first member's first doubt, and its case.
     pub example: (&'a str, &'a Mistake),
-    /// The first member's places in doubt.
+    /// Some of the places in doubt.
     pub slots: Vec<&'a str>,
 }
 
 /// The groups of two or more that are still undecided, the largest first.
 pub fn find(grades: &[Grade]) -> Vec<Alike<'_>> {
     let held = grades.iter().flat_map(|grade| {
-        let is_open = |index: &usize| {
-            let mut open = grade.mark.open_concerns();
-            open.any(|it| it.exercise == Some(*index) && matches!(it.concern, Concern::Unclear(_)))
-        };
+        let is_open = |index: &usize| grade.mark.has_open_unclear(*index);
         let exercises = (0..grade.evidence.exercises.len())
             .filter(is_open)
             .map(|it| &grade.evidence.exercises[it]);
@@ -39,16 +36,21 @@ pub fn find(grades: &[Grade]) -> Vec<Alike<'_>> {
 
 impl<'a> Alike<'a> {
     fn of(members: &[(String, &'a Grade, &'a ExerciseEvidence)]) -> Option<Self> {
-        let (name, _, exercise) = members.first()?;
-        let doubts = || {
-            let all = exercise
-                .unclear_mistakes()
-                .flat_map(|(case, mistakes)| mistakes.iter().map(|it| (&*case.name, it)));
-            all.filter(|(_, mistake)| mistake.slot.is_some())
-        };
-        let mut slots = distinct(doubts().filter_map(|(_, mistake)| mistake.slot.as_deref()));
+        let (name, _, first) = members.first()?;
+        // A member may differ from the first in its values, so each has a line of its own.
+        let own = |exercise| doubts(exercise).filter_map(|(_, mistake)| mistake.slot.as_deref());
+        let others = members[1..].iter().filter_map(|(_, _, exercise)| own(exercise).next());
+        let mut slots = distinct(own(first).take(MOST_SLOTS / 2).chain(others));
         slots.truncate(MOST_SLOTS);
         let members = members.iter().map(|(_, grade, _)| *grade).collect();
-        Some(Self { name: name.clone(), members, example: doubts().next()?, slots })
+        Some(Self { name: name.clone(), members, example: doubts(first).next()?, slots })
     }
+}
+
+/// Each mistake that has a slot, with its case.
+fn doubts(exercise: &ExerciseEvidence) -> impl Iterator<Item = (&str, &Mistake)> {
+    let all = exercise
+        .unclear_mistakes()
+        .flat_map(|(case, mistakes)| mistakes.iter().map(|it| (&*case.name, it)));
+    all.filter(|(_, mistake)| mistake.slot.is_some())
 }

@@ -100,7 +100,9 @@ fn causes(before: &Before, grade: &Grade, policy: &Policy) -> String {
     let row = |decisions: Option<&Decisions>| {
         decisions.map(|it| MarksRow { hand_in: None, ..it.row.clone() })
     };
-    let replies = |decisions: Option<&Decisions>| decisions.map(|it| it.replies.clone());
+    let replies = |decisions: Option<&Decisions>| {
+        decisions.map(|it| (it.replies.clone(), it.group_replies.clone()))
+    };
     let (decided, decides) = (before.decisions, grade.decisions.as_ref());
     let timing =
         |Evidence { receipt, .. }: &Evidence| (receipt.time, receipt.late, receipt.deadline);

@@ -74,7 +74,8 @@ pub fn decide(
     // The other replies came with a mark or a comment that the row may no longer hold.
     let stands_alone = |it: &&ConcernReply| matches!(it.reply, Reply::Accepted | Reply::Rejected);
     replies.extend(for_other_work.into_iter().filter(stands_alone).cloned());
-    Decisions { row: row.clone(), work: seen_work, max_points: Some(seen_mark.max_points), replies }
+    let max_points = Some(seen_mark.max_points);
+    Decisions { row: row.clone(), work: seen_work, max_points, replies, ..Decisions::default() }
 }
 
 /// The names in a row that fit nothing that its author was shown.

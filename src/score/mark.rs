@@ -245,6 +245,9 @@ impl Derivation<'_> {
     fn hold(&mut self, exercise: Option<usize>, concern: Concern) -> Option<Reply> {
         let reply =
             self.reply(exercise, &concern).map(|it| it.reply).filter(|it| *it != Reply::Noted);
+        let name = exercise.map(|index| self.evidence.exercise_name(index));
+        let of_group = name.and_then(|name| self.decisions.group_replies.get(name));
+        let reply = reply.or(of_group.copied().filter(|_| matches!(concern, Concern::Unclear(_))));
         let reply = reply.or(self.accepts_all.then_some(Reply::Accepted));
         self.concerns.push(RaisedConcern { exercise, concern, is_hold: true, reply });
         reply

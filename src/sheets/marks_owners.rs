@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::loose_id;
 use super::marks::{MarksFile, NamedRow};
-use crate::model::{MarksRow, is_likeness};
+use crate::model::{MarksRow, Reply, is_likeness};
 use crate::text;
 
 /// Somebody whom a row can name.
@@ -23,7 +23,7 @@ pub struct RowsByOwner {
     /// By submission.
     pub rows: HashMap<String, MarksRow>,
     /// By the name of a group of programs that print alike.
-    pub of_groups: BTreeMap<String, MarksRow>,
+    pub of_groups: BTreeMap<String, Reply>,
     /// The submissions whose only row is blank, which takes back what was decided.
     pub emptied: HashSet<String>,
     /// A sentence for each filled row that has no effect.
@@ -53,7 +53,8 @@ impl MarksFile {
             match finder.candidates(row)[..] {
                 [owner] if owner.is_present => claims.push((owner, row, content)),
                 [] if is_likeness(&row.submission) => {
-                    found.of_groups.insert(row.submission.clone(), content.clone());
+                    let replies = content.named_replies.iter().map(|(reply, _)| *reply);
+                    found.of_groups.extend(replies.map(|it| (row.submission.clone(), it)));
                 }
                 [] | [_] => found.notes.push(unmatched(row, owners)),
                 ref several => found.notes.push(format!(

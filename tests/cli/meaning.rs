@@ -139,6 +139,15 @@ fn one_row_decides_the_held_programs_that_print_alike() {
     assert_eq!(scores(), [json!(100), json!(100), Value::Null]);
     decide(&format!("{group},accept\nwhole-b,reject unclear"));
     assert_eq!(scores(), [json!(100), json!(30), Value::Null]);
+    decide(&format!("{group},reject\nwhole-a,accept"));
+    assert_eq!(scores(), [json!(100), json!(30), Value::Null]);
+
+    // A row that is left alone never reaches later work.
+    desk.write("class/late/main.py", desk.read("class/whole-a/main.py") + "# late");
+    for _ in 0..2 {
+        desk.run("regrade out").says("before you were shown the work of late");
+        assert_eq!([score(&desk, "late"), score(&desk, "whole-b")], [Value::Null, json!(30)]);
+    }
     decide(&format!("{group},zero")).exits(2).says("only the decision accept or reject");
     decide("alike-000000,accept").says("no program is in that group");
     assert_eq!(scores(), [Value::Null, Value::Null, Value::Null]);
@@ -164,6 +173,12 @@ fn a_program_may_answer_and_then_ask_for_more() {
     let again = program("{v}", "slow steady fast") + "while input('Again? ') != 'n': pass";
     desk.write("again.py", again).write("greedy.py", "for _ in range(9): input()");
     desk.run("test trip again.py").exits(0);
+    let silent = program("{v}", "slow steady fast")
+        .replace("sys.exit('Too little time')", "[input() for _ in range(9)]");
+    desk.write("silent.py", silent)
+        .run("test trip silent.py")
+        .exits(1)
+        .says("8 of 10 cases passed");
     desk.run("test trip greedy.py").exits(1).says("EOFError");
 }
 

@@ -1,6 +1,7 @@
 //! Cuts an output into the replies to each typed line, and judges each apart.
 
 use super::given::Given;
+use super::message::UsualOutput;
 use super::reply::{Reply, Wants};
 use super::{Findings, MeaningReader, Style, screen};
 use crate::compare::quoted;
@@ -19,14 +20,22 @@ pub fn of_answer(input: &Input, answer: &Answer, is_dialogue: bool) -> Vec<(Stri
 }
 
 /// A reply for each that is wanted. Those to lines that the program never read are empty.
-pub fn of_run(wanted: &[Wants], run: &Execution) -> Vec<Reply> {
+pub fn of_run(wanted: &[Wants], run: &Execution, usual: Option<&UsualOutput>) -> Vec<Reply> {
     let stderr = screen(&run.stderr);
     // Nothing shows when a line of standard error came, so they go to the errors in turn.
-    let mut complaints = stderr.lines().filter(|line| !line.trim().is_empty());
+    let is_new = |line: &&str| !line.trim().is_empty() && !usual.is_some_and(|it| it.covers(line));
+    let mut complaints = stderr.lines().filter(is_new);
+    // In a run without errors, it is all part of the program's wording.
+    let opening = if wanted.iter().any(|it| it.is_message) { "" } else { &stderr };
     let mut printed = run.replies();
     let reply = |(at, wants): (usize, &Wants)| Reply {
         stdout: screen(printed.next().unwrap_or_default()),
-        stderr: wants.is_message.then(|| complaints.next()).flatten().unwrap_or("").to_owned(),
+        stderr: wants
+            .is_message
+            .then(|| complaints.next())
+            .flatten()
+            .unwrap_or(if at == 0 { opening } else { "" })
+            .to_owned(),
         has_failed: at == run.entered.len() && run.ending != Ending::Exited(0),
     };
     wanted.iter().enumerate().map(reply).collect()

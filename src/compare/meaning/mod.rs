@@ -95,6 +95,20 @@ impl MeaningReader {
         Ok(reader)
     }
 
+    /// Reads the answers together, so that a title or a legend in them is not taken for a result.
+    pub fn note_wording(&mut self, cases: &[(&Input, &Answer)]) {
+        const MOST_ANSWERS: usize = 64;
+        if !self.numbers.is_empty() && !self.is_dialogue {
+            let short = cases.iter().filter(|(_, answer)| answer.stdout.len() < MOST_BYTES_READ);
+            let answers = short
+                .take(MOST_ANSWERS)
+                .flat_map(|(input, answer)| dialogue::of_answer(input, answer, false));
+            let prose =
+                |(text, given): (String, _)| (self.split_boards(&Wants::default(), &text).1, given);
+            self.numbers.note_wording(&Vec::from_iter(answers.map(prose)));
+        }
+    }
+
     fn add(&mut self, index: usize, kind: &CheckKind) -> Result<(), String> {
         match kind {
             CheckKind::Grid(grid) => {
@@ -143,7 +157,7 @@ impl MeaningReader {
             let by_check = meaning.applying().map(|index| (index, unclear.clone())).collect();
             return Findings { by_check, is_settled: true };
         }
-        let replies = self.replies(meaning, run);
+        let replies = self.replies(meaning, run, style);
         match self.is_dialogue {
             true => self.judge_dialogue(&meaning.replies, &replies, style),
             false => self.judge_reply(&meaning.replies[0], &replies[0], style),
@@ -151,9 +165,9 @@ impl MeaningReader {
     }
 
     /// One for each of the answer's.
-    fn replies(&self, meaning: &Meaning, run: &Execution) -> Vec<Reply> {
+    fn replies(&self, meaning: &Meaning, run: &Execution, style: &Style) -> Vec<Reply> {
         match self.is_dialogue {
-            true => dialogue::of_run(&meaning.replies, run),
+            true => dialogue::of_run(&meaning.replies, run, style.usual_output.as_ref()),
             false => vec![Reply::whole(run)],
         }
     }

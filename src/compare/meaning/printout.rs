@@ -16,6 +16,8 @@ pub struct Printout {
     pub text: String,
     pub pieces: Vec<Piece>,
     pub clauses: Vec<Clause>,
+    /// The one piece that is news, if there is just one.
+    pub only_news: Option<usize>,
 }
 
 /// A word or a number.
@@ -151,11 +153,10 @@ impl Printout {
         self.words_of(clause).take(3).any(|word| is_among(ASKING, word))
     }
 
-    /// The line that a piece is on, and the length of that up to the piece's end.
-    pub fn line_of(&self, at: usize) -> (&str, usize) {
-        let end = self.pieces[at].span.end;
-        let start = self.text[..end].rfind('\n').map_or(0, |it| it + 1);
-        (self.text[start..].split('\n').next().unwrap_or_default(), end - start)
+    /// The place in the text at which it first asks for something.
+    pub fn first_prompt(&self) -> Option<usize> {
+        let clause = (0..self.clauses.len()).find(|&it| self.asks(it))?;
+        Some(self.pieces_of(clause)[0].span.start)
     }
 
     /// The signs and spaces between a piece and the one before it. `at` may be one past the last.
@@ -240,6 +241,21 @@ impl Printout {
             [start..span.start, span.clone(), span.end..end].map(|it| cut(&self.text[it]));
         format!("{before}«{own}»{after}")
     }
+}
+
+/// The line that a place is on, or as much of it as anyone would read.
+pub fn line_at(text: &str, place: usize) -> &str {
+    &text[line_range(text, place)]
+}
+
+pub fn line_range(text: &str, place: usize) -> Range<usize> {
+    const MOST_BYTES: usize = 1000;
+    let (from, to) = (
+        text.ceil_char_boundary(place.saturating_sub(MOST_BYTES)),
+        text.floor_char_boundary(place + MOST_BYTES),
+    );
+    let start = text[from..place].rfind('\n').map_or(from, |it| from + it + 1);
+    start..text[place..to].find('\n').map_or(to, |it| place + it)
 }
 
 /// The length of the word that a text starts with, and the word.

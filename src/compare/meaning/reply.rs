@@ -184,8 +184,8 @@ impl MeaningReader {
         let mut pieces = self.numbers.results(printout, &wants.given, &style.tracks);
         if style.tracks.is_empty() && !self.is_dialogue {
             // Where other outputs do not show the wording, the first prompt ends it.
-            let prompt = (0..printout.clauses.len()).find(|&it| printout.asks(it));
-            pieces.retain(|&at| Some(printout.pieces[at].clause) >= prompt);
+            let prompt = printout.first_prompt().unwrap_or(0);
+            pieces.retain(|&at| printout.pieces[at].span.start >= prompt);
         }
         pieces.extend(self.choices.iter().filter_map(|choice| choice.result(printout)));
         pieces.extend(self.sequences.first().and_then(|_| sequence::any_list(printout)));

@@ -35,8 +35,9 @@ struct Witness<'a> {
 
 impl MeaningReader {
     pub fn style(&self, runs: &[(&Meaning, &Execution)]) -> Style {
-        let replies =
-            runs.iter().flat_map(|(it, run)| it.replies.iter().zip(self.replies(it, run)));
+        let replies = runs
+            .iter()
+            .flat_map(|(it, run)| it.replies.iter().zip(self.replies(it, run, &Style::default())));
         let all = Vec::from_iter(replies.take(MOST_REPLIES).map(|(wants, reply)| {
             let (boards, prose) = self.split_boards(wants, &reply.stdout);
             Witness { wants, reply, prose, has_marks: self.grids.any_marked(&boards) }

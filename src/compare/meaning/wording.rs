@@ -99,6 +99,9 @@ impl Wording {
         self.mark_clauses(&mut printout);
         self.mark_words(&mut printout);
         self.mark_lone_counts(&mut printout);
+        let mut news =
+            (0..printout.pieces.len()).filter(|&at| printout.pieces[at].role == Role::News);
+        printout.only_news = news.next().filter(|_| news.next().is_none());
         printout
     }
 

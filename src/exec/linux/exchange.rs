@@ -29,6 +29,10 @@ const READS_BEFORE_NAPS: u64 = 64;
 pub fn run(link: &mut Helper, request: &Request) -> Result<Execution> {
     let (input, has_enter) = (request.input(), request.typing.is_some_and(|it| it.last_enter));
     let mut typist = request.typing.and_then(|it| Typist::new(&input, it, link.id()));
+    ensure!(
+        typist.is_some() || !request.typing.is_some_and(|typing| typing.awaits_every_line),
+        "a dialogue needs a terminal to type into, and an input with no Ctrl-D"
+    );
     let stdin = match &typist {
         Some(typist) => typist.stdin.try_clone()?,
         // Only a terminal shows whether the Enter went to a pause, so a file gets none.

@@ -103,11 +103,6 @@ impl Choice {
         let range = printout.clauses.get(clause)?.pieces.clone();
         let said = Vec::from_iter(range.filter(|&at| printout.pieces[at].role != Role::Echo));
         let text = |at: usize| &*printout.pieces[at].text;
-        let is_only_news = |at: usize| {
-            let is_news = |it: &&Piece| it.role == Role::News;
-            is_news(&&printout.pieces[at])
-                && printout.pieces.iter().rev().filter(is_news).nth(1).is_none()
-        };
         let &last = said.last()?;
         let is_yes_or_no = |&at: &usize| {
             is_affirmation(text(at)) || (is_negation(text(at)) && !denies_nothing(printout, at))
@@ -121,7 +116,7 @@ impl Choice {
             }
             None => (is_among("0 1", text(last))
                 && (said.len() == 1 || printout.asks(clause))
-                && is_only_news(last))
+                && printout.only_news == Some(last))
             .then(|| (text(last) == "1", last)),
         }
     }

@@ -122,7 +122,7 @@ fn misread(quantities: &[Quantity], samples: &Samples) -> Vec<bool> {
         };
         misread.push(!is_added && numbers.add(index, &stand_in).is_ok());
     }
-    for (sample, Sample { printout, given }) in
+    for (sample, Sample { printout, given, .. }) in
         samples.results.iter().chain(&samples.idle).enumerate()
     {
         match numbers.expect(printout, given, false, &mut Vec::new()) {

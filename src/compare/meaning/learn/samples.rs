@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::errors;
 use crate::compare::meaning::dialogue;
 use crate::compare::meaning::given::Given;
-use crate::compare::meaning::printout::{Printout, Role};
+use crate::compare::meaning::printout::{Piece, Printout, Role};
 use crate::compare::meaning::wording::{FEWEST_OUTPUTS, Wording};
 use crate::model::{Answer, Input};
 
@@ -16,6 +16,8 @@ const LONGEST_SAMPLE: usize = 32 << 10;
 pub struct Sample {
     pub printout: Printout,
     pub given: Given,
+    /// In a dialogue, the last line before the typed one.
+    prompt: String,
 }
 
 #[derive(Default)]
@@ -37,6 +39,17 @@ impl Sample {
         })
     }
 
+    /// The words that are news, but for those that ask for something.
+    fn phrase(&self) -> String {
+        let printout = &self.printout;
+        let is_said = |it: &&Piece| {
+            it.role == Role::News
+                && !printout.clauses[it.clause].is_prompt
+                && !printout.asks(it.clause)
+        };
+        Vec::from_iter(printout.pieces.iter().filter(is_said).filter_map(Piece::word)).join(" ")
+    }
+
     fn has_news(&self) -> bool {
         self.news().next().is_some()
     }
@@ -49,43 +62,68 @@ impl Samples {
         let each = Vec::from_iter(each.take(MOST_SAMPLES));
         let opening = each.iter().filter(|_| is_dialogue).filter_map(|replies| replies.first());
         let menu = HashSet::from_iter(opening.flat_map(|(text, _)| text.lines().map(str::trim)));
+        let unread = each.iter().flat_map(|replies| {
+            (usize::from(is_dialogue)..replies.len()).map(|at| Sample {
+                printout: Printout::new(replies[at].0.clone(), None),
+                given: replies[at].1.clone(),
+                prompt: at
+                    .checked_sub(1)
+                    .and_then(|it| replies[it].0.lines().last())
+                    .unwrap_or("")
+                    .to_owned(),
+            })
+        });
+        let all = read_together(unread.take(MOST_SAMPLES).collect(), &menu, is_dialogue);
+
+        let numeric = all.iter().filter(|it| it.has_news()).count();
+        let is_numeric = numeric >= if is_dialogue { 1 } else { all.len().div_ceil(2) };
+        let is_error = |it: &Sample| errors::is_error(&it.printout, is_numeric && !it.has_news());
+        let (errors, rest): (Vec<_>, Vec<_>) = all.into_iter().partition(is_error);
         let last_lines = each.iter().filter_map(|replies| replies.last()?.1.latest.as_ref());
         let quitting = Some(BTreeSet::from_iter(last_lines)).filter(|lines| lines.len() == 1);
-        let replies =
-            each.iter().flat_map(|replies| &replies[usize::from(is_dialogue).min(replies.len())..]);
-        let unread = replies.take(MOST_SAMPLES).map(|(text, given)| Sample {
-            printout: Printout::new(text.clone(), None),
-            given: given.clone(),
-        });
-
-        let mut samples = Self { is_dialogue, ..Self::default() };
-        let all = read_together(unread.collect(), &menu, is_dialogue);
-        let is_numeric = all.iter().filter(|it| it.has_news()).count()
-            >= if is_dialogue { 1 } else { all.len().div_ceil(2) };
-        for sample in all {
-            let is_farewell =
-                quitting.iter().flatten().any(|it| sample.given.latest.as_ref() == Some(it));
-            let says_something = sample.printout.pieces.iter().any(|it| it.role == Role::News);
-            let pile = match sample.has_news() {
-                has_news if errors::is_error(&sample.printout, is_numeric && !has_news) => {
-                    &mut samples.errors
-                }
-                false if is_dialogue && (is_numeric || is_farewell || !says_something) => {
-                    &mut samples.idle
-                }
-                _ => &mut samples.results,
-            };
-            pile.push(sample);
-        }
-        samples.results = read_together(samples.results, &menu, is_dialogue);
-        samples
+        let is_farewell = |it: &Sample| {
+            quitting.iter().flatten().any(|line| it.given.latest.as_ref() == Some(line))
+        };
+        let routine = if is_dialogue { routine_phrases(&rest) } else { HashSet::new() };
+        let is_idle = |it: &Sample| {
+            is_dialogue && !it.has_news() && (is_farewell(it) || routine.contains(&it.phrase()))
+        };
+        let (idle, results) = rest.into_iter().partition(is_idle);
+        Self { results: read_together(results, &menu, is_dialogue), errors, idle, is_dialogue }
     }
+}
+
+/// What a dialogue says after an item of its menu whatever else is typed, as in "Saved."
+fn routine_phrases(samples: &[Sample]) -> HashSet<String> {
+    /// An item is chosen no further back than this many lines.
+    const MOST_STEPS: usize = 4;
+    let said = Vec::from_iter(samples.iter().map(|it| (it, it.phrase())));
+    let is_routine = |phrase: &String| {
+        (0..MOST_STEPS).any(|back| {
+            let step = |sample: &'_ Sample| {
+                (sample.prompt.clone(), sample.given.fields.get(back).cloned())
+            };
+            let own = Vec::from_iter(said.iter().filter(|it| it.1 == *phrase).map(|it| step(it.0)));
+            let steps = HashSet::<_>::from_iter(&own);
+            // A step that comes once could as well have a value typed at it.
+            own.len() >= 2 * steps.len()
+                && own.iter().all(|it| it.1.is_some())
+                && said.iter().all(|it| it.1 == *phrase || !steps.contains(&step(it.0)))
+        })
+    };
+    let phrases = HashSet::<&String>::from_iter(said.iter().map(|it| &it.1));
+    let is_numeric = samples.iter().any(Sample::has_news);
+    phrases
+        .into_iter()
+        .filter(|it| it.is_empty() || (is_numeric && is_routine(it)))
+        .cloned()
+        .collect()
 }
 
 fn read_together(mut samples: Vec<Sample>, menu: &HashSet<&str>, is_dialogue: bool) -> Vec<Sample> {
     let outputs = Vec::from_iter(samples.iter().map(|it| (&*it.printout.text, &it.given)));
     let (wording, are_few) = (Wording::of(&outputs, &[]), samples.len() < FEWEST_OUTPUTS);
-    for Sample { printout, given } in &mut samples {
+    for Sample { printout, given, .. } in &mut samples {
         *printout = wording.read(&printout.text, given);
         let lines = Vec::from_iter(printout.text.split('\n'));
         // Nothing before the last prompt can be a result, unless other answers show it to be one.

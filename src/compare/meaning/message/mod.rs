@@ -4,7 +4,7 @@ mod sentence;
 
 use std::collections::BTreeSet;
 
-use super::printout::Printout;
+use super::printout::{Printout, line_range};
 use super::reply::Reply;
 use super::vocabulary::{ALARMS, ASKING};
 use crate::compare::quoted;
@@ -26,6 +26,10 @@ pub struct UsualOutput(BTreeSet<Vec<String>>);
 impl UsualOutput {
     pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
         Self(texts.flat_map(sentences).map(|sentence| sentence.words).collect())
+    }
+
+    pub fn covers(&self, text: &str) -> bool {
+        sentences(text).all(|sentence| self.0.contains(&sentence.words))
     }
 
     /// What is new in a sentence. A message can run on from a prompt that nothing ends.
@@ -97,7 +101,9 @@ impl Figure<'_> {
 impl<'a> Results<'a> {
     pub fn new(has_marks: bool, printout: &'a Printout, pieces: &[usize], known: Known) -> Self {
         let figures = pieces.iter().take(MOST_FIGURES).map(|&at| {
-            let (line, end) = printout.line_of(at);
+            let end = printout.pieces[at].span.end;
+            let range = line_range(&printout.text, end);
+            let (line, end) = (&printout.text[range.clone()], end - range.start);
             Figure { line, start: &line[..end], is_zero: printout.pieces[at].value == Some(0.0) }
         });
         Self { has_marks, figures: figures.filter(|it| !it.is_in_error(known)).collect() }

@@ -31,7 +31,8 @@ pub fn agreement(tolerance: Tolerance, wanted: &str, got: &str) -> Agreement {
     }
     let (off, unit) = ((exact - yours).abs(), 10f64.powi(-places(wanted).min(places(got))));
     let rounds = off <= unit / 2.0 + exact.abs() * FLOAT_ERROR;
-    let is_rounded_whole = is_whole(wanted) || (is_whole(got) && got.len() < DEFAULT_DIGITS);
+    let is_rounded_whole =
+        is_whole(wanted) || (is_whole(got) && got.trim_start_matches('-').len() < DEFAULT_DIGITS);
     let is_near = match is_rounded_whole {
         true => rounds,
         false => off <= (unit * 1.5).max(exact.abs() * ROUGH_ERROR) || yours == exact.round(),

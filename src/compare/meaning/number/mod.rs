@@ -16,6 +16,8 @@ mod token;
 mod verdict;
 mod words;
 
+use std::collections::HashSet;
+
 pub use agreement::{Agreement, of_piece as agreement};
 pub use names::Beside;
 use names::Names;
@@ -27,7 +29,7 @@ use words::Lexicon;
 pub use words::may_label;
 
 use super::given::Given;
-use super::printout::{Piece, Printout, Role};
+use super::printout::{Piece, Printout, Role, line_at};
 use super::wording::surroundings;
 use crate::compare::BadCheck;
 use crate::compare::tolerance::Tolerance;
@@ -38,6 +40,7 @@ use crate::model::{Finding, NumberCheck};
 pub struct Numbers {
     lexicon: Lexicon,
     checks: Vec<Quantity>,
+    constant_lines: HashSet<String>,
     /// Words that change from case to case are then no stand-in for a number.
     pub is_beside_choice: bool,
 }
@@ -49,6 +52,8 @@ struct Quantity {
     names: Names,
     tolerance: Tolerance,
     settings: NumberCheck,
+    /// Some answer states it outside the lines that all answers have.
+    varies: bool,
 }
 
 /// One check's number in an answer.
@@ -66,7 +71,7 @@ impl Wanted {
     fn new(value: String, answer: &Printout, at: Option<usize>) -> Self {
         let Some(at) = at else { return Self { value, ..Self::default() } };
         let unit = Beside::of(answer, at).unit().map(str::to_owned);
-        let has_period = answer.line_of(at).0.contains("per ");
+        let has_period = line_at(&answer.text, answer.pieces[at].span.end).contains("per ");
         Self {
             value,
             place: at,
@@ -140,6 +145,7 @@ impl Numbers {
             names: Names::new(settings),
             tolerance: Tolerance { absolute, relative }.validate()?,
             settings: settings.clone(),
+            varies: false,
         });
         Ok(())
     }
@@ -169,6 +175,38 @@ impl Numbers {
         }
     }
 
+    /// The same, where no other output shows the wording. A title then gives way to what follows a prompt.
+    fn statements_after_title(&self, printout: &Printout, given: &Given) -> Statements {
+        let mut statements = self.statements(printout, given);
+        let prompt = printout.first_prompt().filter(|_| given.latest.is_none()).unwrap_or(0);
+        let has_later = Vec::from_iter(
+            (0..self.checks.len()).map(|check| statements.all_ends(check).any(|end| end > prompt)),
+        );
+        statements.forget(|check, end| has_later[check] && end <= prompt);
+        statements
+    }
+
+    /// Notes the lines that every answer has. A number in one is no result, if its check has others.
+    pub fn note_wording(&mut self, answers: &[(String, Given)]) {
+        let lines = |text: &String| {
+            HashSet::from_iter(
+                text.lines()
+                    .filter(|it| it.contains(|c: char| c.is_ascii_digit()))
+                    .map(str::to_owned),
+            )
+        };
+        let each = answers.iter().map(|(text, _)| lines(text));
+        self.constant_lines = each.reduce(|all, next| &all & &next).unwrap_or_default();
+        for (text, given) in answers.iter().filter(|_| !self.constant_lines.is_empty()) {
+            let statements = Statements::read(&self.lexicon, text, given);
+            for (check, quantity) in self.checks.iter_mut().enumerate() {
+                quantity.varies |= statements
+                    .all_ends(check)
+                    .any(|end| !self.constant_lines.contains(line_at(text, end)));
+            }
+        }
+    }
+
     /// The value for each check. Adds the checks that apply to `applying`. In an error message, a
     /// number is a result only by its label.
     pub fn expect(
@@ -178,7 +216,10 @@ impl Numbers {
         is_error: bool,
         applying: &mut Vec<usize>,
     ) -> Result<Vec<Option<Wanted>>, BadCheck> {
-        let statements = self.statements(answer, given);
+        let mut statements = self.statements_after_title(answer, given);
+        statements.forget(|check, end| {
+            self.checks[check].varies && self.constant_lines.contains(line_at(&answer.text, end))
+        });
         let mut values = Vec::new();
         for (check, quantity) in self.checks.iter().enumerate() {
             values.push(match statements.values(check)[..] {

@@ -36,6 +36,12 @@ impl Statements {
         self.surest(check).filter_map(|it| self.numerals[it.numeral].end)
     }
 
+    /// The same, with those that are less sure.
+    pub fn all_ends(&self, check: usize) -> impl Iterator<Item = usize> {
+        let own = self.statements.iter().filter(move |it| it.check == check);
+        own.filter_map(|it| self.numerals[it.numeral].end)
+    }
+
     fn surest(&self, check: usize) -> impl Iterator<Item = &Statement> {
         let all = self.statements.iter().filter(move |statement| statement.check == check);
         let least = all.clone().map(|statement| statement.doubt).min();

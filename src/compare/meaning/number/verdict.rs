@@ -37,7 +37,10 @@ impl<'a> Scene<'a> {
         wanted: &'a [Option<Wanted>],
         tracks: &'a [Track],
     ) -> Self {
-        let statements = numbers.statements(printout, given);
+        let statements = match tracks.is_empty() {
+            true => numbers.statements_after_title(printout, given),
+            false => numbers.statements(printout, given),
+        };
         let (found, answers, turn_starts) = Default::default();
         let mut scene = Self {
             numbers,
