@@ -15,37 +15,29 @@ const REPLIES: &[u8] = b"\n0\n0\n-1\nn\nq\n";
 
 type Change = fn(&Input) -> Option<Input>;
 
-/// Each with whether it is only for a problem with a board.
-const CHANGES: [(Change, bool, &str); 5] = [
+/// Each with what it shows, and with a question to ask where the problem has a board.
+const CHANGES: [(Change, &str, &str); 4] = [
     (
-        with_first_two_swapped,
-        true,
-        "the output is right when the first two numbers of the input change places. Are the row \
-         and the column swapped?",
-    ),
-    (
-        with_first_two_swapped,
-        false,
-        "the output is right when the first two numbers of the input change places. Are they read \
-         in the order in which the assignment gives them?",
+        |input| with_first_two(input, |first, second| [second, first]),
+        "the output is right when the first two numbers of the input change places.",
+        " Are the row and the column swapped?",
     ),
     (
         |input| with_first_two(input, |first, second| [first + 1, second + 1]),
-        true,
-        "the output is right when the first two numbers of the input are one higher. Does the \
-         program count from 1, where the assignment counts from 0?",
+        "the output is right when the first two numbers of the input are one higher.",
+        " Does the program count from 1, where the assignment counts from 0?",
     ),
     (
         with_files_transposed,
-        true,
         "the output is right when the rows and columns of the input file change places. Are they \
          swapped where the file is read?",
+        "",
     ),
     (
         with_file_name_first,
-        false,
         "the program asks for the name of the file, which the input does not give. Open the file \
          that the assignment names.",
+        "",
     ),
 ];
 const PRINTS_TRANSPOSED: &str =
@@ -71,13 +63,11 @@ pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Rema
     quick.truncate(MOST_CANDIDATES);
     let checks = &judged.judge.problem.checks;
     let has_board = checks.iter().any(|check| matches!(check.kind, CheckKind::Grid(_)));
-    for (change, _, message) in
-        CHANGES.into_iter().filter(|(_, is_for_board, _)| has_board || !is_for_board)
-    {
+    for (change, finding, question) in CHANGES {
         let trial =
             |input: &Input| change(input).map(|changed| judged.runner.run(&changed)).transpose();
         if mends(judged, &quick, trial)? {
-            return said(message);
+            return said(&[finding, if has_board { question } else { "" }].concat());
         }
     }
     let transposed_output = |input: &Input| {
@@ -119,10 +109,6 @@ fn wants_more(judged: &JudgedProgram, case: Failed) -> Result<bool> {
     let input = &case.prepared.case.input;
     let more = Input { stdin: [&input.stdin, REPLIES].concat(), ..input.clone() };
     Ok(judged.runner.run(&more)?.ending == Ending::Exited(0))
-}
-
-fn with_first_two_swapped(input: &Input) -> Option<Input> {
-    with_first_two(input, |first, second| [second, first])
 }
 
 fn with_first_two(input: &Input, change: fn(i64, i64) -> [i64; 2]) -> Option<Input> {

@@ -74,6 +74,10 @@ fn grade_names_the_cause_with_its_line_and_leaves_the_marks_alone() {
         assert_eq!((&on["score"], verdicts(&on)), (&off["score"], verdicts(&off)));
         assert!(off["diagnoses"].is_null());
     }
+    assert!(
+        !result("on", "one")["diagnoses"].to_string().contains("count from 1"),
+        "it has no board"
+    );
     for name in ["right", "plain"] {
         assert!(result("on", name)["diagnoses"].is_null(), "{name}");
     }

@@ -3,7 +3,7 @@
 use super::choice::Habits;
 use super::message::UsualOutput;
 use super::number::Track;
-use super::printout::Printout;
+use super::printout::{Printout, Role};
 use super::reply::{Reply, Wants};
 use super::sequence::{self, Layout};
 use super::wording::{Output, Wording};
@@ -73,8 +73,9 @@ impl MeaningReader {
             it.has_marks || !self.results(it.wants, printout, &style).is_empty()
         };
         let mut usual = Vec::from_iter(read().filter(gives_result).map(|(it, _)| *it));
-        if usual.is_empty() && style.wording.is_known() {
-            // What it says to every input is no error message.
+        let has_news = |it: &Printout| it.pieces.iter().any(|piece| piece.role == Role::News);
+        if usual.is_empty() && style.wording.is_known() && printouts.iter().any(has_news) {
+            // Its results are wrong or unknown, and still no error messages.
             usual.clone_from(&results);
         }
         usual.extend(all.iter().filter(|it| it.wants.applying.is_empty() && self.is_dialogue));

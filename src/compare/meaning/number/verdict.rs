@@ -295,9 +295,10 @@ impl<'a> Scene<'a> {
         ) {
             return wanted.missed_by(&self.printout.pieces[*at].text, Agreement::Different);
         }
+        let such = if label.is_empty() { "such " } else { "" };
         let missing = Mistake::new(
             "missing",
-            format!("expected {expected}, yours has no such number{label}"),
+            format!("expected {expected}, yours has no {such}number{label}"),
         );
         let may_be_left_out =
             wanted.is_zero() && self.tracks.is_empty() && !has_label && !self.answers.is_empty();
