@@ -53,7 +53,11 @@ impl Source {
                 error
                     .message()
                     .trim()
-                    .replace("expected a sequence", "expected a list, as in [\"a\", \"b\"]"),
+                    .replace("expected a sequence", "expected a list, as in [\"a\", \"b\"]")
+                    .replace(
+                        "unknown field `dialogue`,",
+                        "`dialogue` goes above the first [table];",
+                    ),
             )
         })
     }

@@ -2,14 +2,17 @@
 //! follows the input is an echo, and the rest is news.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::given::Given;
-use super::printout::{Printout, Role};
+use super::printout::{Piece, Printout, Role};
 use super::vocabulary::singular;
 
 /// With fewer outputs than this, much is the same by chance.
 pub const FEWEST_OUTPUTS: usize = 3;
 
+/// An echo comes early, and looking further would take too long.
+const MOST_ECHOING_PIECES: usize = 400;
 const MOST_IN_ORDER: usize = 128;
 
 /// A text, and the input that it is about.
@@ -21,6 +24,7 @@ pub struct Wording {
     /// What every output starts with, where that ends in the middle of a word.
     run_on_prompt: Option<String>,
     echoes_text: bool,
+    echoes_list: bool,
     /// The clauses that every result has, and how often at least.
     clauses: HashMap<String, usize>,
     /// The same, for the words of the other clauses.
@@ -54,6 +58,11 @@ impl Wording {
         let echoing = printouts.iter().zip(&all).take(results.len());
         let echoing = echoing.filter(|(printout, it)| !text_echoes(printout, it.1).is_empty());
         wording.echoes_text = 2 * echoing.count() > results.len();
+        let echoing = printouts
+            .iter()
+            .zip(results)
+            .filter(|(printout, it)| list_echo(printout, it.1).is_some());
+        wording.echoes_list = wording.is_known() && 2 * echoing.count() > results.len();
         for (printout, (_, given)) in printouts.iter().zip(&all) {
             wording.note_numbers(printout, given);
         }
@@ -127,6 +136,7 @@ impl Wording {
     fn mark_echoes_and_numbers(&self, printout: &mut Printout, given: &Given) {
         for (order, (at, around, nth)) in numbers_in_place(printout).into_iter().enumerate() {
             let is_after_colon = printout.gap_before(at).ends_with(":-");
+            let is_in_name = printout.is_in_name(at);
             let piece = &mut printout.pieces[at];
             let place = self.places.get(&around).filter(|_| self.outputs > 1);
             let count = place.and_then(|it| it.values.get(&piece.text)).copied().unwrap_or(0);
@@ -137,11 +147,14 @@ impl Wording {
             }
             let followed = self.echoes.get(&(around, nth)).copied().unwrap_or(u64::MAX)
                 | self.echoes_in_order.get(order).unwrap_or(&0);
-            if count > 1 && (is_alone || count == self.outputs) {
+            if (count > 1 && (is_alone || count == self.outputs)) || is_in_name {
                 piece.role = Role::Wording;
             } else if piece.value.is_some_and(|value| given.fields_with(value) & followed != 0) {
                 piece.role = Role::Echo;
             }
+        }
+        for at in list_echo(printout, given).filter(|_| self.echoes_list).unwrap_or_default() {
+            printout.pieces[at].role = Role::Echo;
         }
         if self.echoes_text || !self.is_known() {
             for at in text_echoes(printout, given) {
@@ -208,11 +221,20 @@ fn numbers_in_place(printout: &Printout) -> Vec<(usize, Surroundings, usize)> {
     printout.numbers().map(in_place).collect()
 }
 
+/// The pieces in which a list of numbers first comes back, with or without its count or its end mark.
+fn list_echo(printout: &Printout, given: &Given) -> Option<Range<usize>> {
+    let values = Vec::from_iter(given.numbers.iter().map(|it| it.parse::<f64>().ok()));
+    let pieces = &printout.pieces[..printout.pieces.len().min(MOST_ECHOING_PIECES)];
+    let lists = [&values[..], values.get(1..)?, values.split_last()?.1];
+    lists.into_iter().filter(|list| list.len() > 1).find_map(|list| {
+        let is_echo = |them: &[Piece]| them.iter().map(|it| &it.value).eq(list);
+        pieces.windows(list.len()).position(is_echo).map(|start| start..start + list.len())
+    })
+}
+
 /// The pieces in which each line of words first comes back.
 fn text_echoes(printout: &Printout, given: &Given) -> Vec<usize> {
-    /// An echo comes early, and looking further would take too long.
-    const MOST_PIECES: usize = 400;
-    let pieces = &printout.pieces[..printout.pieces.len().min(MOST_PIECES)];
+    let pieces = &printout.pieces[..printout.pieces.len().min(MOST_ECHOING_PIECES)];
     let lower = Vec::from_iter(pieces.iter().map(|piece| piece.text.to_lowercase()));
     let find = |line: &Vec<String>| {
         let is_echo = |start: &usize| {

@@ -514,3 +514,41 @@ fn a_trace_may_lead_up_to_the_result() {
     last.refuses(&["{past}"]);
     squares().passes(&["{sentences}\nThat makes {n} squares"]);
 }
+
+#[test]
+fn a_list_that_is_printed_back_is_an_echo() {
+    let inputs: [&[i32]; 6] = [
+        &[3, 1, 4, 1, 5],
+        &[9, 2],
+        &[7, 8, 9],
+        &[5, -3, 0, 12],
+        &[6, 4, 2, 8, 1, 3],
+        &[20, 10, 30],
+    ];
+    let sorting = || {
+        Exercise::new("Sorted: {after}\n", &inputs, |list: &[i32]| {
+            let spaced = |list: &[i32]| Vec::from_iter(list.iter().map(i32::to_string)).join(" ");
+            let mut sorted = list.to_vec();
+            sorted.sort_unstable();
+            let sum: i32 = list.iter().sum();
+            (
+                spaced(list) + "\n",
+                values!(before = spaced(list), after = spaced(&sorted), sum = sum),
+            )
+        })
+    };
+    sorting().passes(&["Before: [{before}]\nAfter: [{after}]"]);
+    sorting().refuses(&["Sorted: {before}"]);
+    sorting().worded("You gave {before}\nSum: {sum}\n").passes(&["{sum}"]);
+}
+
+#[test]
+fn a_bound_is_no_value_and_opposites_have_no_other_words() {
+    sum().refuses(&["The sum is more than {s}", "The sum is not {s}"]);
+    let guess = leap_year().worded("Too {leap?low|high}\n");
+    guess.passes(&["That is too {leap?small|big}"]);
+    guess.refuses(&["Too {leap?big|small}", "Guess {leap?lower|higher}"]);
+    leap_year()
+        .worded("{leap?Common|Leap}\n")
+        .holds(&["Leap: {leap?False|True}\nCommon: {leap?True|False}"]);
+}

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Choice, Said, is_letter};
 use crate::compare::meaning::printout::{Printout, Role};
+use crate::compare::meaning::vocabulary::are_rivals;
 use crate::compare::meaning::wording::Wording;
 
 #[derive(Debug, Default)]
@@ -11,6 +12,8 @@ pub struct Habits {
     pub is_known: bool,
     /// No two cases that want different options get the same words.
     pub tells_apart: bool,
+    /// Some do.
+    pub mixes_options: bool,
     /// Some words change from case to case, and come back.
     pub has_words: bool,
     /// A word or a whole phrase, and the option on most of whose cases it is printed.
@@ -42,9 +45,9 @@ impl Habits {
             }
         }
         habits.has_words = uses.values().any(|by_option| by_option.values().sum::<usize>() > 1);
-        habits.tells_apart = sizes.len() > 1
-            && by_text.len() < samples.len()
-            && by_text.values().all(|it| it.len() == 1);
+        habits.mixes_options = by_text.values().any(|it| it.len() > 1);
+        habits.tells_apart =
+            sizes.len() > 1 && by_text.len() < samples.len() && !habits.mixes_options;
         for (key, by_option) in uses {
             let mut usual = by_option.iter().filter(|(option, count)| 2 * **count > sizes[option]);
             if let (Some((&option, 2..)), None) = (usual.next(), usual.next()) {
@@ -99,7 +102,11 @@ impl Habits {
             2 => self.sure.iter().filter(|(wanted, _)| **wanted != option).any(is_said_rightly),
             _ => owned.len() + self.sure.len() > 2,
         };
-        self.is_known && is_anchored && !has_letters
+        // "Higher" may mean too low, so of two opposites neither has other words.
+        let words = |option: usize| choice.options[option].words.iter();
+        let has_opposite = (0..choice.options.len())
+            .any(|other| words(other).any(|it| words(option).any(|own| are_rivals(own, it))));
+        self.is_known && is_anchored && !has_letters && !has_opposite
     }
 }
 
@@ -116,14 +123,15 @@ fn keys(printout: &Printout) -> BTreeMap<String, usize> {
     keys
 }
 
-/// The signs of an output, and the news that other outputs have too.
+/// The signs and wording of an output, and the news that other outputs have too.
 fn recurring_text(printout: &Printout, wording: &Wording) -> String {
     let mut text = String::new();
     for (at, piece) in printout.pieces.iter().enumerate() {
         text.extend(
             printout.gap_before(at).chars().filter(|c| !c.is_whitespace() && !"-.,".contains(*c)),
         );
-        if piece.role == Role::News && wording.recurs(&piece.text) {
+        let is_usual_word = piece.role == Role::Wording && !piece.is_number();
+        if is_usual_word || (piece.role == Role::News && wording.recurs(&piece.text)) {
             text += &piece.text;
         }
     }

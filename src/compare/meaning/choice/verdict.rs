@@ -26,6 +26,12 @@ impl Choice {
             Mistake::new(sort, format!("expected {expected}, yours says {}", yours(at)))
         };
         let unclear = |sort, at| Finding::Unclear(mistake(sort, at).at(printout.marked(at)));
+        let several = || {
+            Mistake::new(
+                "several choices",
+                format!("expected {expected}, yours gives more than one choice"),
+            )
+        };
         let is_new = |piece: &&Piece| piece.role == Role::News;
         let news = printout.pieces.iter().position(|it| is_new(&it) && !it.is_number());
         let news = news.or_else(|| printout.pieces.iter().position(|it| is_new(&it)));
@@ -53,8 +59,8 @@ impl Choice {
                 unclear("other words", at)
             }
             (Said::Surely(_, at), _) => Finding::Failed(mistake("wrong choice", at)),
-            (Said::Several(at), _) if habits.tells_apart => unclear("several choices", at),
-            (Said::Several(at), _) => Finding::Failed(mistake("several choices", at)),
+            (Said::Several(_), _) if habits.mixes_options => Finding::Failed(several()),
+            (Said::Several(at), _) => Finding::Unclear(several().at(printout.marked(at))),
             (Said::Perhaps(option, at), _) if option == wanted => match habit {
                 Some((own, _)) if own != wanted => unclear("other words", at),
                 _ if habits.is_vouched_for(self, wanted) && !printout.is_debugging(at) => {

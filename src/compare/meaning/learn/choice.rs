@@ -1,6 +1,6 @@
 //! Learns a choice from the words that change from answer to answer.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::samples::{Sample, Samples, follow_input};
 use super::{Lesson, sequence};
@@ -20,7 +20,9 @@ type Phrase = Vec<String>;
 
 pub fn learn(samples: &Samples, label_words: &[String], lesson: &mut Lesson) {
     let has_numbers = !lesson.checks.is_empty();
-    let each = Vec::from_iter(samples.results.iter().map(|it| phrases(&it.printout, label_words)));
+    let mut each =
+        Vec::from_iter(samples.results.iter().map(|it| phrases(&it.printout, label_words)));
+    drop_headings(&samples.results, &mut each);
     let texts = Vec::from_iter(each.iter().map(|phrases| phrases.concat().join(" ")));
     let worded = samples.results.iter().zip(texts.iter().map(String::as_str));
     if texts.iter().all(String::is_empty) || (has_numbers && follow_input(worded)) {
@@ -32,6 +34,21 @@ pub fn learn(samples: &Samples, label_words: &[String], lesson: &mut Lesson) {
     };
     // With so few answers, the words may as well be a farewell.
     lesson.is_partial |= !is_learned && (samples.results.len() >= FEWEST_OUTPUTS || !has_numbers);
+}
+
+/// "Two roots" says nothing that the two numbers after it do not.
+fn drop_headings(samples: &[Sample], each: &mut [Vec<Phrase>]) {
+    let mut by_numbers = HashMap::<_, BTreeSet<Vec<Phrase>>>::new();
+    for (sample, phrases) in samples.iter().zip(&*each) {
+        by_numbers.entry(&sample.quantities).or_default().insert(phrases.clone());
+    }
+    let is_decided =
+        by_numbers.iter().all(|(numbers, phrases)| numbers.is_empty() || phrases.len() == 1);
+    if is_decided && by_numbers.len() > 1 {
+        let with_numbers =
+            samples.iter().zip(each).filter(|(sample, _)| !sample.quantities.is_empty());
+        with_numbers.for_each(|(_, phrases)| phrases.clear());
+    }
 }
 
 /// The words of each clause that is news, without labels.

@@ -94,7 +94,10 @@ fn sides(printout: &Printout, at: usize) -> Sides {
     let [before, after] = Beside::of(printout, at).stated();
     let is_asked =
         |it: &Piece| it.word().is_some_and(|word| is_among(ASKING, word) && is_telling(word));
-    let before = if before.iter().any(is_asked) { &[] } else { before };
+    // What stands before "4:10:09" is about all three.
+    let starts_list =
+        printout.beside(at, 1).is_some_and(|it| it.is_number() && it.role == Role::News);
+    let before = if starts_list || before.iter().any(is_asked) { &[] } else { before };
     // The word after an echo is its unit.
     let is_own = |place: usize| {
         is_name(&before[place])

@@ -56,8 +56,11 @@ pub fn learn(samples: &mut Samples, tolerance: Tolerance, lesson: &mut Lesson) -
         );
     }
     lesson.warnings.extend(warnings(&quantities, &samples.results));
-    for (sample, at) in quantities.iter().flat_map(|it| &it.pieces) {
-        samples.results[*sample].printout.pieces[*at].role = Role::Item;
+    for (index, quantity) in quantities.iter().enumerate() {
+        for (&sample, &at) in &quantity.pieces {
+            samples.results[sample].printout.pieces[at].role = Role::Item;
+            samples.results[sample].quantities.push(index);
+        }
     }
     label_words
 }

@@ -16,6 +16,8 @@ const LONGEST_SAMPLE: usize = 32 << 10;
 pub struct Sample {
     pub printout: Printout,
     pub given: Given,
+    /// Which of the learned numbers it gives.
+    pub quantities: Vec<usize>,
     /// In a dialogue, the last line before the typed one.
     prompt: String,
 }
@@ -66,6 +68,7 @@ impl Samples {
             (usize::from(is_dialogue)..replies.len()).map(|at| Sample {
                 printout: Printout::new(replies[at].0.clone(), None),
                 given: replies[at].1.clone(),
+                quantities: Vec::new(),
                 prompt: at
                     .checked_sub(1)
                     .and_then(|it| replies[it].0.lines().last())

@@ -125,8 +125,8 @@ fn list(printout: &Printout) -> Region {
     let has_news = |run: &[usize]| run.iter().any(|&at| printout.pieces[at].role == Role::News);
     let longest =
         runs.max_by_key(|run| (has_news(run) && run.len() > 1, run.len())).unwrap_or_default();
-    let is_constant = longest.len() >= FEWEST_IN_FIXED_LIST
-        && longest.iter().all(|&at| printout.pieces[at].role == Role::Echo);
+    let is_constant =
+        longest.len() > 1 && longest.iter().all(|&at| printout.pieces[at].role == Role::Echo);
     if is_constant {
         Region::default()
     } else {

@@ -191,9 +191,13 @@ pub fn judge(stdout: &str, reply: &Reply, results: &Results, known: Known) -> Fi
 fn verdict(message: Option<String>, is_sure: bool, results: &Results) -> Finding {
     const WANTED: &str = "expected an error message and no result, yours prints";
     match (message, results.first()) {
-        (Some(message), Some(result)) if results.sure().is_none() => Finding::Unclear(
-            Mistake::new("a message and a number", format!("{WANTED} {message} but also {result}")),
-        ),
+        (Some(message), Some(result)) if results.sure().is_none() => {
+            let summary = match result.contains(message.trim_matches('"')) {
+                true => format!("{WANTED} {result}, in which the number may be a result"),
+                false => format!("{WANTED} {message} but also {result}"),
+            };
+            Finding::Unclear(Mistake::new("a message and a number", summary))
+        }
         (_, Some(result)) => {
             Finding::Failed(Mistake::new("a result instead", format!("{WANTED} {result}")))
         }

@@ -208,6 +208,7 @@ impl Sentence<'_> {
             is_doubtful.then_some(Tone::Doubtful)
         } else if is_progress
             || self.has(PRAISE)
+            || (self.has("zero") && self.words.iter().any(|word| (topic.is_subject)(word)))
             || (trails_off && ["ing", "ando", "endo"].iter().any(|end| first.ends_with(end)))
         {
             Some(Tone::Doubtful)

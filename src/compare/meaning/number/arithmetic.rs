@@ -47,16 +47,27 @@ pub fn is_false_equation(printout: &Printout, at: usize) -> bool {
     {
         return true;
     }
-    let (Some(left), Some(right)) = (echo(-2), echo(-1)) else { return false };
-    let (Some(a), Some(b), Some(result)) = (left.value, right.value, own.value) else {
+    echo(-1).is_some() && is_miscalculated(printout, at)
+}
+
+/// Whether a number ends an equation of two others that does not hold.
+pub fn is_miscalculated(printout: &Printout, at: usize) -> bool {
+    let signs = |at| printout.gap_before(at).replace([' ', '(', ')'], "");
+    let number = |offset| printout.beside(at, offset)?.value;
+    let is_times = printout.beside(at, -2).is_some_and(|it| it.text.eq_ignore_ascii_case("x"));
+    let first = if is_times { -3 } else { -2 };
+    let (Some(a), Some(b), Some(result)) = (number(first), number(-1), number(0)) else {
         return false;
     };
-    let sign = signs(at - 1);
-    let is_whole =
-        printout.beside(at, -3).is_none_or(|it| it.clause != left.clause || !it.is_number());
-    operation(sign.strip_suffix('-').filter(|_| b < 0.0).unwrap_or(&sign)).is_some_and(
-        |operation| is_whole && signs(at).starts_with('=') && !is_about(operation(a, b), result),
-    )
+    let sign = if is_times { "*".to_owned() } else { signs(at - 1) };
+    let clause = printout.pieces[at - 1].clause;
+    let is_whole = printout
+        .beside(at, first - 1)
+        .is_none_or(|it| it.clause != clause || !(it.is_number() || it.text == "x"));
+    let operation = operation(sign.strip_suffix('-').filter(|_| b < 0.0).unwrap_or(&sign));
+    operation
+        .is_some_and(|it| is_whole && signs(at).starts_with('=') && !is_about(it(a, b), result))
+        && number(1).is_none_or(|_| !signs(at + 1).contains(['+', '-', '*', '/']))
 }
 
 /// "The product is 7", where 7 is the sum of the input.

@@ -132,6 +132,18 @@ impl Scene<'_> {
 fn opposite<'b>(quantity: &Quantity, beside: &Beside<'b>) -> Option<&'b str> {
     let mut all = beside.before.iter().chain(beside.after);
     let has_own = all.any(|it| quantity.names.has(it) && is_in_a_family(&it.text));
+    let last_two = beside
+        .before
+        .last_chunk()
+        .map(|[first, second]: &[Piece; 2]| [&*first.text, &*second.text]);
+    if let Some(
+        ["more" | "less" | "fewer", word @ "than"]
+        | ["at", word @ ("least" | "most")]
+        | [_, word @ "not"],
+    ) = last_two
+    {
+        return Some(word);
+    }
     // "3 is smaller than 4" says the opposite of 4.
     if beside.before.last().is_some_and(|it| it.text == "than") {
         return has_own.then_some("than");

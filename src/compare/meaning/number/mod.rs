@@ -19,6 +19,7 @@ mod words;
 use std::collections::HashSet;
 
 pub use agreement::{Agreement, of_piece as agreement};
+pub use arithmetic::is_miscalculated;
 pub use names::Beside;
 use names::Names;
 pub use slots::{Sample, Track};

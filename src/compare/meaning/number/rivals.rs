@@ -64,7 +64,15 @@ impl Scene<'_> {
                 (None, _) if self.is_for_another_case(&theirs, other) => true,
                 (None, Some(_)) => false,
                 (None, None) => {
-                    !is_labelled && (self.is_close(at, other) || (is_later && beside.is_bare()))
+                    // Two small counts are often close, and each has its own word.
+                    let is_count = !is_plain
+                        && !self.printout.pieces[at].text.contains('.')
+                        && !theirs.after.is_empty();
+                    let is_close = self.is_close(at, other) && !is_count;
+                    !is_labelled
+                        && (is_close
+                            || (is_later && beside.is_bare())
+                            || self.lists_input(at, other))
                 }
             }
         };
@@ -114,6 +122,17 @@ impl Scene<'_> {
         self.wanted.iter().flatten().count() == 1
             && self.printout.pieces[at].value != Some(0.0)
             && unasked.next().is_some()
+    }
+
+    /// "9 and 7", where both were typed, picks neither.
+    fn lists_input(&self, at: usize, other: usize) -> bool {
+        let pieces = &self.printout.pieces;
+        let is_given =
+            |at: usize| pieces[at].value.is_some_and(|it| self.given.fields_with(it) != 0);
+        at.abs_diff(other) == 2
+            && pieces[at.midpoint(other)].text == "and"
+            && is_given(at)
+            && is_given(other)
     }
 
     fn is_close(&self, at: usize, other: usize) -> bool {

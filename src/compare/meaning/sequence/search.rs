@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::view::View;
 use super::{FEWEST_TELLING_ITEMS, Sample};
-use crate::compare::meaning::number::{Agreement, agreement};
+use crate::compare::meaning::number::{Agreement, agreement, is_miscalculated};
 use crate::compare::meaning::printout::{Piece, Printout, REACH, Role};
 use crate::compare::tolerance::Tolerance;
 
@@ -226,10 +226,15 @@ impl Search<'_> {
         if is_alike && !is_repeat { Belongs::Yes } else { Belongs::No }
     }
 
-    /// A piece that shows the program to give some other sequence as well.
+    /// A piece that shows the program to give some other sequence as well, or a false equation.
     pub fn rival(&self, pieces: &[usize]) -> Option<usize> {
         let printout = self.sample.printout;
         let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
+        if let Some(at) =
+            (first.saturating_sub(1)..=last).find(|&at| is_miscalculated(printout, at))
+        {
+            return Some(at);
+        }
         let outside = (0..printout.pieces.len()).filter(|at| !(first..=last).contains(at));
         let mut outside =
             outside.filter(|&at| self.is_countable(at) && !self.is_anothers(&printout.pieces[at]));
