@@ -142,13 +142,15 @@ impl Printout {
         is_joined && !self.clauses[first.clause].is_wording && !self.asks(first.clause)
     }
 
-    /// The 1 of "x1 = 5".
+    /// The 1 of "x1 = 5" and of "1st".
     pub fn is_in_name(&self, at: usize) -> bool {
         let is_letter = self.beside(at, -1).is_some_and(|it| !it.is_number() && it.text.len() == 1);
-        is_letter
-            && self.gap_before(at).is_empty()
-            && self.pieces[at].text.len() == 1
-            && self.gap_before(at + 1).trim_start_matches(' ').starts_with([':', '='])
+        let is_ordinal = self.beside(at, 1).is_some_and(|it| is_among("st nd rd th º ª", &it.text));
+        (is_ordinal && self.gap_before(at + 1).is_empty())
+            || is_letter
+                && self.gap_before(at).is_empty()
+                && self.pieces[at].text.len() == 1
+                && self.gap_before(at + 1).trim_start_matches(' ').starts_with([':', '='])
     }
 
     /// "1 hour"

@@ -5,7 +5,7 @@ use super::given::Given;
 use super::grid::{BOARD_TALK, Boards};
 use super::message::{self, Results, Topic};
 use super::number::Wanted;
-use super::printout::{Printout, Role};
+use super::printout::{Printout, Role, line_at};
 use super::sequence::{self, Items, Layout};
 use super::{Findings, MeaningReader, Style, screen};
 use crate::compare::BadCheck;
@@ -168,7 +168,11 @@ impl MeaningReader {
         let topic =
             Topic { is_given: &is_given, is_small_talk: &is_small_talk, is_subject: &is_subject };
         let usual = style.usual_output.as_ref();
-        let pieces = self.results(wants, printout, style);
+        let mut pieces = self.results(wants, printout, style);
+        let line = |at: usize| line_at(&printout.text, printout.pieces[at].span.end);
+        pieces.retain(|&at| {
+            !(line(at).contains(char::is_alphabetic) && style.opening.covers(line(at)))
+        });
         let results =
             Results::new(self.grids.any_marked(boards), printout, &pieces, (&topic, usual));
         let finding = message::judge(&printout.text, reply, &results, (&topic, usual));

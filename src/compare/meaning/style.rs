@@ -24,6 +24,8 @@ pub struct Style {
     /// One for each sequence.
     pub(super) layouts: Vec<Layout>,
     pub(super) usual_output: Option<UsualOutput>,
+    /// What a dialogue prints before any input. A number in that is part of its menu.
+    pub(super) opening: UsualOutput,
 }
 
 struct Witness<'a> {
@@ -81,6 +83,8 @@ impl MeaningReader {
         usual.extend(all.iter().filter(|it| it.wants.applying.is_empty() && self.is_dialogue));
         let texts = usual.iter().flat_map(|it| [&*it.prose, &it.reply.stderr]);
         style.usual_output = (!usual.is_empty()).then(|| UsualOutput::new(texts));
+        let openings = all.iter().filter(|it| self.is_dialogue && it.wants.given.latest.is_none());
+        style.opening = UsualOutput::new(openings.map(|it| &*it.prose));
         style
     }
 

@@ -379,6 +379,7 @@ fn a_label_that_contradicts_the_answer_never_passes() {
         "Largest: {min}\nSmallest: {max}",
         "{a} {b}",
         "{min} is bigger than {max}",
+        "You typed {max} and {min}",
         "Largest: {a}\nLargest: {b}",
     ]);
     sum().refuses(&[
@@ -538,7 +539,7 @@ fn a_list_that_is_printed_back_is_an_echo() {
         })
     };
     sorting().passes(&["Before: [{before}]\nAfter: [{after}]"]);
-    sorting().refuses(&["Sorted: {before}"]);
+    sorting().refuses(&["Sorted: {before}", "Original: {after}\nSorted: {before}"]);
     sorting().worded("You gave {before}\nSum: {sum}\n").passes(&["{sum}"]);
 }
 

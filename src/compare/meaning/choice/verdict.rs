@@ -80,7 +80,7 @@ impl Choice {
                     }
                 }
                 Some((own, at)) if own != wanted => Finding::Failed(mistake("wrong choice", at)),
-                _ if printout.has_alarm() && habits.is_known => {
+                _ if printout.has_alarm() && habits.mixes_options => {
                     Finding::Failed(mistake("wrong choice", first))
                 }
                 _ if habits.has_words || habits.tells_apart || !habits.is_known => {

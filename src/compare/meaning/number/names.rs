@@ -46,7 +46,9 @@ impl<'a> Beside<'a> {
         let is_next_label = end == own.end
             && printout.clauses[clause].is_open
             && printout.beside(end - 1, 1).is_some_and(Piece::is_number);
-        let after = if is_next_label { &[] } else { after };
+        // So does "mean" in "sum 6 mean 2".
+        let is_between = after.len() == 1 && !before.is_empty() && end + 1 == own.end;
+        let after = if is_next_label || is_between { &[] } else { after };
         // In "2 dimes and 1 cent", "dimes" belongs to the number before.
         let follows_value = (at - before.len())
             .checked_sub(1)

@@ -109,10 +109,10 @@ impl Scene<'_> {
             own.iter().position(|it| is_given(&it) && it.span != self.printout.pieces[at].span);
         let is_input =
             input.is_some_and(|place| own[place].span == self.printout.pieces[other].span);
-        is_input
-            || other < at
-                && own.iter().map(|it| it.word()).eq(theirs.iter().map(|it| it.word()))
-                && input.is_some_and(|place| theirs[place].value < own[place].value)
+        other < at
+            && (is_input
+                || own.iter().map(|it| it.word()).eq(theirs.iter().map(|it| it.word()))
+                    && input.is_some_and(|place| theirs[place].value < own[place].value))
     }
 
     /// The program gives what only other cases ask for, so the reader is left to choose.

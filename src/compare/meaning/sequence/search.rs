@@ -246,10 +246,15 @@ impl Search<'_> {
         let numbers = Vec::from_iter(outside.filter(|&at| printout.pieces[at].is_number()));
         let mut runs = numbers
             .chunk_by(|&a, &b| b == a + 1 && !printout.gap_before(b).contains([':', '=', ']']));
+        // An echo comes before the result.
+        let is_stated = |&at: &usize| {
+            printout.pieces[at].role == Role::News
+                || (printout.pieces[at].role == Role::Echo && at > last)
+        };
         let is_other = |run: &&[usize]| {
             let repeats = |item: usize| item < pieces.len() && self.is_item(item, run[item]);
             run.len() >= FEWEST_TELLING_ITEMS
-                && run.iter().any(|&at| printout.pieces[at].role == Role::News)
+                && run.iter().any(is_stated)
                 && !printout.is_debugging(run[0])
                 && !(0..run.len()).all(repeats)
         };
