@@ -123,8 +123,8 @@ impl Choice {
             let options = self.options.iter().enumerate().filter(|(_, phrase)| fits(phrase));
             options.max_by_key(|(_, phrase)| phrase.words.len()).map(|(option, _)| option)
         };
-        let each = (1..=said.len()).filter_map(ending_at);
-        if self.is_several { each.collect() } else { Vec::from_iter(each.last()) }
+        let mut each = (1..=said.len()).filter_map(ending_at);
+        if self.is_several { each.collect() } else { Vec::from_iter(each.next_back()) }
     }
 
     fn said(&self, printout: &Printout, wanted: Option<usize>) -> Said {

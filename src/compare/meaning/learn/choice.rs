@@ -17,6 +17,8 @@ use crate::text::some_of;
 const MOST_OPTIONS: usize = 30;
 
 type Phrase = Vec<String>;
+/// Makes the options of one answer from its phrases.
+type Form<'a> = &'a dyn Fn(&Vec<Phrase>) -> Vec<Phrase>;
 
 pub fn learn(samples: &Samples, label_words: &[String], lesson: &mut Lesson) {
     let has_numbers = !lesson.checks.is_empty();
@@ -97,7 +99,7 @@ fn learn_options(samples: &Samples, each: &[Vec<Phrase>], lesson: &mut Lesson) -
     };
     let last = |phrases: &Vec<Phrase>| Vec::from_iter(phrases.last().cloned());
     let first = |phrases: &Vec<Phrase>| Vec::from_iter(phrases.first().cloned());
-    let forms: [&dyn Fn(&Vec<Phrase>) -> Vec<Phrase>; 3] = [&joined, &last, &first];
+    let forms: [Form; 3] = [&joined, &last, &first];
     let kinds = BTreeSet::from_iter(each.iter().map(joined)).len();
     let said = forms.into_iter().map(|form| Vec::from_iter(each.iter().map(form)));
     let mut said = said.filter(|said| BTreeSet::from_iter(said).len() == kinds);

@@ -16,6 +16,7 @@ const FEWEST_IN_FIXED_LIST: usize = 5;
 
 /// The pieces of one answer that are items, and the first piece of their region.
 type Region = (Vec<usize>, usize);
+type Finder = fn(&Printout) -> Region;
 
 pub fn learn_list(samples: &mut Samples, tolerance: Tolerance, lesson: &mut Lesson) {
     let plain = SequenceCheck {
@@ -23,7 +24,7 @@ pub fn learn_list(samples: &mut Samples, tolerance: Tolerance, lesson: &mut Less
         relative_tolerance: tolerance.relative,
         ..SequenceCheck::default()
     };
-    let forms: [(fn(&Printout) -> Region, SequenceCheck); 4] = [
+    let forms: [(Finder, SequenceCheck); 4] = [
         (mixed_list, SequenceCheck { words: true, ..plain.clone() }),
         (counted_rows, SequenceCheck { last_of_line: true, ..plain.clone() }),
         (list, plain.clone()),

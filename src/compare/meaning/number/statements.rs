@@ -90,8 +90,11 @@ impl Statements {
     /// Where each number ends that is plainly given as a result.
     pub fn results(&self) -> impl Iterator<Item = usize> {
         let plain = self.statements.iter().filter(|Statement { doubt, .. }| {
-            !(doubt.is_unlinked || doubt.is_aside || doubt.is_spelled)
-                && !(doubt.is_listed || doubt.is_loose && doubt.is_bare)
+            !(doubt.is_unlinked
+                || doubt.is_aside
+                || doubt.is_spelled
+                || doubt.is_listed
+                || doubt.is_loose && doubt.is_bare)
         });
         plain.filter_map(|statement| self.numerals[statement.numeral].end)
     }
