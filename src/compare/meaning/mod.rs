@@ -57,7 +57,7 @@ pub struct Meaning {
 #[derive(Default)]
 pub struct Findings {
     pub by_check: Vec<(usize, Finding)>,
-    /// All is plainly right, and no more of the program's outputs are needed to tell.
+    /// All is plainly right or wrong, and no more of the program's outputs are needed to tell.
     pub is_settled: bool,
 }
 

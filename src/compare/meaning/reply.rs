@@ -109,7 +109,7 @@ impl MeaningReader {
         }
         let mut by_check = self.grids.judge(&wants.boards, &boards);
         by_check.extend(self.judge_sequences(wants, &mut printout, &style.layouts));
-        let (numbers, is_explained) =
+        let (numbers, are_plain) =
             self.numbers.judge(&wants.values, (&printout, &wants.given), &style.tracks);
         by_check.extend(numbers);
         for (at, (choice, wanted)) in self.choices.iter().zip(&wants.options).enumerate() {
@@ -120,11 +120,7 @@ impl MeaningReader {
                 ));
             }
         }
-        // A board is read without the style, so a wrong one is settled too.
-        let is_sure = |(index, finding): &(usize, Finding)| {
-            *finding == Finding::Passed || self.grids.has_check(*index)
-        };
-        let is_settled = is_explained && self.reads_only_labels() && by_check.iter().all(is_sure);
+        let is_settled = are_plain && self.reads_only_labels();
         Findings { by_check, is_settled }
     }
 

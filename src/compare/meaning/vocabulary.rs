@@ -1,5 +1,8 @@
 //! The few words that mean the same in every problem. No word of any one problem belongs here.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
 use crate::text::is_among;
 
 /// They hold a sentence together and name nothing.
@@ -44,7 +47,8 @@ const FAMILIES: [&str; 11] = [
 ];
 
 pub fn is_function_word(word: &str) -> bool {
-    is_among(FUNCTION_WORDS, word)
+    static ALL: LazyLock<HashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split(' ').collect());
+    ALL.contains(word)
 }
 
 pub fn names_any_result(word: &str) -> bool {
@@ -79,29 +83,57 @@ pub fn is_opposite(word: &str, of: &str) -> bool {
     NEGATING_PREFIXES.iter().filter_map(|it| word.strip_prefix(it)).any(|rest| is_like(rest, of))
 }
 
-/// Each family that a word is in, and its member there.
-fn memberships(word: &str) -> Vec<(usize, usize)> {
-    let word = singular(word).to_lowercase();
-    let word = if word.len() == 3 { word.trim_end_matches('s') } else { &word };
-    let member = |family: &str| family.split(" / ").position(|member| is_among(member, word));
-    FAMILIES.iter().enumerate().filter_map(|(at, family)| Some((at, member(family)?))).collect()
+/// The families that some words are in, and their members there, with a bit for each.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Kin {
+    families: u64,
+    members: u64,
+}
+
+static KIN: LazyLock<HashMap<&str, Kin>> = LazyLock::new(|| {
+    let mut all = HashMap::<&str, Kin>::new();
+    let members = (0..).zip(FAMILIES).flat_map(|(at, it)| it.split(" / ").map(move |it| (at, it)));
+    for (member, (family, words)) in members.enumerate() {
+        for word in words.split(' ') {
+            let kin = all.entry(word).or_default();
+            *kin = kin.with(Kin { families: 1 << family, members: 1 << member });
+        }
+    }
+    all
+});
+
+impl Kin {
+    pub fn of(word: &str) -> Self {
+        let word = if word.len() == 1 { word.to_lowercase().into() } else { singular(word) };
+        let word = if word.len() == 3 { word.trim_end_matches('s') } else { &word };
+        KIN.get(word).copied().unwrap_or_default()
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self { families: self.families | other.families, members: self.members | other.members }
+    }
+
+    pub fn shares_member(self, other: Self) -> bool {
+        self.members & other.members != 0
+    }
+
+    pub fn is_rival_of(self, other: Self) -> bool {
+        self.families & other.families != 0 && !self.shares_member(other)
+    }
 }
 
 pub fn is_in_a_family(word: &str) -> bool {
-    !memberships(word).is_empty()
+    Kin::of(word).families != 0
 }
 
 /// "max" and "largest"
 pub fn are_synonyms(word: &str, other: &str) -> bool {
-    let others = memberships(other);
-    !others.is_empty() && memberships(word).iter().any(|it| others.contains(it))
+    Kin::of(word).shares_member(Kin::of(other))
 }
 
 /// "smallest" and "largest", "miles" and "km"
 pub fn are_rivals(word: &str, other: &str) -> bool {
-    let others = memberships(other);
-    let is_related = |(family, _): &(usize, usize)| others.iter().any(|it| it.0 == *family);
-    !others.is_empty() && memberships(word).iter().any(is_related) && !are_synonyms(word, other)
+    Kin::of(word).is_rival_of(Kin::of(other))
 }
 
 pub fn singular(word: &str) -> std::borrow::Cow<'_, str> {
@@ -114,6 +146,9 @@ pub fn singular(word: &str) -> std::borrow::Cow<'_, str> {
 
 /// The same word but for its ending or a slip of the finger.
 pub fn is_like(word: &str, known: &str) -> bool {
+    if word.bytes().next() != known.bytes().next() {
+        return false;
+    }
     let shared = word.chars().zip(known.chars()).take_while(|(a, b)| a == b).count();
     let shorter = word.chars().count().min(known.chars().count());
     singular(word) == singular(known)
@@ -121,10 +156,9 @@ pub fn is_like(word: &str, known: &str) -> bool {
         || slips(&singular(word), &singular(known)).is_some_and(|slips| slips <= 2)
 }
 
-/// "q" or "qtrs" for "quarters"
+/// "q" or "qtrs" for "quarters", both in lower case.
 pub fn abbreviates(word: &str, known: &str) -> bool {
-    let (word, known) = (word.to_lowercase(), known.to_lowercase());
-    let short = if word.len() > 2 { word.trim_end_matches('s') } else { &word };
+    let short = if word.len() > 2 { word.trim_end_matches('s') } else { word };
     let mut letters = known.chars();
     short.len() <= 3
         && short.chars().next() == known.chars().next()

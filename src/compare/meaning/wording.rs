@@ -51,6 +51,9 @@ struct Place {
 impl Wording {
     /// `results` are the outputs for cases that want a result. `others` help to know the numbers.
     pub fn of(results: &[Output], others: &[Output]) -> Self {
+        if results.len() + others.len() < 2 {
+            return Self::default();
+        }
         let all = Vec::from_iter(results.iter().chain(others));
         let mut wording =
             Self { outputs: all.len(), run_on_prompt: run_on_prompt(results), ..Self::default() };
@@ -105,9 +108,11 @@ impl Wording {
     pub fn read(&self, text: &str, given: &Given) -> Printout {
         let mut printout = self.cut(text);
         self.mark_echoes_and_numbers(&mut printout, given);
-        self.mark_clauses(&mut printout);
-        self.mark_words(&mut printout);
-        self.mark_lone_counts(&mut printout);
+        if self.outputs > 1 {
+            self.mark_clauses(&mut printout);
+            self.mark_words(&mut printout);
+            self.mark_lone_counts(&mut printout);
+        }
         let mut news =
             (0..printout.pieces.len()).filter(|&at| printout.pieces[at].role == Role::News);
         printout.only_news = news.next().filter(|_| news.next().is_none());

@@ -90,10 +90,6 @@ impl Grids {
         Ok(())
     }
 
-    pub fn has_check(&self, index: usize) -> bool {
-        self.aspects.iter().any(|aspect| aspect.check == index)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.aspects.is_empty()
     }

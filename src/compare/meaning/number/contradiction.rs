@@ -131,7 +131,7 @@ impl Scene<'_> {
 /// "smallest", where the check says "largest" and these words do not.
 fn opposite<'b>(quantity: &Quantity, beside: &Beside<'b>) -> Option<&'b str> {
     let mut all = beside.before.iter().chain(beside.after);
-    let has_own = all.any(|it| quantity.names.has(it) && is_in_a_family(&it.text));
+    let has_own = all.any(|it| is_in_a_family(&it.text) && quantity.names.has(it));
     let last_two = beside
         .before
         .last_chunk()

@@ -257,7 +257,7 @@ impl Numbers {
         Track::find(&self.checks, samples)
     }
 
-    /// Also says whether every number is accounted for, so that no other output could change a pass.
+    /// Also says whether the findings are plain without the program's other outputs.
     pub fn judge(
         &self,
         wanted: &[Option<Wanted>],
@@ -272,14 +272,15 @@ impl Numbers {
             self.checks.iter().zip(wanted).enumerate().filter_map(|(check, (quantity, wanted))| {
                 Some((quantity.index, scene.finding(check, wanted.as_ref()?)))
             });
-        (findings.collect(), scene.unexplained().next().is_none())
+        let findings = Vec::from_iter(findings);
+        let is_plain = scene.is_plain(&findings);
+        (findings, is_plain)
     }
 
     /// The pieces that are given as results: by their labels, or in the places where results stand.
     pub fn results(&self, printout: &Printout, given: &Given, tracks: &[Track]) -> Vec<usize> {
         let is_in_slot = |at: usize| {
-            let around = surroundings(printout, at);
-            tracks.iter().any(|track| track.surroundings.contains(&around))
+            tracks.iter().any(|track| track.surroundings.contains(&surroundings(printout, at)))
         };
         let is_news = |at: &usize| printout.pieces[*at].role == Role::News;
         let statements = self.statements(printout, given);

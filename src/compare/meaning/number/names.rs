@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::compare::meaning::printout::{Piece, Printout, REACH, Role};
 use crate::compare::meaning::vocabulary::{
-    self, abbreviates, are_rivals, are_synonyms, is_function_word, is_like, is_telling,
+    self, Kin, abbreviates, are_rivals, is_function_word, is_like, is_telling,
 };
 use crate::model::NumberCheck;
 
@@ -22,6 +22,7 @@ pub struct Names {
     words: Vec<String>,
     /// "si" for "simple interest".
     initials: Vec<String>,
+    kin: Kin,
 }
 
 impl<'a> Beside<'a> {
@@ -120,7 +121,8 @@ impl Names {
         }
         words.sort();
         words.dedup();
-        Self { words, initials }
+        let kin = words.iter().map(|word| Kin::of(word)).fold(Kin::default(), Kin::with);
+        Self { words, initials, kin }
     }
 
     pub fn has(&self, piece: &Piece) -> bool {
@@ -131,10 +133,11 @@ impl Names {
         let word = &word.to_lowercase();
         let is_meant = |known: &String| {
             is_like(word, known)
-                || are_synonyms(word, known)
-                || (is_telling(word) && !are_rivals(word, known) && abbreviates(word, known))
+                || (abbreviates(word, known) && is_telling(word) && !are_rivals(word, known))
         };
-        self.initials.contains(word) || self.words.iter().any(is_meant)
+        self.initials.contains(word)
+            || self.kin.shares_member(Kin::of(word))
+            || self.words.iter().any(is_meant)
     }
 
     /// Whether these words hold one of its names, or spell out one that is short.
@@ -147,8 +150,7 @@ impl Names {
 
     /// "smallest", for a number that is called "largest".
     pub fn is_ruled_out_by(&self, word: &str) -> bool {
-        self.words.iter().any(|known| are_rivals(word, known))
-            && !self.words.iter().any(|known| are_synonyms(word, known))
+        self.kin.is_rival_of(Kin::of(word))
     }
 
     /// Higher where more of the words beside a number are its names, and fewer are not.

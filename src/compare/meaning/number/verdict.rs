@@ -13,6 +13,9 @@ use crate::compare::meaning::printout::{Printout, Role};
 use crate::compare::quoted;
 use crate::model::{Finding, Mistake};
 
+/// A flood is searched no further for a label that the plain reading did not find.
+const MOST_SEARCHED: usize = 2000;
+
 /// One output, with all that is known about its numbers.
 pub struct Scene<'a> {
     pub numbers: &'a Numbers,
@@ -139,6 +142,28 @@ impl<'a> Scene<'a> {
         whole.is_some_and(|it| self.printout.pieces[it].other_reading.is_some())
     }
 
+    /// Whether all numbers are right or plainly wrong, so that no other output could tell more.
+    pub fn is_plain(&self, findings: &[(usize, Finding)]) -> bool {
+        let wanted =
+            self.wanted.iter().enumerate().filter_map(|(check, it)| Some((check, it.as_ref()?)));
+        let misses = wanted.zip(findings).filter(|(_, (_, finding))| *finding != Finding::Passed);
+        let misses = misses.map(|((check, wanted), (_, finding))| {
+            self.plain_miss(check, wanted).filter(|_| matches!(finding, Finding::Failed(_)))
+        });
+        misses
+            .collect::<Option<Vec<_>>>()
+            .is_some_and(|misses| self.unexplained().all(|at| misses.contains(&at)))
+    }
+
+    /// The 7 of "Sum: 7", where the right value is nowhere but as another check's.
+    fn plain_miss(&self, check: usize, wanted: &Wanted) -> Option<usize> {
+        let [at] = Vec::from_iter(self.labelled(check).take(2))[..] else { return None };
+        let (printout, label) = (self.printout, self.printout.beside(at, -1)?.clause);
+        let is_stated = printout.clauses[label].is_open && !printout.clauses[label].is_prompt;
+        let mut others = printout.numbers().filter(|it| !self.answers.contains(it));
+        (is_stated && !others.any(|it| self.agrees(check, wanted, it))).then_some(at)
+    }
+
     pub fn finding(&self, check: usize, wanted: &Wanted) -> Finding {
         let quantity = &self.numbers.checks[check];
         let by_label = quantity.by_label(wanted, &self.statements.values(check));
@@ -240,9 +265,13 @@ impl<'a> Scene<'a> {
     fn without_label(&self, check: usize, wanted: &Wanted) -> Finding {
         let (quantity, expected) = (&self.numbers.checks[check], short(&wanted.value));
         let is_tracked = self.tracks.get(check).is_some_and(Track::is_found);
-        let mut named =
-            self.unexplained().filter(|&at| self.is_named(quantity, at) && !self.is_listed(at));
-        let has_label = self.printout.pieces.iter().any(|piece| quantity.names.has(piece));
+        let mut named = self
+            .unexplained()
+            .filter(|&at| !self.is_listed(at))
+            .take(MOST_SEARCHED)
+            .filter(|&at| self.is_named(quantity, at));
+        let has_label =
+            self.printout.pieces.iter().take(MOST_SEARCHED).any(|piece| quantity.names.has(piece));
         if let Some(at) = self.named_right(check, wanted).filter(|_| !self.tracks.is_empty()) {
             return self.with_right_value(check, wanted, at, None);
         } else if let Some(at) = named.next().filter(|_| !self.tracks.is_empty()) {
