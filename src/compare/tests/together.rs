@@ -553,3 +553,30 @@ fn a_bound_is_no_value_and_opposites_have_no_other_words() {
         .worded("{leap?Common|Leap}\n")
         .holds(&["Leap: {leap?False|True}\nCommon: {leap?True|False}"]);
 }
+
+#[test]
+fn the_input_may_lead_a_sequence_unless_it_could_be_an_item() {
+    let downwards = |step: fn(u32) -> u32| {
+        Exercise::new("{items}\n", &[40, 9, 16, 33, 12, 21], move |n: u32| {
+            let items = std::iter::successors(Some(step(n)), |&it| (it > 1).then(|| step(it)));
+            let items = Vec::from_iter(items.map(|it| it.to_string()));
+            (format!("{n}\n"), values!(n = n, items = items.join(" "), length = items.len()))
+        })
+    };
+    downwards(|it| it / 2).passes(&["{n} {items}", "{items}\n{length}"]);
+    downwards(|it| it - 1).holds(&["{n} {items}"]);
+    squares().refuses(&["Squares: 1 4 9 16\nSquares: {spaced}"]);
+}
+
+#[test]
+fn results_in_a_form_that_has_no_slots_are_held() {
+    let mut coins = change();
+    for (_, values) in &mut coins.cases {
+        let count = |name: &str| values.iter().find(|it| it.0 == name).unwrap().1.parse().unwrap();
+        let each = [("q", 25), ("d", 10), ("k", 5), ("p", 1)]
+            .map(|(name, worth)| format!("Moneda {worth}\n").repeat(count(name)));
+        values.push(("each", each.concat()));
+    }
+    coins.each(&["{each}"], |signs| signs.contains('?'));
+    coins.passes(&["({q}, 'quarters')\n({d}, 'dimes')\n({k}, 'nickels')\n({p}, 'pennies')"]);
+}

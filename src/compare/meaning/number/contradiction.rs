@@ -5,7 +5,7 @@ use super::names::Beside;
 use super::verdict::Scene;
 use super::{Quantity, Wanted, arithmetic};
 use crate::compare::meaning::printout::{Piece, REACH, Role};
-use crate::compare::meaning::vocabulary::{ALARMS, are_rivals, is_in_a_family};
+use crate::compare::meaning::vocabulary::{ALARMS, are_rivals, is_in_a_family, is_telling};
 use crate::compare::quoted;
 use crate::model::Mistake;
 use crate::text::is_among;
@@ -70,7 +70,11 @@ impl Scene<'_> {
     fn name_of_input<'b>(&self, beside: &Beside<'b>, at: usize) -> Option<&'b str> {
         let is_input =
             |it: &&Piece| self.numbers.lexicon.is_given(&it.text) && self.is_stated(it, at);
-        beside.own_words().find(is_input).map(|it| &*it.text)
+        // "Final amount" is no name of the input "amount".
+        let mut telling =
+            beside.own_words().filter_map(Piece::word).filter(|word| is_telling(word));
+        let is_all_given = telling.all(|word| self.numbers.lexicon.is_given(word));
+        beside.own_words().find(is_input).filter(|_| is_all_given).map(|it| &*it.text)
     }
 
     /// "Error: cannot divide by 0"

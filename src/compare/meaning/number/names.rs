@@ -29,6 +29,17 @@ impl<'a> Beside<'a> {
     pub fn of(printout: &'a Printout, at: usize) -> Self {
         let (pieces, clause) = (&printout.pieces, printout.pieces[at].clause);
         let own = printout.clauses[clause].pieces.clone();
+        // "(3, 'dimes')"
+        let is_in_pair =
+            printout.gap_before(at).ends_with('(') && printout.gap_before(at + 1).starts_with(',');
+        if let Some(name) = printout.beside(at, 1).filter(|it| is_in_pair && !it.is_number()) {
+            let after = printout.pieces_of(name.clause).split(is_value).next().unwrap_or_default();
+            return Self {
+                before: &[],
+                after: &after[..after.len().min(REACH)],
+                follows_prompt: false,
+            };
+        }
         // A number that stands alone has its label in the clause or the line before.
         let starts_clause = pieces[own.start..at].iter().all(|it| is_function_word(&it.text));
         let earlier = clause.checked_sub(1).filter(|&earlier| {

@@ -68,7 +68,7 @@ impl Scene<'_> {
                     let is_count = !is_plain
                         && !self.printout.pieces[at].text.contains('.')
                         && !theirs.after.is_empty();
-                    let is_close = self.is_close(at, other) && !is_count;
+                    let is_close = self.is_close(at, other) && !is_count && !self.is_typed(other);
                     !is_labelled
                         && (is_close
                             || (is_later && beside.is_bare())
@@ -127,12 +127,14 @@ impl Scene<'_> {
     /// "9 and 7", where both were typed, picks neither.
     fn lists_input(&self, at: usize, other: usize) -> bool {
         let pieces = &self.printout.pieces;
-        let is_given =
-            |at: usize| pieces[at].value.is_some_and(|it| self.given.fields_with(it) != 0);
         at.abs_diff(other) == 2
             && pieces[at.midpoint(other)].text == "and"
-            && is_given(at)
-            && is_given(other)
+            && self.is_typed(at)
+            && self.is_typed(other)
+    }
+
+    fn is_typed(&self, at: usize) -> bool {
+        self.printout.pieces[at].value.is_some_and(|it| self.given.fields_with(it) != 0)
     }
 
     fn is_close(&self, at: usize, other: usize) -> bool {

@@ -165,6 +165,31 @@ impl<'a> Scene<'a> {
     }
 
     pub fn finding(&self, check: usize, wanted: &Wanted) -> Finding {
+        match self.finding_as_read(check, wanted) {
+            Finding::Failed(mistake) => match self.unread_result() {
+                Some(at) => Finding::Unclear(mistake.at(self.printout.marked(at))),
+                None => Finding::Failed(mistake),
+            },
+            finding => finding,
+        }
+    }
+
+    /// A program may give several results in a form of its own, such as a line for each coin. Then
+    /// no label is known, most checks have no slot, and it prints more or fewer numbers than are wanted.
+    fn unread_result(&self) -> Option<usize> {
+        let wanted = self.wanted.iter().flatten().count();
+        let tracked = self.tracks.iter().filter(|it| it.is_found()).count();
+        let has_label = (0..self.wanted.len()).any(|check| self.labelled(check).next().is_some());
+        if wanted < 2 || self.tracks.is_empty() || 2 * tracked > wanted || has_label {
+            return None;
+        }
+        let is_news = |at: &usize| self.printout.pieces[*at].role == Role::News;
+        let mut news = self.printout.numbers().filter(is_news);
+        let count = news.clone().count();
+        news.next_back().filter(|_| count != wanted && count < MOST_SEARCHED)
+    }
+
+    fn finding_as_read(&self, check: usize, wanted: &Wanted) -> Finding {
         let quantity = &self.numbers.checks[check];
         let by_label = quantity.by_label(wanted, &self.statements.values(check));
         let is_labelled = by_label == Some(Finding::Passed);

@@ -171,6 +171,7 @@ impl Search<'_> {
             {
                 Belongs::No
             }
+            _ if piece.role == Role::Echo && !self.continues_steps(piece) => Belongs::No,
             _ if is_echo && is_worded && (ends_line || !is_plain) => Belongs::No,
             (true, true) if is_echo || self.has_words && ends_line && is_worded => Belongs::Perhaps,
             // "Lab 3" is a title.
@@ -192,14 +193,24 @@ impl Search<'_> {
         let is_worded = !self.has_words && printout.beside(at, 1).is_some_and(|it| !it.is_number());
         let is_plain = !gap.contains(char::is_alphabetic);
         let starts_line = gap.contains('\n');
+        let is_length = piece.value == Some(self.sample.items.texts.len() as f64);
         match (is_parted, is_plain) {
             _ if self.is_mere_wording(piece) => Belongs::No,
             _ if self.is_anothers(piece) && (starts_line || is_worded || !is_parted) => Belongs::No,
             (_, true) if is_worded && starts_line => Belongs::No,
             (true, true) => Belongs::Yes,
             (true, false) if self.separators.contains(gap) => Belongs::Yes,
-            (false, true) if !self.has_words => Belongs::Perhaps,
+            (false, true) if !self.has_words && !(starts_line && is_length) => Belongs::Perhaps,
             _ => Belongs::No,
+        }
+    }
+
+    /// Whether a number before the first item goes on from it in even steps, as 5 does from "4 3 2".
+    fn continues_steps(&self, piece: &Piece) -> bool {
+        let value = |item: usize| self.sample.items.texts.get(item)?.parse::<f64>().ok();
+        match (piece.value, value(0), value(1)) {
+            (Some(own), Some(first), Some(second)) => own - first == first - second,
+            (own, ..) => own.is_none(),
         }
     }
 
@@ -251,12 +262,15 @@ impl Search<'_> {
             printout.pieces[at].role == Role::News
                 || (printout.pieces[at].role == Role::Echo && at > last)
         };
+        let label = |at: usize| printout.beside(at, -1).and_then(Piece::word);
         let is_other = |run: &&[usize]| {
             let repeats = |item: usize| item < pieces.len() && self.is_item(item, run[item]);
             run.len() >= FEWEST_TELLING_ITEMS
-                && run.iter().any(is_stated)
                 && !printout.is_debugging(run[0])
-                && !(0..run.len()).all(repeats)
+                && match label(first).is_some() && label(first) == label(run[0]) {
+                    true => run.len() != pieces.len() || !(0..run.len()).all(repeats),
+                    false => run.iter().any(is_stated) && !(0..run.len()).all(repeats),
+                }
         };
         runs.find(is_other).map(|run| run[0])
     }
