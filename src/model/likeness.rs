@@ -10,7 +10,7 @@ const DIGITS: usize = 6;
 /// Whether a row of the marks file names such a group.
 pub fn is_likeness(name: &str) -> bool {
     let is_hash = |it: &str| it.len() == DIGITS && it.bytes().all(|byte| byte.is_ascii_hexdigit());
-    name.strip_prefix(PREFIX).is_some_and(is_hash)
+    name.to_ascii_lowercase().strip_prefix(PREFIX).is_some_and(is_hash)
 }
 
 impl ExerciseEvidence {

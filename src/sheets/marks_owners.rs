@@ -54,7 +54,9 @@ impl MarksFile {
                 [owner] if owner.is_present => claims.push((owner, row, content)),
                 [] if is_likeness(&row.submission) => {
                     let replies = content.named_replies.iter().map(|(reply, _)| *reply);
-                    found.of_groups.extend(replies.map(|it| (row.submission.clone(), it)));
+                    found
+                        .of_groups
+                        .extend(replies.map(|it| (row.submission.to_ascii_lowercase(), it)));
                 }
                 [] | [_] => found.notes.push(unmatched(row, owners)),
                 ref several => found.notes.push(format!(

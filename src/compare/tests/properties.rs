@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::boards::{LAYOUTS, draw};
 use super::*;
-use crate::model::Mode;
+use crate::model::{Entered, Mode};
 
 fn config() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() }
@@ -41,6 +41,14 @@ fn noise() -> impl Strategy<Value = Vec<u8>> {
         1 => Just(plain(&MARKED).into_bytes()),
     ];
     proptest::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
+}
+
+/// The pieces that mean something when outputs are read together.
+fn prose() -> impl Strategy<Value = String> {
+    let pieces = "Enter,n,sum,Error,not,no,prime,yes,A,B+,x1,than,or,and,is,x,Fizz,aB,é,不,1,2,3,0,7,-4,\
+        1.5,2nd,:,: ,=,?,(,),%,+,.,',\n,\n,\n, , , , ,1 2 3 ,1\n2\n3\n";
+    let pieces = Vec::from_iter(pieces.split(',').chain([","]));
+    proptest::collection::vec(select(pieces), 0..10).prop_map(|pieces| pieces.concat())
 }
 
 static EVERY_KIND: LazyLock<Comparer> = LazyLock::new(|| {
@@ -116,6 +124,34 @@ proptest! {
         prop_assert_eq!(passes(Mode::Exact), expected == actual);
         prop_assert_eq!(passes(Mode::Lines), wanted.eq(got));
         prop_assert_eq!(passes(Mode::Tokens), expected.split_whitespace().eq(actual.split_whitespace()));
+    }
+
+    #[test]
+    fn no_answers_or_outputs_break_the_learning(
+        frames in proptest::array::uniform4(prose()),
+        cases in proptest::collection::vec(proptest::array::uniform3(prose()), 1..7),
+        is_dialogue: bool,
+    ) {
+        let replies = |middle: &str, at: usize| vec![frames[at].clone(), format!("{middle}{}", frames[at + 1])];
+        let case = |[stdin, answer, output]: &[String; 3]| {
+            let (replies, printed) = (replies(answer, 0), replies(output, 2));
+            let entered = vec![Entered { after: printed[0].len(), text: stdin.clone().into() }];
+            (
+                Input { stdin: stdin.clone().into(), ..Input::default() },
+                Answer { stdout: replies.concat().into_bytes().into(), replies, ..Answer::default() },
+                Execution { entered, ..run(printed.concat()) },
+            )
+        };
+        let cases = Vec::from_iter(cases.iter().map(case));
+        let checks = parse_checks("[[check]]\noutput = { mode = 'meaning' }");
+        let known = Vec::from_iter(cases.iter().map(|(input, answer, _)| (input, answer)));
+        let comparer = Comparer::new(&checks, is_dialogue, &known).unwrap();
+        let expected = Vec::from_iter(known.iter().map(|it| comparer.expect(it.0, it.1, &[]).unwrap()));
+        let runs = Vec::from_iter(expected.iter().zip(cases.iter().map(|case| &case.2)));
+        let style = comparer.style(&runs);
+        for (expected, run) in runs {
+            prop_assert!(is_safe(&comparer.judge(expected, run, Some(&style))));
+        }
     }
 
     #[test]

@@ -105,6 +105,14 @@ fn name(quantities: &mut [Quantity], samples: &[Sample]) {
             .loose_labels
             .extend(label.words.iter().filter(|_| own.len() > 1).filter(is_own).cloned());
     }
+    // Two labels can still be one to the reader, as "week end" and "weekend" are.
+    let mut numbers = Numbers::default();
+    for Quantity { check, .. } in quantities.iter_mut() {
+        if numbers.add(0, &NumberCheck { position: NonZeroIsize::new(1), ..check.clone() }).is_err()
+        {
+            *check = NumberCheck::default();
+        }
+    }
     let is_label = |word: &String| all.concat().contains(&singular(word).into_owned());
     if let Some(first) = quantities.first_mut() {
         first.check.given =
