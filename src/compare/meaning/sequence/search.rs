@@ -200,7 +200,7 @@ impl Search<'_> {
             (_, true) if is_worded && starts_line => Belongs::No,
             (true, true) => Belongs::Yes,
             (true, false) if self.separators.contains(gap) => Belongs::Yes,
-            (false, true) if !self.has_words && !(starts_line && is_length) => Belongs::Perhaps,
+            (false, true) if !(self.has_words || starts_line && is_length) => Belongs::Perhaps,
             _ => Belongs::No,
         }
     }
