@@ -16,11 +16,14 @@ pub fn starts_number(before: &str, text: &str) -> bool {
     starts_digits(text) && !(text.starts_with('.') && before.ends_with(ends_something))
 }
 
-/// A capital after a small letter starts a new word, as in `groupSize`.
+/// A capital after a small letter starts a new word, as in `groupSize`. So does a script that has
+/// no capitals after one that has, as in `B等`.
 pub fn word_length(text: &str) -> usize {
-    let mut follows_small = false;
+    let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
+    let (mut follows_small, is_cased) = (false, text.starts_with(has_case));
     let end = text.find(|c: char| {
-        let ends = !c.is_alphabetic() || (follows_small && c.is_uppercase());
+        let ends =
+            !c.is_alphabetic() || has_case(c) != is_cased || (follows_small && c.is_uppercase());
         follows_small = c.is_lowercase();
         ends
     });

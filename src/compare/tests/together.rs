@@ -580,3 +580,28 @@ fn results_in_a_form_that_has_no_slots_are_held() {
     coins.each(&["{each}"], |signs| signs.contains('?'));
     coins.passes(&["({q}, 'quarters')\n({d}, 'dimes')\n({k}, 'nickels')\n({p}, 'pennies')"]);
 }
+
+#[test]
+fn a_letter_is_told_from_an_article_and_from_another_script() {
+    let sizes = [31, 3, 12, 25, 8, 39, 17, 40, 21, 14, 77];
+    let reference = "{band?Band: D|Band: C|Band: B|Band: A|Band: A|Error: too large}\n";
+    let bands = Exercise::new(reference, &sizes, |n: u32| {
+        (format!("{n}\n"), values!(n = n, band = (n / 10).min(5)))
+    });
+    bands.passes(&[
+        "Size? {band?D|C|B|A|A|Please give a size below fifty}",
+        "{band?d|c|b|a|a|Too large}",
+        "{band?D등급|C등급|B등급|A등급|A등급|너무 큽니다}",
+    ]);
+    bands.refuses(&["{band?D|C|B|A|That is a full size|Too large}"]);
+}
+
+#[test]
+fn a_row_too_many_fails_the_shortest_sequence_too() {
+    let squares = squares();
+    let table = |case: usize| {
+        let rows = 1..=squares.cases[case].0.trim().parse::<u32>().unwrap().max(2);
+        String::from_iter(rows.map(|it| format!("Row {} is {}\n", it + 10, it * it)))
+    };
+    assert_eq!(squares.verdicts(table).0, ".x........");
+}

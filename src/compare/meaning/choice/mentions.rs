@@ -89,10 +89,13 @@ impl Choice {
         // A small letter counts only where no capital does: "you got a B".
         let is_small =
             |it: &Mention| is_letter(it.word) && !is_letter(&printout.pieces[it.at].text);
-        if !mentions.iter().all(is_small) {
+        // So does "a" only where nothing follows of which it could be the article.
+        let ends_clause =
+            |at: usize| printout.clauses[printout.pieces[at].clause].pieces.end == at + 1;
+        if mentions.iter().all(is_small) {
+            mentions.retain(|it| printout.pieces[it.at].text != "a" || ends_clause(it.at));
+        } else {
             mentions.retain(|it| !is_small(it));
-        } else if mentions.iter().any(|it| printout.pieces[it.at].text != "a") {
-            mentions.retain(|it| printout.pieces[it.at].text != "a");
         }
         mentions
     }

@@ -118,11 +118,13 @@ impl Sequence {
     /// The finding, and the pieces that are taken as items.
     pub fn judge(&self, sample: Sample, layout: &Layout) -> (Finding, Vec<usize>) {
         let (search, printout) = (self.search(sample, layout), sample.printout);
-        let others = View::ALL.into_iter().filter(|view| {
-            *view != layout.view
-                && (sample.items.texts.len() >= FEWEST_TELLING_ITEMS || *view == View::default())
-        });
         let mut best = search.by(layout.view);
+        let is_long = sample.items.texts.len() >= FEWEST_TELLING_ITEMS;
+        // A short sequence may be worded apart, but a row too many in the usual layout stays one.
+        let may_be_apart = !matches!(best, Found::Extra(..));
+        let others = View::ALL.into_iter().filter(|view| {
+            *view != layout.view && (is_long || (*view == View::default() && may_be_apart))
+        });
         for view in others {
             if !matches!(best, Found::Whole(_)) {
                 best = best.or_better(search.by(view));
