@@ -20,17 +20,7 @@ fn misnamed(log: &str) -> impl Iterator<Item = (&str, &str)> {
 pub fn name_file_after_class(draft: &mut Draft) {
     for (old, class) in misnamed(draft.log) {
         let new = format!("{}{class}.java", &old[..old.len() - base_name(old).len()]);
-        let is_fixed = |names: &[String]| names.iter().any(|name| name == old);
-        let is_free = draft.submission.files.iter().all(|file| file.name != new);
-        if is_free
-            && !is_fixed(&draft.recipe.settings.files)
-            && !is_fixed(&draft.recipe.supplied)
-            && draft.recipe.file(&new).is_none()
-            && let Some(file) = draft.submission.files.iter_mut().find(|file| file.name == old)
-        {
-            file.name.clone_from(&new);
-            draft.note(format!("took {old} as {new}, the name of its public class"));
-        }
+        draft.rename(old, &new, "the name of its public class");
     }
 }
 

@@ -6,6 +6,7 @@ mod causes;
 mod encoding;
 mod includes;
 mod java;
+mod language;
 mod layout;
 mod unused;
 mod windows;
@@ -44,6 +45,7 @@ pub const OF_SOURCES: &[Repair] = &[
     encoding::to_plain_utf8,
     windows::drop_console_code,
     includes::respell,
+    language::take_as_cpp,
     windows::use_standard_names,
     windows::give_main_a_status,
     java::allow_other_file_name,
@@ -84,6 +86,20 @@ impl<'a> Draft<'a> {
 
     fn note(&mut self, note: String) {
         self.notes.push(text::printable(note));
+    }
+
+    /// Does nothing where the problem fixes the old name, or the new one is taken.
+    fn rename(&mut self, old: &str, new: &str, reason: &str) {
+        let is_fixed = |names: &[String]| names.iter().any(|name| name == old);
+        if self.submission.files.iter().all(|file| file.name != new)
+            && !is_fixed(&self.recipe.settings.files)
+            && !is_fixed(&self.recipe.supplied)
+            && self.recipe.file(new).is_none()
+            && let Some(file) = self.submission.files.iter_mut().find(|file| file.name == old)
+        {
+            new.clone_into(&mut file.name);
+            self.note(format!("took {old} as {new}, {reason}"));
+        }
     }
 
     /// `edit` gives a file's new text, and what that changes. It sees only the student's own files.

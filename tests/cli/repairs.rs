@@ -47,6 +47,7 @@ fn c_and_cpp_from_windows_are_repaired() {
         ("void/main.cpp", &cpp("", "std::cout << a + b; return;").replace("int main", "void main")),
         ("secure/main.c", &ADDER.replace("scanf", "scanf_s")),
         ("unreturned/main.cpp", &cpp("int show(int n) { std::cout << n; }", "show(a + b);")),
+        ("misnamed/main.c", &cpp("", "std::cout << a + b;")),
         ("draft/main.c", ADDER),
         ("draft/notes.c", "int unfinished("),
     ]);
@@ -60,6 +61,7 @@ fn c_and_cpp_from_windows_are_repaired() {
             ("void", "as int main"),
             ("secure", "scanf_s"),
             ("unreturned", "since it has no return"),
+            ("misnamed", "took main.c as main.cpp"),
             ("draft", "left out notes.c"),
             ("wide", "saved as plain UTF-8"),
         ],
@@ -91,6 +93,15 @@ fn c_that_cannot_be_repaired_for_certain_is_flagged_with_the_cause() {
         assert_tells(&desk, name, "review", cause);
     }
     assert_eq!(desk.result("out", "plain").get("review"), None);
+}
+
+#[test]
+fn cpp_named_as_c_is_not_repaired_where_the_problem_fixes_the_name() {
+    let desk = class(&[("ann/main.c", &cpp("", "std::cout << a + b;"))]);
+    desk.write("add/problem.toml", "[build]\nfiles = ['main.c']\n");
+    desk.run(GRADE).exits(0);
+    assert_eq!(desk.result("out", "ann")["score"], 0);
+    assert_tells(&desk, "ann", "review", "it includes `iostream`");
 }
 
 #[test]
