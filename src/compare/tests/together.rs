@@ -372,6 +372,10 @@ fn a_label_that_contradicts_the_answer_never_passes() {
     change().refuses(&[
         "Dimes: {q}\nQuarters: {d}\nNickels: {k}\nPennies: {p}",
         "{q} quarters {d} dimes {k} nickels",
+        "Dimes Quarters Nickels Pennies\n{q} {d} {k} {p}",
+        "Pennies | Nickels | Dimes | Quarters\n{q} | {d} | {k} | {p}",
+        "Dimes, quarters, nickels, pennies: {q}, {d}, {k}, {p}",
+        "Dimes  Quarters  Nickels  Pennies\n-----  --------  -------  -------\n{q}  {d}  {k}  {p}",
     ]);
     larger().refuses(&[
         "Smallest: {max}",
@@ -604,4 +608,30 @@ fn a_row_too_many_fails_the_shortest_sequence_too() {
         String::from_iter(rows.map(|it| format!("Row {} is {}\n", it + 10, it * it)))
     };
     assert_eq!(squares.verdicts(table).0, ".x........");
+}
+
+#[test]
+fn a_table_is_read_by_its_heading() {
+    change().passes(&[
+        "Quarters Dimes Nickels Pennies\n{q} {d} {k} {p}",
+        "Pennies | Nickels | Dimes | Quarters\n{p} | {k} | {d} | {q}",
+        "Dimes  Quarters  Nickels  Pennies\n-----  --------  -------  -------\n{d}  {q}  {k}  {p}",
+    ]);
+}
+
+#[test]
+fn a_sequence_is_learned_though_one_answer_equals_its_input() {
+    let inputs = [(1, 2, 3), (4, 9, 5), (2, 7, 2), (5, 3, 8), (10, 5, 6), (6, 11, 4), (3, 8, 7)];
+    let steps =
+        Exercise::new("Terms: {all}\n", &inputs, |(first, second, count): (u32, u32, u32)| {
+            let terms =
+                |count| (0..count).map(|it| (first + it * first.abs_diff(second)).to_string());
+            let (all, long) = (Vec::from_iter(terms(count)), Vec::from_iter(terms(count + 1)));
+            (
+                format!("{first} {second} {count}\n"),
+                values!(all = all.join(" "), long = long.join(" ")),
+            )
+        });
+    steps.passes(&["Start, next and count? [{all}]"]);
+    steps.refuses(&["Terms: {long}"]);
 }

@@ -117,8 +117,10 @@ fn keys(printout: &Printout) -> BTreeMap<String, usize> {
     let mut keys = BTreeMap::from_iter(
         news.filter_map(|at| Some((printout.pieces[at].word()?.to_owned(), at))),
     );
-    for (index, clause) in printout.clauses.iter().enumerate().filter(|(_, it)| !it.is_wording) {
-        keys.entry(format!("/{}", printout.shape(index))).or_insert(clause.pieces.start);
+    for (index, clause) in printout.clauses.iter().enumerate() {
+        if !clause.is_wording && printout.pieces_of(index).iter().any(|it| it.role != Role::Echo) {
+            keys.entry(format!("/{}", printout.shape(index))).or_insert(clause.pieces.start);
+        }
     }
     keys
 }

@@ -98,10 +98,12 @@ fn learn(
     let sequence = candidates.find(|sequence| {
         let fits = |(sample, (items, _)): (&Sample, &Region)| {
             let found = sequence.pieces(&sample.printout);
+            // A list may equal its input by chance, as when that is sorted already.
+            let is_echo = || found.iter().all(|&at| sample.printout.pieces[at].role == Role::Echo);
             if items.len() >= least {
                 found == *items
             } else {
-                found.len() >= items.len() && (found.len() < least || check.words)
+                found.len() >= items.len() && (found.len() < least || check.words || is_echo())
             }
         };
         all().all(fits) && samples.idle.iter().all(|it| sequence.pieces(&it.printout).is_empty())

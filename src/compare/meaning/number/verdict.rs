@@ -220,15 +220,21 @@ impl<'a> Scene<'a> {
         let is_labelled = by_label == Some(Finding::Passed);
         let unclear = |mistake: Mistake| Finding::Unclear(mistake.at(self.printout.marked(at)));
         let is_by_label = is_labelled && self.labelled(check).any(|it| it == at);
+        // Its own label has a wrong value, and the right value has another check's label.
+        let is_swapped =
+            (0..self.wanted.len()).any(|other| self.labelled(other).any(|it| it == at));
         if let Some(mistake) = self.contradiction(check, wanted, at, is_by_label) {
-            // Its own label has a wrong value, and the right value has another check's label.
-            let is_swapped =
-                (0..self.wanted.len()).any(|other| self.labelled(other).any(|it| it == at));
             match by_label {
                 Some(failed @ Finding::Failed(_)) if is_swapped => return failed,
                 Some(Finding::Passed) if is_swapped && !is_by_label => {}
                 _ => return unclear(mistake),
             }
+        } else if let Some(Finding::Failed(mistake)) = by_label
+            && is_swapped
+            && !self.is_named(quantity, at)
+        {
+            // The other label is not beside the value, as in a table's heading, so it may be misread.
+            return unclear(mistake);
         }
         if let Some(mistake) = self.rival(check, wanted, at, is_labelled) {
             return unclear(mistake);
