@@ -176,6 +176,11 @@ impl Printout {
         &self.text[start..self.pieces.get(at).map_or(self.text.len(), |it| it.span.start)]
     }
 
+    /// Some end a label with `:-`, so the dash of "Sum:-6" may be no minus sign.
+    pub fn may_be_unsigned(&self, at: usize) -> bool {
+        self.gap_before(at).ends_with(":-")
+    }
+
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = usize> + Clone + '_ {
         (0..self.pieces.len()).filter(|&at| self.pieces[at].is_number())
     }

@@ -140,14 +140,14 @@ impl Wording {
 
     fn mark_echoes_and_numbers(&self, printout: &mut Printout, given: &Given) {
         for (order, (at, around, nth)) in numbers_in_place(printout).into_iter().enumerate() {
-            let is_after_colon = printout.gap_before(at).ends_with(":-");
+            let may_be_unsigned = printout.may_be_unsigned(at);
             let is_in_name = printout.is_in_name(at);
             let piece = &mut printout.pieces[at];
             let place = self.places.get(&around).filter(|_| self.outputs > 1);
             let count = place.and_then(|it| it.values.get(&piece.text)).copied().unwrap_or(0);
             let is_alone = place.is_some_and(|it| it.values.len() == 1);
             // "Sum:-6" has a minus sign, unless the dash is always there.
-            if is_after_colon && self.is_known() && place.is_some_and(|it| !it.is_ever_undashed) {
+            if may_be_unsigned && self.is_known() && place.is_some_and(|it| !it.is_ever_undashed) {
                 piece.other_reading = piece.text.strip_prefix('-').map(str::to_owned);
             }
             let followed = self.echoes.get(&(around, nth)).copied().unwrap_or(u64::MAX)

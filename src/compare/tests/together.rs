@@ -635,3 +635,13 @@ fn a_sequence_is_learned_though_one_answer_equals_its_input() {
     steps.passes(&["Start, next and count? [{all}]"]);
     steps.refuses(&["Terms: {long}"]);
 }
+
+#[test]
+fn a_dash_that_always_follows_the_colon_is_no_minus_sign() {
+    change().passes(&["Quarters :-{q}\nDimes :-{d}\nNickels :-{k}\nPennies :-{p}"]);
+    change().refuses(&["Quarters: -{q}\nDimes: -{d}\nNickels: -{k}\nPennies: -{p}"]);
+    let sums = Exercise::new("Total: {total}\n", &[(3, 4), (10, 25), (6, 9), (47, 5)], |(a, b)| {
+        (format!("{a} {b}\n"), values!(a = a, b = b, total = a + b))
+    });
+    sums.passes(&["Your total is :-{total}", "Two numbers :-{a} + {b} = {total}"]);
+}

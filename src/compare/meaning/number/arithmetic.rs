@@ -65,8 +65,11 @@ pub fn is_miscalculated(printout: &Printout, at: usize) -> bool {
         .beside(at, first - 1)
         .is_none_or(|it| it.clause != clause || !(it.is_number() || it.text == "x"));
     let operation = operation(sign.strip_suffix('-').filter(|_| b < 0.0).unwrap_or(&sign));
-    operation
-        .is_some_and(|it| is_whole && signs(at).starts_with('=') && !is_about(it(a, b), result))
+    let may_be_unsigned = printout.may_be_unsigned(at.wrapping_add_signed(first));
+    let holds = |it: Operation| {
+        is_about(it(a, b), result) || (may_be_unsigned && is_about(it(-a, b), result))
+    };
+    operation.is_some_and(|it| is_whole && signs(at).starts_with('=') && !holds(it))
         && number(1).is_none_or(|_| !signs(at + 1).contains(['+', '-', '*', '/']))
 }
 

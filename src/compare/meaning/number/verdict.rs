@@ -161,7 +161,8 @@ impl<'a> Scene<'a> {
         let (printout, label) = (self.printout, self.printout.beside(at, -1)?.clause);
         let is_stated = printout.clauses[label].is_open && !printout.clauses[label].is_prompt;
         let mut others = printout.numbers().filter(|it| !self.answers.contains(it));
-        (is_stated && !others.any(|it| self.agrees(check, wanted, it))).then_some(at)
+        let is_plain = is_stated && !printout.may_be_unsigned(at);
+        (is_plain && !others.any(|it| self.agrees(check, wanted, it))).then_some(at)
     }
 
     pub fn finding(&self, check: usize, wanted: &Wanted) -> Finding {
