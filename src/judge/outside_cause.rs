@@ -15,6 +15,8 @@ const ONLY_THE_STATUS: &str = "the output is right and the exit status is not 0,
 const ONLY_THE_END: &str =
     "the output is right, and the program then waits for more input or does not end";
 const ONLY_THE_UNSEEN: &str = "the output is right but for codes that a terminal does not show, such as those that clear the screen";
+const ONLY_THE_STREAM: &str =
+    "the result is on standard error and not on standard output, which look the same in a terminal";
 static UNSEEN: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
     regex::bytes::Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]|\x{feff}")
         .expect("a fixed pattern")
@@ -61,6 +63,9 @@ impl Judge<'_> {
             (None, _) if !self.problem.is_exact() && UNSEEN.is_match(&run.stdout) => {
                 flag_if_right(UNSEEN.replace_all(&run.stdout, b"").into_owned(), ONLY_THE_UNSEEN);
             }
+            (None, _) if self.answers_on_standard_error(runner, prepared, run) => {
+                examined.doubt("on standard error", ONLY_THE_STREAM);
+            }
             // Where there is a reference, that decides whether the answer is sound.
             (None, _) if self.problem.reference.is_none() => {
                 let visible = |text: &[u8]| {
@@ -75,6 +80,24 @@ impl Judge<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Beside other output it must pass outright, since a wrong program may trace the right value there.
+    fn answers_on_standard_error(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        run: &Execution,
+    ) -> bool {
+        if self.problem.is_exact() || run.stderr.trim_ascii().is_empty() {
+            return false;
+        }
+        let is_silent = run.stdout.trim_ascii().is_empty();
+        let is_fine =
+            |it: &Finding| it.is_no_mistake() || (is_silent && matches!(it, Finding::Unclear(_)));
+        let both = Execution { stdout: [&*run.stdout, &run.stderr].concat(), ..run.clone() };
+        let examined = self.examine_run(runner, prepared, both, None);
+        examined.is_ok_and(|it| it.fault.is_none() && it.findings.iter().all(is_fine))
     }
 
     pub fn looks_pasted(&self, prepared: &PreparedCase) -> bool {

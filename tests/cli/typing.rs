@@ -118,6 +118,20 @@ fn what_a_terminal_would_hide_is_flagged() {
 }
 
 #[test]
+fn an_answer_on_standard_error_is_held() {
+    let desk = adding();
+    let read = "read a; read b";
+    desk.write("class/right/main.sh", format!("{read}; echo $((a + b)) >&2"));
+    desk.write("class/wrong/main.sh", format!("{read}; echo $((a - b)) >&2"));
+    desk.write("class/tracing/main.sh", format!("{read}; echo $((a + b)) >&2; echo 0"));
+    desk.run(GRADE);
+    assert_eq!(desk.result("out", "right")["status"], "held");
+    assert_tells(&desk, "right", "review", "on standard error");
+    assert_eq!(desk.result("out", "wrong")["score"], 0);
+    assert_eq!(desk.result("out", "tracing")["score"], 0);
+}
+
+#[test]
 fn hunt_types_too() {
     let desk = adding();
     desk.write("add/problem.toml", "reference = 'right.sh'\ngenerator = 'generator.sh'");
