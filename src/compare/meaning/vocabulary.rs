@@ -30,8 +30,11 @@ const NEGATING_PREFIXES: [&str; 6] = ["not", "non", "un", "in", "im", "dis"];
 const AFFIRMATIONS: &str = "yes true yep yeah yup si sí sim ja oui evet ya tak да verdadero";
 
 /// In each family, a value that goes by one member goes by no other. `/` stands between members.
-const FAMILIES: [&str; 11] = [
-    "sum total",
+const FAMILIES: [&str; 14] = [
+    "sum total addition",
+    "difference subtraction",
+    "product multiplication",
+    "quotient division",
     "low small little / high big large",
     "simple / compound",
     "mean average / median",

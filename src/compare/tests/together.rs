@@ -645,3 +645,14 @@ fn a_dash_that_always_follows_the_colon_is_no_minus_sign() {
     });
     sums.passes(&["Your total is :-{total}", "Two numbers :-{a} + {b} = {total}"]);
 }
+
+#[test]
+fn a_result_may_go_by_the_name_of_its_operation() {
+    let inputs = [(12, 4), (90, 9), (35, 5), (64, 2), (100, 4), (81, 3), (18, 6)];
+    let reference = "Sum: {s}\nDifference: {d}\nProduct: {p}\nQuotient: {q}\n";
+    let arithmetic = Exercise::new(reference, &inputs, |(a, b)| {
+        (format!("{a} {b}\n"), values!(s = a + b, d = a - b, p = a * b, q = a / b))
+    });
+    arithmetic.passes(&["Division {q}\nMultiplication {p}\nSubtraction {d}\nAddition {s}"]);
+    arithmetic.refuses(&["Division {s}\nMultiplication {d}\nSubtraction {p}\nAddition {q}"]);
+}
