@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::vocabulary::{self, ALARMS, ASKING};
+use super::vocabulary::{self, ALARMS, ASKING, REFUSALS};
 use super::written;
 use crate::text::{is_among, printable};
 
@@ -228,6 +228,17 @@ impl Printout {
 
     pub fn has_alarm(&self) -> bool {
         self.stated_words().any(|word| is_among(ALARMS, word))
+    }
+
+    /// Where the program turns the input down, and gives news too before it asks for more.
+    pub fn refusal_beside_news(&self) -> Option<usize> {
+        self.clauses.split(|clause| clause.is_prompt).find_map(|turn| {
+            let mut starts = turn.iter().map(|clause| clause.pieces.start);
+            let at = starts.find(|&at| is_among(REFUSALS, &self.pieces[at].text))?;
+            let mut pieces = turn.iter().flat_map(|clause| &self.pieces[clause.pieces.clone()]);
+            let is_news = |piece: &Piece| matches!(piece.role, Role::News | Role::Item);
+            pieces.any(|piece| is_news(piece) && piece.line != self.pieces[at].line).then_some(at)
+        })
     }
 
     /// Whether a piece stands on a line that its author marked as not meant for the reader.

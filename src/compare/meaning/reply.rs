@@ -9,7 +9,7 @@ use super::printout::{Printout, Role, line_at};
 use super::sequence::{self, Items, Layout};
 use super::{Findings, MeaningReader, Style, screen};
 use crate::compare::BadCheck;
-use crate::model::{Ending, Execution, Finding};
+use crate::model::{Ending, Execution, Finding, Mistake};
 use crate::text::is_among;
 
 #[derive(Debug, Default)]
@@ -26,6 +26,8 @@ pub struct Wants {
     /// One for each sequence.
     pub items: Vec<Option<Items>>,
     pub is_message: bool,
+    /// The answer has a word of complaint, perhaps beside its results.
+    complains: bool,
 }
 
 #[derive(Default)]
@@ -76,7 +78,8 @@ impl MeaningReader {
         let (boards, prose) = self.split_boards(&wants, answer);
         let answer = Printout::new(prose, None);
         let is_named = |when: &String| !when.is_empty() && answer.text.contains(when);
-        let has_alarm = answer.has_alarm() && self.messages.iter().any(|it| it.1.is_empty());
+        wants.complains = answer.has_alarm();
+        let has_alarm = wants.complains && self.messages.iter().any(|it| it.1.is_empty());
         let is_error = has_alarm || self.messages.iter().any(|(_, when)| is_named(when));
 
         wants.boards = self.grids.expect(&boards, &mut wants.applying)?;
@@ -120,7 +123,15 @@ impl MeaningReader {
                 ));
             }
         }
-        let is_settled = are_plain && self.reads_only_labels();
+        let refusal = printout.refusal_beside_news().filter(|_| !wants.complains);
+        if let Some(at) = refusal
+            && let Some((_, finding)) = by_check.iter_mut().find(|it| it.1 == Finding::Passed)
+        {
+            let summary = "you print the result, and an error message too";
+            *finding =
+                Finding::Unclear(Mistake::new("also an error", summary).at(printout.marked(at)));
+        }
+        let is_settled = are_plain && self.reads_only_labels() && refusal.is_none();
         Findings { by_check, is_settled }
     }
 

@@ -16,6 +16,8 @@ const VALUE_WORDS: &str = "value number num no string str word text entered inpu
 pub const ASKING: &str = "enter input type choose pick select give provide which what where";
 /// Complaints that no result is worded with.
 pub const ALARMS: &str = "error err invalid illegal sorry oops whoops wrong bad cannot unable";
+/// A clause that starts with one of these turns the input down. "Sorry" may start a result.
+pub const REFUSALS: &str = "error invalid illegal";
 const DEBUGGING: &str = "debug dbg trace log tmp temp raw internal expected";
 
 const ENGLISH_NEGATIONS: &str =

@@ -656,3 +656,13 @@ fn a_result_may_go_by_the_name_of_its_operation() {
     arithmetic.passes(&["Division {q}\nMultiplication {p}\nSubtraction {d}\nAddition {s}"]);
     arithmetic.refuses(&["Division {s}\nMultiplication {d}\nSubtraction {p}\nAddition {q}"]);
 }
+
+#[test]
+fn a_result_beside_an_error_message_is_held() {
+    sum().holds(&["Two numbers: Invalid entry!\n{s}", "Sum: {s}\nError, start over."]);
+    squares().holds(&["Illegal count\n{spaced}"]);
+    sum().passes(&[
+        "Invalid numbers end the program.\nEnter two numbers: {s}",
+        "Sum: {s}\nEnter two more: Error: no input",
+    ]);
+}
