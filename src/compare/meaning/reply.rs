@@ -123,7 +123,8 @@ impl MeaningReader {
                 ));
             }
         }
-        let refusal = printout.refusal_beside_news().filter(|_| !wants.complains);
+        let refusal =
+            printout.refusal_beside_news().filter(|_| !wants.complains && !style.always_complains);
         if let Some(at) = refusal
             && let Some((_, finding)) = by_check.iter_mut().find(|it| it.1 == Finding::Passed)
         {

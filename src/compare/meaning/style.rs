@@ -8,7 +8,7 @@ use super::reply::{Reply, Wants};
 use super::sequence::{self, Layout};
 use super::wording::{Output, Wording};
 use super::{Meaning, MeaningReader};
-use crate::model::Execution;
+use crate::model::{Execution, Finding};
 
 /// A dialogue can have any number of replies, and this many show all that there is to see.
 const MOST_REPLIES: usize = 400;
@@ -26,6 +26,8 @@ pub struct Style {
     pub(super) usual_output: Option<UsualOutput>,
     /// What a dialogue prints before any input. A number in that is part of its menu.
     pub(super) opening: UsualOutput,
+    /// It complains beside every result, and has already failed the cases that want a message.
+    pub(super) always_complains: bool,
 }
 
 struct Witness<'a> {
@@ -85,6 +87,13 @@ impl MeaningReader {
         style.usual_output = (!usual.is_empty()).then(|| UsualOutput::new(texts));
         let openings = all.iter().filter(|it| self.is_dialogue && it.wants.given.latest.is_none());
         style.opening = UsualOutput::new(openings.map(|it| &*it.prose));
+
+        let fails = |it: &&Witness| {
+            let findings = self.judge_reply(it.wants, &it.reply, &style).by_check;
+            findings.iter().any(|(_, finding)| matches!(finding, Finding::Failed(_)))
+        };
+        style.always_complains = printouts.iter().all(|it| it.refusal_beside_news().is_some())
+            && errors.iter().any(fails);
         style
     }
 

@@ -666,3 +666,9 @@ fn a_result_beside_an_error_message_is_held() {
         "Sum: {s}\nEnter two more: Error: no input",
     ]);
 }
+
+#[test]
+fn an_error_message_on_every_case_costs_only_the_cases_that_want_one() {
+    division().each(&["Error: bad divisor\n{bad?Quotient: |}{q}"], |signs| signs == ".x...x....");
+    division().holds(&["Error: bad divisor\n{bad?Quotient: |Cannot divide by zero}{q}"]);
+}
