@@ -672,3 +672,24 @@ fn an_error_message_on_every_case_costs_only_the_cases_that_want_one() {
     division().each(&["Error: bad divisor\n{bad?Quotient: |}{q}"], |signs| signs == ".x...x....");
     division().holds(&["Error: bad divisor\n{bad?Quotient: |Cannot divide by zero}{q}"]);
 }
+
+fn rectangle(reference: &'static str) -> Exercise {
+    let inputs = [(12, 4), (90, 9), (35, 5), (64, 2), (100, 7), (81, 3), (18, 6)];
+    Exercise::new(reference, &inputs, |(w, h)| {
+        (format!("{w}\n{h}\n"), values!(w = w, h = h, area = w * h, around = 2 * (w + h)))
+    })
+}
+
+#[test]
+fn a_row_of_numbers_under_one_label_is_held() {
+    let rectangle = rectangle("Area: {area}\n");
+    rectangle.holds(&["Area: {area} {around}", "Area = {area}, {around}, {w}."]);
+    rectangle.passes(&["Area: {area}, {around} around", "Area: {area} ({w}, {h})"]);
+}
+
+#[test]
+fn a_prompt_with_no_verb_names_the_input_too() {
+    let rectangle = rectangle("Width: Height: Area: {area}\n");
+    rectangle.holds(&["Width: Height: Width: {area}"]);
+    rectangle.passes(&["Width: Height: {area}", "Width? Height? Surface: {area}"]);
+}

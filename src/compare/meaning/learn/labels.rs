@@ -134,9 +134,22 @@ fn is_name(piece: &Piece) -> bool {
 
 /// The words with which the prompts name the input.
 pub fn given(samples: &[Sample]) -> BTreeSet<String> {
-    let prompts = samples.iter().flat_map(|Sample { printout, .. }| {
-        printout.pieces.iter().filter(|it| printout.clauses[it.clause].is_prompt && is_name(it))
+    let prompts = samples.iter().flat_map(|Sample { printout, given, .. }| {
+        let is_prompt = move |clause: usize| {
+            printout.clauses[clause].is_prompt
+                || (clause < given.fields.len() && runs_into_label(printout, clause))
+        };
+        printout.pieces.iter().filter(move |it| is_prompt(it.clause) && is_name(it))
     });
     let is_verb = |word: &str| is_among(ASKING, word) || is_among("please how many much do", word);
     prompts.map(|it| it.text.clone()).filter(|word| !is_verb(word)).collect()
+}
+
+/// In "Width: Height: Area: 6", what was typed stood after the first two.
+fn runs_into_label(printout: &Printout, clause: usize) -> bool {
+    let [own, next, ..] = &printout.clauses[clause..] else { return false };
+    own.is_open
+        && own.is_wording
+        && next.is_open
+        && printout.beside(next.pieces.start, -1).is_some()
 }

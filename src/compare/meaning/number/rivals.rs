@@ -49,6 +49,7 @@ impl Scene<'_> {
                 {
                     true
                 }
+                _ if other == at + 1 && self.starts_row_of_guesses(at) => true,
                 _ if self.is_for_smaller_input(other, at) => false,
                 _ if theirs.before.last().is_some_and(|it| it.text == "than") => false,
                 // Without other outputs, any number of a title would seem to be news.
@@ -87,6 +88,21 @@ impl Scene<'_> {
         let (expected, yours) = (short(&wanted.value), short(&self.printout.pieces[other].text));
         let summary = format!("expected {expected}, yours gives both {expected} and {yours}");
         Some(Mistake::new("several values", summary))
+    }
+
+    /// "Area: 6.0 12.0 5.0" has one label, and nothing to say which number is meant.
+    fn starts_row_of_guesses(&self, at: usize) -> bool {
+        let printout = self.printout;
+        let is_bare = |offset: isize| {
+            let next = at + offset.unsigned_abs();
+            let gap = printout.gap_before(next).split('\n').next().unwrap_or_default();
+            gap.chars().all(|it| it.is_whitespace() || ",/|.".contains(it))
+                && printout.beside(at, offset).is_none_or(Piece::is_number)
+        };
+        let last = (1..=REACH as isize).find(|&it| printout.beside(at, it).is_none());
+        let label = printout.beside(at, -1).filter(|it| !it.is_number());
+        label.is_some_and(|it| !printout.clauses[it.clause].is_prompt)
+            && last.is_some_and(|last| last > 1 && (1..=last).all(is_bare))
     }
 
     /// "f(4) is 3" may lead up to "f(5) is 5", where the input is 5.
