@@ -124,8 +124,7 @@ impl Printout {
 
     fn close_clauses(&mut self) {
         for index in 0..self.clauses.len() {
-            let gap = self.gap_before(self.clauses[index].pieces.end);
-            let ending = gap.split('\n').next().unwrap_or_default();
+            let ending = self.gap_after(self.clauses[index].pieces.end - 1);
             let is_open = ending.contains(|c| AWAITING.contains(c));
             let is_prompt = ending.contains(['?', '？']) || (self.asks(index) && is_open);
             (self.clauses[index].is_open, self.clauses[index].is_prompt) = (is_open, is_prompt);
@@ -174,6 +173,11 @@ impl Printout {
     pub fn gap_before(&self, at: usize) -> &str {
         let start = at.checked_sub(1).map_or(0, |before| self.pieces[before].span.end);
         &self.text[start..self.pieces.get(at).map_or(self.text.len(), |it| it.span.start)]
+    }
+
+    /// The signs and spaces after a piece, up to the next one or to the end of its line.
+    pub fn gap_after(&self, at: usize) -> &str {
+        self.gap_before(at + 1).split('\n').next().unwrap_or_default()
     }
 
     /// Some end a label with `:-`, so the dash of "Sum:-6" may be no minus sign.

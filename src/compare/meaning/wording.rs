@@ -210,7 +210,7 @@ pub fn surroundings(printout: &Printout, at: usize) -> Surroundings {
         gap.chars().filter(|c| !c.is_whitespace() && *c != '-').take(4).collect()
     };
     let before = printout.gap_before(at).rsplit('\n').next().unwrap_or_default();
-    let after = printout.gap_before(at + 1).split('\n').next().unwrap_or_default();
+    let after = printout.gap_after(at);
     format!("{} {}#{} {}", word(-1), signs(before), signs(after), word(1))
 }
 

@@ -93,16 +93,15 @@ impl Scene<'_> {
     /// "Area: 6.0 12.0 5.0" has one label, and nothing to say which number is meant.
     fn starts_row_of_guesses(&self, at: usize) -> bool {
         let printout = self.printout;
-        let is_bare = |offset: isize| {
-            let next = at + offset.unsigned_abs();
-            let gap = printout.gap_before(next).split('\n').next().unwrap_or_default();
-            gap.chars().all(|it| it.is_whitespace() || ",/|.".contains(it))
-                && printout.beside(at, offset).is_none_or(Piece::is_number)
+        let is_separator = |sign: char| sign.is_whitespace() || ",/|.".contains(sign);
+        let is_bare = |it: usize| {
+            printout.pieces[it].is_number() && printout.gap_after(it).chars().all(is_separator)
         };
-        let last = (1..=REACH as isize).find(|&it| printout.beside(at, it).is_none());
+        let following = (1..=REACH as isize).map_while(|it| printout.beside(at, it)).count();
         let label = printout.beside(at, -1).filter(|it| !it.is_number());
         label.is_some_and(|it| !printout.clauses[it.clause].is_prompt)
-            && last.is_some_and(|last| last > 1 && (1..=last).all(is_bare))
+            && (1..REACH).contains(&following)
+            && (at..=at + following).all(is_bare)
     }
 
     /// "f(4) is 3" may lead up to "f(5) is 5", where the input is 5.
