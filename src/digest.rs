@@ -1,6 +1,6 @@
 //! Hashes of several values, for cache keys and for saying what produced a result.
 
-use crate::model::{Case, File, Input};
+use crate::model::{Case, File, Input, RunKind, Suite};
 
 #[derive(Clone, Default)]
 pub struct Digest(blake3::Hasher);
@@ -25,13 +25,30 @@ impl Digest {
     }
 
     pub fn add_input(&mut self, input: &Input) -> &mut Self {
+        match &input.kind {
+            RunKind::Program => &mut *self,
+            RunKind::Call => self.add("call"),
+            RunKind::Tests { folder, tests } => {
+                tests.iter().fold(self.add(folder), |digest, test| digest.add(&test.id))
+            }
+        };
         self.add(&input.stdin).add_files(&input.files).add_all(&input.args)
     }
 
     pub fn add_case(&mut self, case: &Case) -> &mut Self {
         self.add_input(&case.input);
         let Some(answer) = &case.answer else { return self };
-        answer.files.values().fold(self.add(&*answer.stdout), Self::add)
+        let digest = answer.value.iter().fold(self.add(&*answer.stdout), Self::add);
+        answer.files.values().fold(digest, Self::add)
+    }
+
+    pub fn add_suite(&mut self, suite: &Option<Suite>) -> &mut Self {
+        let Some(suite) = suite else { return self };
+        self.add(suite.framework.name()).add([u8::from(suite.runs_disabled)]);
+        suite
+            .folders
+            .iter()
+            .fold(self, |it, folder| it.add_files(&folder.own).add_files(&folder.borrowed))
     }
 
     pub fn hex(&self) -> String {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::file_kinds::{base_name, extension, is_c_or_cpp, stem};
+use crate::file_kinds::{base_name, extension, is_c_or_cpp, is_c_or_cpp_source, stem};
 use crate::model::{File, Language};
 use crate::text;
 
@@ -14,7 +14,9 @@ fn pattern(text: &str) -> Regex {
 
 /// A comment or a literal of C and its relatives.
 static COMMENT_OR_LITERAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//(?:\\[ \t\r]*\n|[^\n])*|/\*(?s:.*?)\*/"#)
+    pattern(
+        r#"\bR"\w*\((?s:.*?)\)\w*"|"""[ \t\r]*\n(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//(?:\\[ \t\r]*\n|[^\n])*|/\*(?s:.*?)\*/"#,
+    )
 });
 
 /// The text with each C-style comment turned into a space.
@@ -46,11 +48,19 @@ pub fn with_main<'a>(files: &[&'a File], language: &Language) -> Vec<&'a File> {
 pub fn quoted_includes(file: &File) -> Vec<String> {
     static INCLUDE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)""#));
+    captured(&INCLUDE, file)
+}
+
+/// The same, with those in `<…>`.
+pub fn includes(file: &File) -> Vec<String> {
+    static INCLUDE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]"#));
+    captured(&INCLUDE, file)
+}
+
+fn captured(line: &Regex, file: &File) -> Vec<String> {
     let text = without_comments(&file.bytes);
-    INCLUDE
-        .captures_iter(&text)
-        .map(|found| String::from_utf8_lossy(&found[1]).into_owned())
-        .collect()
+    line.captures_iter(&text).map(|found| String::from_utf8_lossy(&found[1]).into_owned()).collect()
 }
 
 /// The files that a Python source's `import` lines could stand for.
@@ -181,27 +191,60 @@ impl Uses {
 
 /// The qualified name of the Java class that holds `main`.
 pub fn java_class(file: &File) -> String {
+    static MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bvoid\s+main\s*\("));
+    let code = code_only(&text::decode(&file.bytes));
+    let main = MAIN.find(code.as_bytes()).map_or(code.len(), |found| found.start());
+    let class = java_classes(&code).into_iter().rfind(|(start, _)| *start < main);
+    java_package(file) + class.as_ref().map_or(stem(&file.name), |(_, name)| name)
+}
+
+/// With a dot after it, or else empty.
+pub fn java_package(file: &File) -> String {
     static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*package\s+([\w.]+)\s*;"));
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|[{}]|\b(?:class|enum|interface|record)\s+(\w+)|\bvoid\s+main\s*\("#,
-        )
-    });
-    let text = without_comments(&file.bytes);
-    let mut class = stem(&file.name).as_bytes();
-    let mut depth = 0;
-    for piece in PIECE.captures_iter(&text) {
-        match (piece[0].first(), piece.get(1)) {
-            (Some(b'{'), _) => depth += 1,
-            (Some(b'}'), _) => depth -= 1,
-            (_, Some(name)) if depth == 0 => class = name.as_bytes(),
-            (Some(b'v'), _) => break,
-            _ => {}
+    captured(&PACKAGE, file).first().map_or(String::new(), |name| format!("{name}."))
+}
+
+/// The top-level classes of `code_only`, each with the place where it starts.
+pub fn java_classes(code: &str) -> Vec<(usize, String)> {
+    static PIECE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[{}]|\b(?:class|enum|interface|record)\s+(\w+)"));
+    let (mut classes, mut depth) = (Vec::new(), 0);
+    for piece in PIECE.captures_iter(code.as_bytes()) {
+        depth += i32::from(piece[0][0] == b'{') - i32::from(piece[0][0] == b'}');
+        if let Some(name) = piece.get(1).filter(|_| depth == 0) {
+            classes.push((name.start(), String::from_utf8_lossy(name.as_bytes()).into_owned()));
         }
     }
-    let package =
-        PACKAGE.captures(&text).map(|found| [&found[1], b"."].concat()).unwrap_or_default();
-    String::from_utf8_lossy(&[&package, class].concat()).into_owned()
+    classes
+}
+
+/// Whether an `#include` of this name brings in a test framework.
+pub fn is_framework_header(name: &str) -> bool {
+    let names = "catch.hpp catch_amalgamated.hpp doctest.h gtest.h gmock.h";
+    text::is_among(names, base_name(name)) || name.contains("catch2/catch_")
+}
+
+/// Whether a source holds tests, going by its name or by what it imports.
+pub fn is_test_source(file: &File) -> bool {
+    let name = stem(&file.name).to_lowercase();
+    match &*file.extension() {
+        "py" if name == "conftest" || name == "__init__" => false,
+        "py" => {
+            let has_tests = memchr::memmem::find(&file.bytes, b"def test").is_some();
+            let is_named =
+                name.starts_with("test") || name.ends_with("test") || name.ends_with("tests");
+            let imports = python_imports(file);
+            is_named
+                || (has_tests && imports.iter().any(|it| it == "unittest.py" || it == "pytest.py"))
+        }
+        "java" => ["org.junit", "junit.framework"]
+            .iter()
+            .any(|it| mentions(&without_comments(&file.bytes), it)),
+        _ => {
+            is_c_or_cpp_source(&file.name)
+                && includes(file).iter().any(|it| is_framework_header(it))
+        }
+    }
 }
 
 /// Whether `word` stands in `text` as a whole name.

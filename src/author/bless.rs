@@ -41,11 +41,14 @@ pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
     ensure!(!problem.is_interactive(), "{folder} is interactive, so it has no outputs to bless");
     let reference = judge.reference()?;
     let runner = judge.runner(&reference.program);
+    // A test has no answer to store.
+    let (tests, cases): (Vec<_>, Vec<_>) =
+        problem.cases.iter().partition(|it| it.input.kind.only_test().is_some());
     let answers =
-        parallel::map(&problem.cases, |case| judge.answer(&runner, case).inspect(|_| case_done()))?;
-    let answers = only_steady(judge, &reference.program, answers)?;
-    let mut blessing = Blessing::default();
-    for (case, answer) in problem.cases.iter().zip(answers) {
+        parallel::map(&cases, |case| judge.answer(&runner, case).inspect(|_| case_done()))?;
+    let answers = only_steady(judge, &reference.program, &cases, answers)?;
+    let mut blessing = Blessing { unchanged: tests.len(), ..Blessing::default() };
+    for (case, answer) in cases.into_iter().zip(answers) {
         match answer.map(|answer| drifts(case, answer, problem.is_exact())) {
             Ok(drifts) if drifts.is_empty() => blessing.unchanged += 1,
             Ok(drifts) => blessing.drifts.extend(drifts),
@@ -59,23 +62,26 @@ pub fn examine(judge: &Judge, case_done: Tick) -> Result<Blessing> {
 fn only_steady(
     judge: &Judge,
     reference: &Program,
+    cases: &[&Case],
     answers: Vec<Result<Answer, String>>,
 ) -> Result<Vec<Result<Answer, String>>> {
     let Some(Reference::Source(path)) = &judge.problem.reference else { return Ok(answers) };
     // A generator that is seeded with the time repeats itself for a second.
     let sources = disk::read_tree(path).unwrap_or_default();
-    if sources.iter().any(|file| scan::mentions(&file.bytes, "time")) {
+    if !cases.is_empty() && sources.iter().any(|file| scan::mentions(&file.bytes, "time")) {
         std::thread::sleep(Duration::from_secs(1));
     }
     let mut reference = reference.clone();
     reference.env.push(("PYTHONHASHSEED".to_owned(), "1".to_owned()));
     let (runner, pairs) =
-        (judge.runner(&reference), Vec::from_iter(judge.problem.cases.iter().zip(answers)));
+        (judge.runner(&reference), Vec::from_iter(cases.iter().copied().zip(answers)));
     parallel::map(&pairs, |(case, answer)| {
         let Ok(first) = answer else { return Ok(answer.clone()) };
         let blessed = Case { answer: Some(first.clone()), ..(*case).clone() };
         let again = judge.examine(&runner, &judge.prepare(&blessed)?, Runner::run_afresh)?;
-        let is_same = again.run.stdout == **first.stdout && again.run.files == first.files;
+        let is_same = again.run.stdout == **first.stdout
+            && again.run.files == first.files
+            && first.value.is_none();
         Ok(if is_same || again.is_flawless() { answer.clone() } else { Err(UNSTEADY.to_owned()) })
     })
 }
@@ -88,8 +94,8 @@ impl Blessing {
 
 fn drifts(case: &Case, fresh: Answer, exact: bool) -> Vec<Drift> {
     let stored = case.answer.as_ref();
-    let stdout =
-        (case.answer_path.clone(), stored.map(|answer| &*answer.stdout), fresh.stdout.to_vec());
+    let stored_text = stored.map(Answer::text);
+    let stdout = (case.answer_path.clone(), stored_text.as_ref(), fresh.text());
     let files = fresh.files.into_iter().map(|(name, bytes)| {
         (
             case.expected_folder().join(&name),

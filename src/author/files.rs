@@ -17,10 +17,10 @@ pub fn below(folder: &str, files: impl IntoIterator<Item = File>) -> Vec<File> {
 
 pub fn of_case(case: &Case) -> Vec<File> {
     let name = &case.name;
-    let mut files = vec![file(format!("{name}.in"), &*case.input.stdin)];
+    let mut files = vec![file(format!("{name}.{}", case.input.extension()), &*case.input.stdin)];
     files.extend(below(&format!("{name}.files"), case.input.files.iter().cloned()));
     if let Some(answer) = &case.answer {
-        files.push(file(format!("{name}.ans"), answer.stdout.to_vec()));
+        files.push(file(format!("{name}.ans"), answer.text()));
         if !answer.replies.is_empty() {
             files.push(file(format!("{name}.replies"), load::text_of_replies(&answer.replies)));
         }

@@ -22,7 +22,10 @@ const MOST_LOG_LINES: usize = 80;
 pub struct Compiled {
     /// The files that the build made or changed; `None` if it failed.
     pub products: Option<Vec<Placed>>,
+    /// What the compiler said, cut short to be shown.
     pub log: String,
+    /// All of that, if it failed.
+    pub messages: String,
     /// The limit at which the build was ended.
     pub stopped_at: Option<String>,
 }
@@ -69,6 +72,7 @@ impl Builder {
             return Ok(Compiled {
                 products: Some(Vec::new()),
                 log: String::new(),
+                messages: String::new(),
                 stopped_at: None,
             });
         };
@@ -102,6 +106,11 @@ impl Builder {
             self.cache.put(key, &compiled);
         }
         Ok(compiled)
+    }
+
+    pub(super) fn run_step_cached(&self, step: &Step) -> Result<Compiled> {
+        let key = self.build_key(Some(&step.command), &step.files, step.access, &step.limits);
+        self.cached(&key, || self.run_step(step))
     }
 
     /// For a step that many submissions need.
@@ -156,7 +165,7 @@ impl Builder {
         Ok(())
     }
 
-    fn run_step(&self, step: &Step) -> Result<Compiled> {
+    pub(super) fn run_step(&self, step: &Step) -> Result<Compiled> {
         static FAULTY_LINE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r":\d+: (fatal )?error|undefined reference").expect("a fixed pattern")
         });
@@ -167,7 +176,7 @@ impl Builder {
         match (run.ending, run.hindrance) {
             (Ending::Exited(0), _) => {
                 let products = Some(products(folder.path(), &step.files)?);
-                return Ok(Compiled { products, log, stopped_at });
+                return Ok(Compiled { products, log, messages: String::new(), stopped_at });
             }
             (_, Some(Hindrance::Machine(cause)))
                 if !FAULTY_LINE.is_match(&log) || log.contains("File too large") =>
@@ -189,7 +198,8 @@ impl Builder {
                 stopped_at = Some(limit);
             }
         }
-        Ok(Compiled { products: None, log, stopped_at })
+        let messages = String::from_utf8_lossy(&run.stderr).into_owned();
+        Ok(Compiled { products: None, log, messages, stopped_at })
     }
 
     pub(super) fn run_step_into(&self, step: &Step, folder: &Path) -> Result<Execution> {

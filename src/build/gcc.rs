@@ -20,17 +20,19 @@ impl Gcc<'_> {
     }
 }
 
+/// Of C or C++, such as `/usr/bin/g++-11`.
+pub fn is_compiler(word: &str) -> bool {
+    let name = Path::new(word).file_name().unwrap_or_default().to_string_lossy();
+    let mut parts = name.trim_end_matches(".exe").split('-');
+    parts.any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part))
+}
+
 impl Recipe<'_> {
     /// `None` unless the build is one call of a C or C++ compiler that names its sources.
     pub(super) fn gcc(&self) -> Option<Gcc<'_>> {
         let words = self.command.as_ref()?.words();
         let (compiler, arguments) = words.split_first()?;
-        let name = Path::new(compiler).file_name()?.to_str()?;
-        if !name
-            .trim_end_matches(".exe")
-            .split('-')
-            .any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part))
-        {
+        if !is_compiler(compiler) {
             return None;
         }
         let (mut sources, mut flags, mut is_understood) = (Vec::new(), Vec::new(), true);
@@ -43,8 +45,8 @@ impl Recipe<'_> {
                 sources.push(source);
             } else if argument == "-o" {
                 arguments.next();
-            } else if starts(&["-l", "-Wl,", "-static"]) || argument == "-s" {
-                // Only the linker reads these.
+            } else if starts(&["-l", "-Wl,", "-static"]) || ["-s", "-c"].contains(&&**argument) {
+                // These bear only on linking.
             } else if starts(&[
                 "-g",
                 "-O",

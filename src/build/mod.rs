@@ -5,6 +5,7 @@ mod compile;
 mod driver;
 mod gcc;
 mod given;
+mod harness;
 mod headers;
 mod memo;
 mod plan;
@@ -21,7 +22,9 @@ use anyhow::{Result, anyhow, bail};
 pub use command::Command;
 pub use compile::lacks_something;
 pub use given::is_executable;
+pub use harness::{Harnessed, REPORT, Target};
 pub use headers::{HeaderSet, worthwhile_headers};
+pub use memo::Memo;
 pub use plan::{Purpose, Recipe, Unbuildable, plan, wanted, wanted_by};
 pub use program::Built;
 pub use tools::MissingTool;
@@ -43,6 +46,8 @@ pub struct Builder {
     headers: headers::Precompiled,
     /// Builds that many submissions need.
     shared: memo::Memo<Compiled>,
+    /// Where each test framework is, if it is installed.
+    found_frameworks: memo::Memo<Option<String>>,
 }
 
 pub enum Build {
@@ -58,15 +63,15 @@ pub enum Build {
 
 impl Builder {
     pub fn new(sandbox: Sandbox, cache: Cache, shortcuts: bool) -> Self {
-        let (tools, headers, shared) = Default::default();
-        Self { sandbox, cache, shortcuts, tools, headers, shared }
+        let (tools, headers, shared, found_frameworks) = Default::default();
+        Self { sandbox, cache, shortcuts, tools, headers, shared, found_frameworks }
     }
 
     /// `limits` are those that the program will run under.
     pub fn build(&self, recipe: &Recipe, limits: &Limits) -> Result<Build> {
         let access = self.access(recipe)?;
         let compiled = self.compile(recipe, &access)?;
-        let Compiled { products, log, stopped_at } = compiled;
+        let Compiled { products, log, stopped_at, .. } = compiled;
         match (products, stopped_at) {
             (Some(products), _) => self.assemble(recipe, &access, products, log, limits),
             (None, Some(limit)) => Ok(Build::Stopped { limit, log }),

@@ -1,7 +1,9 @@
 //! Decides how a submission is built, without running anything.
 
+use std::borrow::Cow;
+
 use super::command::{self, Command};
-use super::sources;
+use super::{harness, sources};
 use crate::intake::Wanted;
 use crate::model::{
     Assignment, BuildSettings, File, Language, Problem, Rule, RuleKind, Submission,
@@ -57,6 +59,8 @@ pub fn wanted(settings: &BuildSettings, rules: &[Rule], purpose: Purpose) -> Wan
     let known = settings.languages.values().flat_map(|language| language.extensions.clone());
     let required =
         settings.files.iter().filter_map(|name| Some(name.rsplit_once('.')?.1.to_lowercase()));
+    // Functions and classes may come in a header alone.
+    let headers = ["h", "hpp"].map(str::to_owned).into_iter().filter(|_| settings.harness.is_only);
     let extras = rules.iter().flat_map(|rule| match &rule.kind {
         RuleKind::FileNames(names) | RuleKind::WorkHistory(names) => names.clone(),
         _ => Vec::new(),
@@ -69,7 +73,7 @@ pub fn wanted(settings: &BuildSettings, rules: &[Rule], purpose: Purpose) -> Wan
         files: settings.files.clone(),
         archive,
         supplied: settings.include.iter().map(|file| file.name.clone()).collect(),
-        extensions: known.chain(required).collect(),
+        extensions: known.chain(required).chain(headers).collect(),
         strict: purpose == Purpose::Grading,
         ..Wanted::default()
     }
@@ -90,12 +94,18 @@ pub fn plan<'a>(
     settings: &'a BuildSettings,
     purpose: Purpose,
 ) -> Result<Recipe<'a>, Unbuildable> {
-    let own = &submission.files;
-    let found = sources::language(own, settings);
+    let (mut notes, is_only_called) = (Vec::new(), settings.harness.is_only);
+    let own = &*match settings.harness.is_needed() {
+        true => Cow::Owned(harness::without_strays(&submission.files, settings, &mut notes)),
+        false => Cow::Borrowed(&submission.files),
+    };
+    let found = match is_only_called {
+        true => Some(harness::language(own, settings)?),
+        false => sources::language(own, settings),
+    };
     let language = found.map(|(_, language)| language);
     let for_language = found.and_then(|(name, _)| settings.include_by_language.get(name));
     let mut supplied: Vec<&File> = for_language.unwrap_or(&settings.include).iter().collect();
-    let mut notes = Vec::new();
 
     let has_required = settings.files.iter().all(|name| own.iter().any(|file| file.name == *name));
     if let Some((name, _)) = found.filter(|(name, _)| !settings.allows(name)) {
@@ -104,8 +114,9 @@ pub fn plan<'a>(
             "it is in {name}, and the problem allows only {allowed}"
         )));
     }
-    let is_whole = submission.stands_alone
-        || language.is_some_and(|language| is_whole_program(own, &supplied, language, settings));
+    let has_own_main = |language| is_whole_program(own, &supplied, language, settings);
+    let is_whole =
+        !is_only_called && (submission.stands_alone || language.is_some_and(has_own_main));
     if is_whole && purpose == Purpose::Grading {
         if let Some((given, required)) = submission.misnamed.first() {
             return Err(Unbuildable::Unusable(format!(
@@ -145,7 +156,10 @@ pub fn plan<'a>(
         notes,
         guess: found.and_then(|found| sources::guess(own, found, settings)),
     };
-    recipe.choose_commands(follows_problem)?;
+    match language.filter(|_| is_only_called) {
+        Some(language) => harness::choose_commands(&mut recipe, language)?,
+        None => recipe.choose_commands(follows_problem)?,
+    }
     Ok(recipe)
 }
 

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::tools::Access;
-use super::{Build, Builder, Command, Recipe, command};
+use super::{Build, Builder, Command, Recipe, command, harness};
 use crate::digest::Digest;
 use crate::file_kinds::{self, is_c_or_cpp};
 use crate::model::{Content, File, Limits, MIB, Placed, Program};
@@ -47,6 +48,15 @@ impl Builder {
         log: String,
         limits: &Limits,
     ) -> Result<Build> {
+        let harness = &recipe.settings.harness;
+        let sources = harness.is_needed().then(|| harness::sources(recipe, &products));
+        let sources = sources.flatten().map(Arc::new);
+        let toolchain = Some(access.version.clone()).filter(|version| !version.is_empty());
+        if harness.is_only {
+            let key = Some(self.recipe_key(recipe, access));
+            let program = Program { key, toolchain, sources, ..Program::default() };
+            return Ok(Build::Ready(Built { log, ..program.into() }));
+        }
         let main = recipe.main.as_deref().and_then(|name| recipe.file(name));
         let executables: Vec<&Placed> = products
             .iter()
@@ -65,9 +75,8 @@ impl Builder {
             ("{main}", main.iter().map(|file| command::argument(&file.name)).collect()),
             ("{class}", class.into_iter().collect()),
             ("{executable}", executable.into_iter().collect()),
-            ("{heap}", vec![heap_mebibytes(limits.memory / MIB).to_string()]),
-            ("{stack}", vec![(limits.stack / MIB).clamp(1, 1024).to_string()]),
         ];
+        let placeholders = [&placeholders[..], &sizes(limits)].concat();
         let command = access.argv(&Command::expand(&recipe.run, &placeholders, &recipe.files));
 
         let is_needed = |file: &&File| {
@@ -89,7 +98,6 @@ impl Builder {
         }
 
         let key = Digest::default().add(self.recipe_key(recipe, access)).add_all(&command).hex();
-        let toolchain = Some(access.version.clone()).filter(|version| !version.is_empty());
         let (mut env, readable) = (access.env.clone(), access.readable.clone());
         // An IDE lets a module in a subfolder import from the project's own folder.
         if main.is_some_and(|file| file.extension() == "py" && file.name.contains('/')) {
@@ -103,6 +111,7 @@ impl Builder {
             key: Some(key),
             toolchain,
             typing: None,
+            sources,
         })?;
         Ok(Build::Ready(Built { log, ..built }))
     }
@@ -129,6 +138,14 @@ impl Builder {
         program.readable.push(folder.path().to_owned());
         Ok(Built { program, log: String::new(), _folder: Some(folder) })
     }
+}
+
+/// The placeholders that follow from the limits.
+pub(super) fn sizes(limits: &Limits) -> [(&'static str, Vec<String>); 2] {
+    [
+        ("{heap}", vec![heap_mebibytes(limits.memory / MIB).to_string()]),
+        ("{stack}", vec![(limits.stack / MIB).clamp(1, 1024).to_string()]),
+    ]
 }
 
 /// The rest is for the virtual machine itself.

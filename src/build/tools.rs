@@ -9,7 +9,7 @@ use super::memo::Memo;
 use super::{Builder, Command, Recipe, command, sources};
 use crate::digest::Digest;
 use crate::exec::Request;
-use crate::model::{Ending, Language, Languages, Limits};
+use crate::model::{BuildSettings, Ending, Language, Languages, Limits};
 use crate::{disk, text};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -77,6 +77,23 @@ impl Builder {
         }
         let mut access = self.tools_access(&names, languages, &recipe.settings.readable)?;
         access.readable.extend(recipe.settings.readable.iter().cloned());
+        Ok(access)
+    }
+
+    /// `command` is the one that compiled the student's own files.
+    pub(super) fn harness_access(
+        &self,
+        settings: &BuildSettings,
+        language: &Language,
+        command: &[String],
+    ) -> Result<Access> {
+        let suite = settings.harness.suite.iter();
+        let of_tests = suite.filter_map(|suite| settings.languages.get(suite.framework.language()));
+        let mut names = Vec::from_iter(command.first().cloned());
+        names.extend(settings.run.iter().flat_map(|run| command::tools_of(run)));
+        names.extend(of_tests.chain([language]).flat_map(tools_of));
+        let mut access = self.tools_access(&names, &settings.languages, &settings.readable)?;
+        access.readable.extend(settings.readable.iter().cloned());
         Ok(access)
     }
 

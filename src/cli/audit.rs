@@ -12,10 +12,10 @@ use super::format::Format;
 use super::hunt::{SearchArgs, find_as_json};
 use super::{Common, WRONG, console};
 use crate::author::audit::{Audit, Auditor, Bug, Survivor};
+use crate::hunt;
 use crate::judge::Judge;
 use crate::report::terminal::{self, BAD, GOOD, NOTICE, Page, STRONG, paint};
 use crate::text::{self, count};
-use crate::{hunt, load};
 
 /// Measure how many planted bugs the cases catch, and find cases for the rest
 #[derive(clap::Args)]
@@ -56,9 +56,7 @@ struct Report<'a> {
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     ensure!(common.format != Format::Junit, "`audit` prints text or json");
-    let problem = load::one(&args.folder, args.search.problem.as_deref())?;
-    let builder =
-        common.builder(std::slice::from_ref(&problem), std::slice::from_ref(&args.folder))?;
+    let (problem, builder) = common.one_problem(&args.folder, args.search.problem.as_deref())?;
     let judge = Judge::new(&problem, &builder)?;
     let hunter = match hunt::obstacle(&problem).or(args.no_hunt.then_some("--no-hunt was given")) {
         Some(obstacle) => Err(obstacle),

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console};
 use crate::author::bless::{self, Blessing};
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::load;
 use crate::report::checklist::{self, Item, ItemResult};
 use crate::report::terminal::{self, BAD, GOOD, NOTICE, Page, paint};
@@ -40,8 +40,9 @@ pub struct Args {
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     let mut problems = load::all(&args.cases, args.problem.as_deref())?;
-    load::select(&mut problems, &args.patterns)?;
     let builder = common.builder(&problems, &[])?;
+    judge::find_tests(&mut problems, &builder)?;
+    load::select(&mut problems, &args.patterns)?;
     let progress =
         console::progress(problems.iter().map(|problem| problem.cases.len()).sum(), "cases");
     let mut blessings = Vec::new();

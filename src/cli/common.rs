@@ -1,7 +1,7 @@
 //! The flags that every command takes, and what they set up.
 
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -11,7 +11,7 @@ use crate::build::Builder;
 use crate::cache::{self, Cache};
 use crate::exec::{self, Sandbox, Tier};
 use crate::model::{Isolation, Problem};
-use crate::{load, parallel};
+use crate::{judge, load, parallel};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -46,7 +46,16 @@ impl Common {
         self.builder_with(problems, hidden, false)
     }
 
-    /// The same, with the choice of `Sandbox::new`.
+    /// The problem called `name` in `folder`, or the only one, with all its cases and a builder for it.
+    pub fn one_problem(&self, folder: &Path, name: Option<&str>) -> Result<(Problem, Builder)> {
+        let mut problems = [load::one(folder, name)?];
+        let builder = self.builder(&problems, &[folder.to_owned()])?;
+        judge::find_tests(&mut problems, &builder)?;
+        let [problem] = problems;
+        Ok((problem, builder))
+    }
+
+    /// As `builder`, with the choice of `Sandbox::new`.
     pub fn builder_with(
         &self,
         problems: &[Problem],

@@ -9,7 +9,7 @@ use super::format::Format;
 use super::{Common, console};
 use crate::exec::{self, Ceiling, Guard};
 use crate::load;
-use crate::model::{Isolation, Limits};
+use crate::model::{BuildSettings, Isolation, Limits};
 use crate::report::terminal::{FAINT, GOOD, NOTICE, Page, STRONG, paint};
 use crate::text::printable;
 
@@ -30,11 +30,12 @@ struct Checkup {
     guards: Vec<Guard>,
     /// The limits that casegrade was started under.
     ulimits: &'static [Ceiling],
-    languages: Vec<Language>,
+    languages: Vec<Tool>,
+    frameworks: Vec<Tool>,
 }
 
 #[derive(Serialize)]
-struct Language {
+struct Tool {
     name: String,
     available: bool,
     /// Its tools' versions, or what is missing and how to get it.
@@ -43,7 +44,8 @@ struct Language {
 
 pub fn run(_: &Args, common: &Common) -> Result<ExitCode> {
     let builder = common.builder(&[], &[])?;
-    let language = |(name, found): (String, Result<String>)| Language {
+    let settings = BuildSettings { languages: load::languages()?, ..BuildSettings::default() };
+    let tool = |(name, found): (String, Result<String>)| Tool {
         name,
         available: found.is_ok(),
         detail: found.unwrap_or_else(|error| format!("{error:#}")),
@@ -54,7 +56,8 @@ pub fn run(_: &Args, common: &Common) -> Result<ExitCode> {
         mechanisms: builder.sandbox.mechanisms(),
         guards: builder.sandbox.guards(),
         ulimits: exec::ceilings(),
-        languages: builder.survey(&load::languages()?).into_iter().map(language).collect(),
+        languages: builder.survey(&settings.languages).into_iter().map(tool).collect(),
+        frameworks: builder.survey_frameworks(&settings).into_iter().map(tool).collect(),
     };
     match common.format {
         Format::Text => console::print(&page(&checkup))?,
@@ -100,10 +103,14 @@ fn page(checkup: &Checkup) -> Page {
         };
         page.text(2, &format!("{ceiling}{warning}"));
     }
-    page.gap();
-    page.line(0, paint(STRONG, "Languages"));
-    for Language { name, available, detail } in &checkup.languages {
-        row(&mut page, if *available { Ok("found") } else { Err("missing") }, name, detail);
+    for (title, tools) in
+        [("Languages", &checkup.languages), ("Test frameworks", &checkup.frameworks)]
+    {
+        page.gap();
+        page.line(0, paint(STRONG, title));
+        for Tool { name, available, detail } in tools {
+            row(&mut page, if *available { Ok("found") } else { Err("missing") }, name, detail);
+        }
     }
     page
 }

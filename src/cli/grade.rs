@@ -13,7 +13,7 @@ use crate::build::{self, Purpose};
 use crate::digest::Digest;
 use crate::hunt::Hunter;
 use crate::intake::{self, Course, Entry, Wanted};
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::marks_folder::{ClassMember, Identity, Manifest, MarksFolder, Record};
 use crate::model::{Assignment, Concern, Settings, Shard, Student};
 use crate::sheets::Roster;
@@ -62,23 +62,23 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     args.policy.apply(&mut settings.policy)?;
     let assignment = load::assignment(&args.folder, args.problem.as_deref())?;
     ensure_rules_exist(args.policy.waived(), &assignment)?;
-    grade(&assignment, settings, &args.out, common)
+    grade(assignment, settings, &args.out, common)
 }
 
 pub fn grade(
-    assignment: &Assignment,
+    mut assignment: Assignment,
     settings: Settings,
     out: &Path,
     common: &Common,
 ) -> Result<ExitCode> {
     let mut manifest = Manifest {
         casegrade: env!("CARGO_PKG_VERSION").to_owned(),
-        identity: Identity::of(assignment),
+        identity: Identity::of(&assignment),
         settings: Settings { isolation: common.isolation.map(|tier| tier.to_string()), ..settings },
         ..Manifest::default()
     };
     let roster = outputs::read_roster(&manifest)?;
-    let wanted = build::wanted_by(assignment, Purpose::Grading);
+    let wanted = build::wanted_by(&assignment, Purpose::Grading);
     let Students { format, entries, missing, members } =
         read_class(&wanted, roster.as_ref(), &mut manifest)?;
 
@@ -91,6 +91,8 @@ pub fn grade(
     assignment.warnings.iter().for_each(|warning| console::warn(warning));
     let builder = common.builder(&assignment.exercises, &hidden)?;
     common.ensure_confined(&builder)?;
+    judge::find_tests(&mut assignment.exercises, &builder)?;
+    let assignment = &assignment;
     let judges = Judge::for_grading(assignment, &builder)?;
     let hunters = judges.iter().map(Hunter::for_feedback).collect::<Result<Vec<_>>>()?;
     let graders = judges

@@ -11,7 +11,7 @@ use crate::batch::{Grader, HandInGrader};
 use crate::build::{self, Builder, Purpose};
 use crate::exec::Request;
 use crate::intake;
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::model::{Assignment, Ending, Isolation, Policy, Status};
 use crate::report::gradescope::{self, Visibility};
 use crate::report::reasons::Reasons;
@@ -59,13 +59,14 @@ fn visibility() -> impl TypedValueParser<Value = Visibility> {
 
 /// Standard output, which Gradescope shows to staff alone, gets the whole story.
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    let assignment = load::assignment(&args.problem, None)?;
+    let mut assignment = load::assignment(&args.problem, None)?;
     let builder = common.builder_with(
         &assignment.exercises,
         &[args.problem.clone(), args.out.clone()],
         true,
     )?;
     ensure_answers_are_closed(&assignment, &builder)?;
+    judge::find_tests(&mut assignment.exercises, &builder)?;
     let judges = Judge::for_grading(&assignment, &builder)?;
     let grader = HandInGrader {
         assignment: &assignment,

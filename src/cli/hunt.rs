@@ -12,7 +12,6 @@ use super::{Common, WRONG, console};
 use crate::build::{self, Builder, Built};
 use crate::hunt::{self, DEFAULT_SEED, Find, Hunt, Hunter};
 use crate::judge::Judge;
-use crate::load;
 use crate::model::{Case, Problem};
 use crate::report::terminal::{self, BAD, GOOD, Page, paint};
 use crate::text::{self, count};
@@ -79,8 +78,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         (None, true) => bail!("name a program: casegrade hunt PROBLEM PROGRAM"),
         (program, _) => (args.folder.as_path(), program.as_ref()),
     };
-    let problem = load::one(folder, args.search.problem.as_deref())?;
-    let builder = common.builder(std::slice::from_ref(&problem), &[folder.to_owned()])?;
+    let (problem, builder) = common.one_problem(folder, args.search.problem.as_deref())?;
     let judge = Judge::new(&problem, &builder)?;
     let hunter = args.search.hunter(&judge)?;
     let built = match program {

@@ -78,8 +78,10 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
 }
 
 fn for_students(args: &Args, mut assignment: Assignment, common: &Common) -> Result<String> {
-    for problem in assignment.exercises.iter_mut().filter(|problem| problem.is_dialogue) {
+    for problem in assignment.exercises.iter_mut().filter(|it| it.is_dialogue || it.awaits_tests())
+    {
         let builder = common.builder(std::slice::from_ref(problem), &[])?;
+        crate::judge::find_tests(std::slice::from_mut(problem), &builder)?;
         pack::add_replies(problem, &builder)?;
     }
     let kit = pack::kit(&assignment)?;
@@ -88,8 +90,7 @@ fn for_students(args: &Args, mut assignment: Assignment, common: &Common) -> Res
         let source = checker.source.display();
         console::warn(&format!("the kit holds the checker {source}, since `test` needs it"));
     }
-    let is_input = |name: &str| name.starts_with("cases/") && name.ends_with(".in");
-    let cases = kit.iter().filter(|file| is_input(&file.name)).count();
+    let cases: usize = assignment.exercises.iter().flat_map(pack::samples).map(|it| it.len()).sum();
     let all: usize = assignment.exercises.iter().map(|problem| problem.cases.len()).sum();
     Ok(format!("Hand it out: it has {cases} of the {all} cases."))
 }

@@ -62,5 +62,5 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
             "programs run unconfined, as in the last run; --isolation auto confines them",
         );
     }
-    grade::grade(&assignment, settings, &args.folder, &common.or_isolation(recorded))
+    grade::grade(assignment, settings, &args.folder, &common.or_isolation(recorded))
 }

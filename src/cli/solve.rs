@@ -46,7 +46,8 @@ fn go() -> Result<String> {
     let prompted = if io::stdin().is_terminal() { PROMPT } else { "" };
     print(prompted)?;
     let stdin = read_until(solvers::has_point)?;
-    let answer = solvers::solve(Solver::Go, &Input { stdin, files: vec![board], args: vec![] })?;
+    let answer =
+        solvers::solve(Solver::Go, &Input { stdin, files: vec![board], ..Input::default() })?;
     Ok(answer.strip_prefix(prompted).unwrap_or(&answer).to_owned())
 }
 

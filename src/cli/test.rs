@@ -9,7 +9,7 @@ use super::format::Format;
 use super::{Common, TROUBLE, WRONG, console, watch};
 use crate::batch::{Grader, HandInGrader};
 use crate::build::{self, Builder, Purpose};
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::load::FoundProblem;
 use crate::model::{Assignment, Effort, Evidence, Grade, Policy, Problem, Status, count_passed};
 use crate::report::terminal::{self, Page};
@@ -114,7 +114,8 @@ impl<'a> Request<'a> {
         };
         let read = || found.iter().map(read_one).collect::<Result<Vec<_>>>();
         let (builder, problems) = parallel::both(|| common.builder(&[], &hidden), read);
-        let (problems, builder) = (problems?, builder?);
+        let (mut problems, builder) = (problems?, builder?);
+        judge::find_tests(&mut problems, &builder)?;
 
         let mut page = Page::default();
         let grades = match program.filter(|_| found.len() > 1 || found[0].listed_in.is_some()) {

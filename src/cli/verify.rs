@@ -42,8 +42,9 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
         return print_checks(args, common);
     }
     let found = load::named(&args.cases, args.problem.as_deref())?;
-    let problems = found.iter().map(load::FoundProblem::read).collect::<Result<Vec<_>>>()?;
+    let mut problems = found.iter().map(load::FoundProblem::read).collect::<Result<Vec<_>>>()?;
     let builder = common.builder(&problems, &[])?;
+    judge::find_tests(&mut problems, &builder)?;
     let (mut items, mut page, mut status) = (Vec::new(), Page::default(), 0);
     let mut learned = Vec::new();
     for problem in &problems {
@@ -116,8 +117,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
 
 fn print_checks(args: &Args, common: &Common) -> Result<ExitCode> {
     ensure!(common.format == Format::Text, "--checks prints TOML, so it takes no --format");
-    let problem = load::one(&args.cases, args.problem.as_deref())?;
-    let builder = common.builder(std::slice::from_ref(&problem), &[])?;
+    let (problem, builder) = common.one_problem(&args.cases, args.problem.as_deref())?;
     let tables = checks::tables(&Judge::new(&problem, &builder)?)?;
     console::print_with(|out| Ok(out.write_all(tables.as_bytes())?))?;
     Ok(ExitCode::SUCCESS)

@@ -66,6 +66,41 @@ impl Learned {
     }
 }
 
+/// The checks that find nothing in any of a program's outputs, if no other check fails on any.
+pub fn left_out(findings: &[(usize, Finding)]) -> Vec<usize> {
+    const FEWEST: usize = 3;
+    let is_missing =
+        |finding: &Finding| matches!(finding, Finding::Failed(it) if it.sort == "missing");
+    let of = |check: usize| findings.iter().filter(move |it| it.0 == check).map(|it| &it.1);
+    let mut checks = Vec::from_iter(findings.iter().filter(|it| is_missing(&it.1)).map(|it| it.0));
+    checks.sort_unstable();
+    checks.dedup();
+    checks
+        .retain(|&check| of(check).count() >= FEWEST && of(check).all(|it| it != &Finding::Passed));
+    let has_failed = |(check, finding): &(usize, Finding)| {
+        matches!(finding, Finding::Failed(_)) && !(checks.contains(check) && is_missing(finding))
+    };
+    let is_right = |&(check, _): &(usize, Finding)| {
+        of(check).filter(|it| **it == Finding::Passed).count() >= FEWEST
+    };
+    if findings.iter().any(is_right) && !findings.iter().any(has_failed) {
+        checks
+    } else {
+        Vec::new()
+    }
+}
+
+/// The reference may print more than the statement asks for, and only a person knows that.
+pub fn doubt_left_out(findings: &mut [(usize, Finding)], left_out: &[usize]) {
+    for (_, finding) in findings.iter_mut().filter(|(check, _)| left_out.contains(check)) {
+        if let Finding::Failed(mistake) = finding.clone() {
+            let summary = format!("{}, on any case; the other results are right", mistake.summary);
+            *finding =
+                Finding::Unclear(Mistake { sort: "left out".to_owned(), summary, ..mistake });
+        }
+    }
+}
+
 /// For an answer in which it is not known what matters. Only a person can tell another wording
 /// from another result there.
 pub fn judge_whole(answer: &[u8], actual: &[u8]) -> Finding {

@@ -1,11 +1,13 @@
 //! Expected and actual output → a finding with its evidence. Nothing here does I/O.
 //!
 //! `whole` compares all of a text, `search` looks for a piece of it, and `meaning` reads boards,
-//! numbers, choices, sequences and error messages out of any wording.
+//! numbers, choices, sequences and error messages out of any wording. `call` and `test` read a harness's report.
 
+mod call;
 mod learned;
 mod meaning;
 mod search;
+mod test;
 #[cfg(test)]
 mod tests;
 mod tolerance;
@@ -14,15 +16,18 @@ mod whole;
 use std::sync::Arc;
 
 use crate::model::{
-    Answer, Check, CheckKind, Comparison, Ending, Execution, ExitStatus, Finding, Input, Mistake,
-    Mode,
+    Answer, Check, CheckKind, Comparison, Ending, EntryStatus, Execution, ExitStatus, Finding,
+    Input, Mistake, Mode, ReportEntry, RunKind, Test,
 };
 use crate::text::printable;
+use call::ExpectedCall;
+pub use call::answer_of;
 use learned::Learned;
 pub use meaning::Style;
 pub use meaning::learn::Lesson;
 use meaning::{Meaning, MeaningReader};
 use search::TextSearch;
+pub use test::share;
 use whole::KattisFlags;
 
 /// A check that cannot work as it is written, or not with the answer of some case.
@@ -74,6 +79,8 @@ enum Want {
         text: Vec<u8>,
     },
     Exit(ExitStatus),
+    Call(Box<ExpectedCall>),
+    Test(Box<Test>),
     Search {
         captures: Vec<String>,
     },
@@ -111,7 +118,9 @@ impl Comparer {
         cases: &[(&Input, &Answer)],
     ) -> Result<Self, BadCheck> {
         let compile = |kind: &CheckKind| match kind {
-            CheckKind::Output(comparison) => whole::validate(comparison).map(|()| None),
+            CheckKind::Output(comparison) | CheckKind::Value(comparison) => {
+                whole::validate(comparison).map(|()| None)
+            }
             CheckKind::File(file) if file.compare.mode == Mode::Meaning => {
                 Err("mode \"meaning\" reads standard output, and no file".to_owned())
             }
@@ -144,7 +153,10 @@ impl Comparer {
         answer: &Answer,
         checker_args: &[String],
     ) -> Result<Expected, BadCheck> {
+        // What a call prints counts only where the reference printed something.
+        let has_output = input.kind == RunKind::Program || !answer.stdout.trim_ascii().is_empty();
         let meaning = match self.reader.expect(input, answer) {
+            _ if !has_output => Meaning::default(),
             // An answer unlike those that were learned from is compared whole.
             Err(_) if self.learned.is_some() => Meaning::default(),
             meaning => meaning?,
@@ -153,6 +165,27 @@ impl Comparer {
         for (index, (check, search)) in self.checks.iter().zip(&self.searches).enumerate() {
             let text = || answer.stdout.clone();
             wants.push(match &check.kind {
+                CheckKind::Value(comparison) => match &answer.value {
+                    Some(value) => {
+                        let call = ExpectedCall::new(
+                            &input.stdin,
+                            value,
+                            has_output,
+                            whole::tolerance(comparison),
+                        );
+                        Want::Call(call.map_err(BadCheck::at(index))?.into())
+                    }
+                    None => Want::Nothing,
+                },
+                CheckKind::Test => {
+                    input.kind.only_test().map_or(Want::Nothing, |it| Want::Test(it.clone().into()))
+                }
+                CheckKind::Exit(_) if input.kind != RunKind::Program => Want::Nothing,
+                kind if !has_output
+                    && !matches!(kind, CheckKind::File(_) | CheckKind::Sanitizers) =>
+                {
+                    Want::Nothing
+                }
                 kind if kind.is_learned() => {
                     let is_covered =
                         self.lesson().is_some_and(|it| !it.is_partial && !it.checks.is_empty())
@@ -198,7 +231,14 @@ impl Comparer {
 
     /// How a program says things, going by its runs of some cases.
     pub fn style(&self, runs: &[(&Expected, &Execution)]) -> Style {
-        self.reader.style(&Vec::from_iter(runs.iter().map(|(it, run)| (&it.meaning, *run))))
+        let runs = Vec::from_iter(runs.iter().map(|(it, run)| (&it.meaning, *run)));
+        let mut style = self.reader.style(&runs);
+        if self.lesson().is_some_and(|lesson| lesson.checks.len() > 1) {
+            let findings =
+                runs.iter().flat_map(|(it, run)| self.reader.judge(it, run, &style).by_check);
+            style.left_out = learned::left_out(&Vec::from_iter(findings));
+        }
+        style
     }
 
     /// One finding for each check, in order.
@@ -208,11 +248,11 @@ impl Comparer {
         run: &Execution,
         style: Option<&Style>,
     ) -> Vec<Finding> {
-        self.findings(
-            expected,
-            run,
-            self.reader.judge(&expected.meaning, run, style.unwrap_or(&Style::default())).by_check,
-        )
+        let unknown = Style::default();
+        let style = style.unwrap_or(&unknown);
+        let mut read = self.reader.judge(&expected.meaning, run, style).by_check;
+        learned::doubt_left_out(&mut read, &style.left_out);
+        self.findings(expected, run, read)
     }
 
     /// The same, unless more of the program's outputs could change a finding.
@@ -243,6 +283,14 @@ impl Comparer {
                 findings[index] = finding;
             }
         }
+        // Where a call did not get to its end, what it has not printed says nothing more.
+        let is_cut_short = ReportEntry::deciding(&run.report, None)
+            .is_some_and(|it| it.status != EntryStatus::Returned);
+        let call = expected.wants.iter().position(|want| matches!(want, Want::Call(_)));
+        if let Some(call) = call.filter(|&it| is_cut_short && findings[it] != Finding::Passed) {
+            let others = findings.iter_mut().enumerate().filter(|(index, _)| *index != call);
+            others.for_each(|(_, finding)| *finding = Finding::NotApplicable);
+        }
         for (finding, check) in findings.iter_mut().zip(&self.checks) {
             if let Finding::Failed(mistake) | Finding::Unclear(mistake) = finding {
                 mistake.check.clone_from(&check.name);
@@ -258,6 +306,8 @@ impl Want {
             Self::Nothing | Self::DecidedElsewhere | Self::Meaning | Self::Learned(None) => {
                 return Finding::NotApplicable;
             }
+            Self::Call(call) => return call.judge(run),
+            Self::Test(test) => return test::judge(test, run),
             Self::Learned(Some(text)) => return learned::judge_whole(text, &run.stdout),
             Self::Output(comparison, text) => whole::compare(comparison, text, &run.stdout),
             Self::Kattis(flags, text) => flags.compare(text, &run.stdout),

@@ -4,7 +4,7 @@
 use anyhow::Result;
 
 use super::{Failed, JudgedProgram, paths};
-use crate::model::{CheckKind, Ending, Execution, File, Input, Remark, Verdict};
+use crate::model::{CheckKind, Ending, Execution, File, Input, Remark, RunKind, Verdict};
 
 /// One case can pass by chance, so a change must mend each of this many that it applies to.
 const MOST_TRIALS: usize = 4;
@@ -46,6 +46,8 @@ const WANTS_MORE: &str = "the program waits for more input than the assignment g
     of the input every read fails at once, so a loop that asks again never stops.";
 
 pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Remark>> {
+    let mut failed = failed.to_vec();
+    failed.retain(|case| case.prepared.case.input.kind == RunKind::Program);
     let Some(&first) = failed.first().filter(|_| !judged.is_interactive()) else {
         return Ok(Vec::new());
     };

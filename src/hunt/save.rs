@@ -25,7 +25,7 @@ pub fn save(problem: &Problem, case: &Case) -> Result<String> {
         disk::replace(&path("expected").join(file), bytes)?;
     }
     // In this order, whatever an interruption leaves is either ignored or mended by `bless`.
-    disk::replace(&path("in"), &case.input.stdin)?;
-    disk::replace(&path("ans"), &*answer.stdout)?;
+    disk::replace(&path(case.input.extension()), &case.input.stdin)?;
+    disk::replace(&path("ans"), answer.text())?;
     Ok(name)
 }

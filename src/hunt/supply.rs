@@ -12,7 +12,9 @@ use crate::build::Built;
 use crate::disk;
 use crate::exec::Request;
 use crate::judge::{Fault, Judge, Runner};
-use crate::model::{Answer, Case, Ending, Execution, Input, Limits, Program, Reference, Solver};
+use crate::model::{
+    Answer, Case, Ending, Execution, Input, Limits, Program, Reference, RunKind, Solver,
+};
 use crate::solvers::{self, Weight};
 use crate::text;
 
@@ -70,7 +72,22 @@ impl<'a> Supply<'a> {
 
     /// About five seconds' worth, for a program in C++.
     pub fn usual_budget(&self) -> usize {
-        if self.is_built_in() && self.validator.is_none() { 3000 } else { 300 }
+        match self.is_built_in() && self.validator.is_none() {
+            true => 3000,
+            false if self.compiles_each_input() => 30,
+            false => 300,
+        }
+    }
+
+    /// A generator prints calls where no case starts the submission as a program.
+    fn kind(&self) -> RunKind {
+        if self.judge.problem.build.harness.is_only { RunKind::Call } else { RunKind::Program }
+    }
+
+    fn compiles_each_input(&self) -> bool {
+        let Source::Program(built, _) = &self.reference else { return false };
+        self.kind() == RunKind::Call
+            && built.program.sources.iter().any(|it| !it.command.is_empty())
     }
 
     /// The sizes to draw in search of a failure lighter than one that was generated at `size`.
@@ -80,7 +97,8 @@ impl<'a> Supply<'a> {
             // Each of these inputs holds dozens of games.
             Source::Builtin(Solver::NInARow) => 200,
             Source::Program(..) => {
-                return (1..=size).cycle().take(40 * size.min(5) as usize).collect();
+                let each = if self.compiles_each_input() { 3 } else { 40 };
+                return (1..=size).cycle().take(each * size.min(5) as usize).collect();
             }
         };
         // Built-in sizes count pieces. Every other draw has as many as would still be fewer.
@@ -167,13 +185,13 @@ impl<'a> Supply<'a> {
         }
         let mut files = disk::read_tree(folder.path())?;
         files.retain(|file| generator.files.iter().all(|own| own.name != file.name));
-        Ok(Input { stdin: run.stdout, files, args: Vec::new() })
+        Ok(Input { kind: self.kind(), stdin: run.stdout, files, args: Vec::new() })
     }
 
     fn is_legal(&self, input: &Input) -> Result<bool> {
         let Some(validator) = &self.validator else { return Ok(true) };
-        let run =
-            self.run_utility(&validator.program, &Input { args: Vec::new(), ..input.clone() })?;
+        let plain = Input { kind: RunKind::Program, args: Vec::new(), ..input.clone() };
+        let run = self.run_utility(&validator.program, &plain)?;
         // Kattis's validators say yes with 42.
         Ok(matches!(run.ending, Ending::Exited(0 | 42)))
     }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Fault, Judge, Runner, dialogue};
-use crate::model::{Answer, Case};
-use crate::text;
+use crate::model::{Answer, Case, ReportEntry, RunKind};
+use crate::{compare, text};
 
 impl Judge<'_> {
     /// The reference's answer to a case, or why its run does not count as one.
@@ -14,15 +14,24 @@ impl Judge<'_> {
         let run = runner.run_afresh(&case.input)?;
         let replies =
             if self.problem.is_dialogue { dialogue::replies(case, &run)? } else { Vec::new() };
+        let is_call = case.input.kind == RunKind::Call;
+        let entry = ReportEntry::deciding(&run.report, None).filter(|_| is_call);
+        let value = match entry.map(compare::answer_of).transpose() {
+            Ok(value) => value,
+            Err(cause) => {
+                return Ok(Err(format!("it cannot be called: {}", text::printable(cause))));
+            }
+        };
         let answer =
-            Answer { stdout: run.stdout.clone().into(), files: run.files.clone(), replies };
+            Answer { stdout: run.stdout.clone().into(), files: run.files.clone(), replies, value };
         let blessed =
             Case { answer: Some(answer.clone()), answer_path: PathBuf::new(), ..case.clone() };
         let prepared = self.prepare(&blessed);
         // A check may excuse the exit status of an error message, but then there must be a message.
         let fault = match &prepared {
             Ok(prepared) if !run.stdout.is_empty() => prepared.fault(&run, runner),
-            _ => Fault::of(&run, runner.limits(), case.any_exit),
+            _ => Fault::of(&run, runner.limits(), case.any_exit)
+                .or_else(|| Fault::of_early_end(&case.input.kind, &run)),
         };
         Ok(match (fault, prepared) {
             (Some(fault), _) => Err(format!(

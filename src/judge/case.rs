@@ -7,7 +7,7 @@ use super::ending::{has_run_dry, without_breakdown};
 use super::passed_runs::PassedRuns;
 use super::shown::LINES_OF_OUTPUT;
 use super::{Fault, Judge, Runner};
-use crate::compare::Expected;
+use crate::compare::{self, Expected};
 use crate::exec;
 use crate::model::{
     Case, CaseResult, CheckKind, Credit, Ending, Execution, ExitStatus, Failure, Finding,
@@ -31,7 +31,7 @@ pub struct Examined {
     pub fault: Option<Fault>,
     /// One for each check; none where there is a fault.
     pub findings: Vec<Finding>,
-    /// The share that a checker gave, if it gave one.
+    /// The share that a checker or a test gave, if it gave one.
     pub share: Option<Points>,
     /// What a checker wrote for the judges alone.
     pub judge_message: String,
@@ -94,7 +94,8 @@ impl<'a> PreparedCase<'a> {
     }
 
     pub fn fault(&self, run: &Execution, runner: &Runner) -> Option<Fault> {
-        Fault::of(run, runner.limits(), self.any_exit)
+        let fault = Fault::of(run, runner.limits(), self.any_exit);
+        fault.or_else(|| Fault::of_early_end(&self.case.input.kind, run))
     }
 }
 
@@ -158,6 +159,9 @@ impl Judge<'_> {
                 ensure!(examined.is_flawless(), "{cause}");
             }
             self.look_for_outside_cause(runner, prepared, &mut examined)?;
+            if examined.is_flawless() && examined.outside_cause.is_none() {
+                examined.outside_cause = self.sign_of_kept_state(runner, prepared);
+            }
             amend(&mut examined)?;
             Ok(self.outcome(prepared, examined))
         };
@@ -192,10 +196,13 @@ impl Judge<'_> {
     ) -> Result<Examined> {
         // An interactor that has rejected the program is not kept waiting for it to end well.
         let is_rejected = matches!(&reply, Some(reply) if reply.finding != Finding::Passed);
-        let mut findings = match prepared.fault(&run, runner).filter(|_| !is_rejected) {
-            None => self.findings(runner, prepared, &run)?,
-            Some(fault) => match self.findings_before_dry_end(runner, prepared, &run)? {
-                Some(findings) => findings,
+        let (run, mut findings) = match prepared.fault(&run, runner).filter(|_| !is_rejected) {
+            None => {
+                let findings = self.findings(runner, prepared, &run)?;
+                (run, findings)
+            }
+            Some(fault) => match self.before_asking_on(runner, prepared, &run)? {
+                Some(start) => start,
                 None => return Ok(Examined::new(run, Some(fault), Vec::new())),
             },
         };
@@ -210,24 +217,37 @@ impl Judge<'_> {
         }
         let (share, judge_message) =
             reply.map(|it| (it.share, it.judge_message)).unwrap_or_default();
+        let of_test = prepared.case.input.kind.only_test().and_then(|it| compare::share(it, &run));
+        let share = share.or(of_test);
         Ok(Examined { share, judge_message, ..Examined::new(run, None, findings) })
     }
 
     /// Where only the meaning counts, a program may answer and then ask for more than there is.
-    fn findings_before_dry_end(
+    /// Gives the run up to that point, with its findings.
+    fn before_asking_on(
         &self,
         runner: &Runner,
         prepared: &PreparedCase,
         run: &Execution,
-    ) -> Result<Option<Vec<Finding>>> {
-        // A dialogue that goes on after its last line did not quit when it was told to.
-        let may_ask_on = self.lesson().is_some() && !self.problem.is_dialogue;
-        if !(may_ask_on && matches!(run.ending, Ending::Exited(_)) && has_run_dry(run)) {
-            return Ok(None);
-        }
-        let findings = self.findings(runner, prepared, &without_breakdown(run))?;
+    ) -> Result<Option<(Execution, Vec<Finding>)>> {
+        let Some(start) = self.start_of(run) else { return Ok(None) };
+        let findings = self.findings(runner, prepared, &start)?;
         let is_absent = |it: &Finding| matches!(it, Finding::Failed(it) | Finding::Unclear(it) if it.is_absence());
-        Ok(Some(findings).filter(|findings| !findings.iter().any(is_absent)))
+        Ok((!findings.iter().any(is_absent)).then_some((start, findings)))
+    }
+
+    /// A run that went wrong only once its input was used up, as if it had ended there.
+    pub(super) fn start_of(&self, run: &Execution) -> Option<Execution> {
+        // A dialogue that goes on after its last line did not quit when it was told to.
+        self.lesson().filter(|_| !self.problem.is_dialogue)?;
+        match (run.ending, run.paused_at) {
+            (Ending::Exited(_), _) if has_run_dry(run) => Some(without_breakdown(run)),
+            (Ending::Exceeded(_), Some(pause)) => {
+                let stdout = run.stdout.get(..pause)?.to_vec();
+                Some(Execution { stdout, stderr: Vec::new(), ..without_breakdown(run) })
+            }
+            _ => None,
+        }
     }
 
     pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> JudgedCase {
@@ -307,13 +327,14 @@ impl Judge<'_> {
     }
 
     fn credit(&self, checks: &[usize], findings: &[Finding], share: &Option<Points>) -> Credit {
-        let is_checker =
-            |check: usize| matches!(self.problem.checks[check].kind, CheckKind::Checker);
-        let share = share.as_ref().filter(|_| checks.iter().any(|&check| is_checker(check)));
+        let gives_share = |check: usize| {
+            matches!(self.problem.checks[check].kind, CheckKind::Checker | CheckKind::Test)
+        };
+        let share = share.as_ref().filter(|_| checks.iter().any(|&check| gives_share(check)));
         let decisive = || {
             checks
                 .iter()
-                .filter(|&&check| share.is_none() || !is_checker(check))
+                .filter(|&&check| share.is_none() || !gives_share(check))
                 .map(|&check| &findings[check])
         };
         if checks.is_empty() {

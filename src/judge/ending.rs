@@ -1,7 +1,7 @@
 //! What the way a run ended means for its verdict.
 
 use crate::exec;
-use crate::model::{Ending, Execution, Limits, Resource, Verdict};
+use crate::model::{Ending, Execution, Limits, ReportEntry, Resource, RunKind, Verdict};
 
 /// What runtimes say when an allocation fails before the limit has been seen to be passed.
 const OUT_OF_MEMORY: [&str; 4] = [
@@ -34,6 +34,18 @@ impl Fault {
                 fault(Verdict::Crashed, format!("crashed with {}", exec::signal_name(signal)))
             }
         }
+    }
+
+    /// A call or a test counts only where its harness saw it end.
+    pub fn of_early_end(kind: &RunKind, run: &Execution) -> Option<Self> {
+        let description = match kind {
+            _ if ReportEntry::deciding(&run.report, kind.only_test()).is_some() => return None,
+            RunKind::Program => return None,
+            RunKind::Call => "ended before the call returned",
+            RunKind::Tests { .. } => "ended before the test was over",
+        };
+        let hint = Some("A function should return or raise an exception, and not end the program.");
+        Some(Self { verdict: Verdict::BadExit, description: description.to_owned(), hint })
     }
 
     fn over(resource: Resource, run: &Execution, limits: &Limits) -> Self {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Judge, PreparedCase, Runner};
-use crate::model::{Ending, Execution, Input, Remark, Resource, RuleOutcome};
+use crate::model::{Ending, Execution, Input, Remark, Resource, RuleOutcome, RunKind};
 
 /// What a program that asks "again?" might be waiting for. A number also feeds one that reads on.
 const REPLIES: [&str; 4] = ["1", "y", "Y", "yes"];
@@ -60,7 +60,7 @@ impl Judge<'_> {
     /// A program may ask again only after an error, so one case is taken for each set of checks that apply.
     fn cases_of_each_kind(&self) -> Vec<&PreparedCase<'_>> {
         let mut kinds: Vec<&PreparedCase> = Vec::new();
-        for prepared in &self.cases {
+        for prepared in self.cases.iter().filter(|it| it.case.input.kind == RunKind::Program) {
             if kinds.len() < MOST_PROBED_CASES
                 && !kinds.iter().any(|kind| kind.checks_by_part == prepared.checks_by_part)
             {

@@ -7,11 +7,13 @@ mod checker;
 mod dialogue;
 mod ending;
 mod extra_input;
+mod harnessed;
 mod outside_cause;
 mod passed_runs;
 mod reference;
 mod runner;
 mod shown;
+mod suite;
 mod typed;
 mod witnesses;
 
@@ -23,11 +25,13 @@ pub use case::{Examined, PreparedCase, without_detail};
 pub use ending::Fault;
 pub use outside_cause::{PASTED_ANSWER, lacks_module, missing_module};
 pub use runner::Runner;
+pub use suite::find_tests;
 
 use crate::build::{Builder, Built, MissingTool};
 use crate::compare::{BadCheck, Comparer, Lesson};
+use crate::digest::Digest;
 use crate::model::{
-    Answer, Assignment, Case, CheckKind, Input, Limits, Problem, Program, Reference,
+    Answer, Assignment, Case, CheckKind, Input, Limits, Problem, Program, Reference, RunKind,
 };
 use crate::{load, rules, text};
 
@@ -45,6 +49,8 @@ pub struct Judge<'a> {
     unselected: Vec<PreparedCase<'a>>,
     /// The cases that show how a program says things, by their places among all cases.
     witnesses: Vec<usize>,
+    /// Of the suite, which is part of every run of its tests.
+    suite_key: String,
     model_fault: OnceLock<Option<String>>,
     reference_runs: reference::ReferenceRuns,
 }
@@ -52,6 +58,7 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// Fails on anything in the problem that would make a verdict unfair.
     pub fn new(problem: &'a Problem, builder: &'a Builder) -> Result<Self> {
+        ensure!(!problem.awaits_tests(), "the tests of {} have not been found", problem.name);
         load::require_answers(problem)?;
         let mut judge = Self::without_cases(problem, builder)?;
         let all = Vec::from_iter(problem.cases.iter().chain(&problem.unselected));
@@ -61,6 +68,7 @@ impl<'a> Judge<'a> {
             let mut known = Vec::from_iter(
                 all.iter().zip(&answers).filter_map(|(case, it)| Some((case, it.as_deref()?))),
             );
+            known.retain(|(case, it)| case.input.kind == RunKind::Program || !it.stdout.is_empty());
             known.sort_by(|left, right| text::natural_order(&left.0.name, &right.0.name));
             let known = Vec::from_iter(known.into_iter().map(|(case, it)| (&case.input, it)));
             judge.comparer = comparer(problem, &known)?;
@@ -104,6 +112,7 @@ impl<'a> Judge<'a> {
             checker,
             unselected: Vec::new(),
             witnesses: Vec::new(),
+            suite_key: Digest::default().add_suite(&problem.build.harness.suite).hex(),
             model_fault: OnceLock::new(),
             reference_runs: reference::ReferenceRuns::new(problem.cases.len()),
         })

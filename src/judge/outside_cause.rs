@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::ending::{has_broken_down, has_run_dry, without_breakdown};
 use super::{Examined, Judge, PreparedCase, Runner};
-use crate::model::{Ending, Execution, Finding, Layout, Verdict};
+use crate::model::{Check, Ending, Execution, Finding, Layout, Mistake, RunKind, Verdict};
 
 pub const PASTED_ANSWER: &str = "the expected output seems to be copied from a terminal, with the \
     typed input in it, which no program prints; take that out, or let `casegrade bless` write it";
@@ -17,6 +17,9 @@ const ONLY_THE_END: &str =
 const ONLY_THE_UNSEEN: &str = "the output is right but for codes that a terminal does not show, such as those that clear the screen";
 const ONLY_THE_STREAM: &str =
     "the result is on standard error and not on standard output, which look the same in a terminal";
+const NO_LOCALE: &str = "it asks for a locale that this machine lacks";
+const NO_LOCALE_SIGNS: [&str; 4] =
+    ["\nlocale.Error", "using the 'C' locale", "_S_create_c_locale", "collate_byname"];
 static UNSEEN: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
     regex::bytes::Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]|\x{feff}")
         .expect("a fixed pattern")
@@ -33,8 +36,23 @@ impl Judge<'_> {
     ) -> Result<()> {
         if self.problem.layout == Layout::Kattis
             || self.problem.is_interactive()
+            || prepared.case.input.kind != RunKind::Program
             || examined.is_flawless()
         {
+            return Ok(());
+        }
+        if examined.fault.is_some() && NO_LOCALE_SIGNS.iter().any(|it| examined.run.complains(it)) {
+            // Nothing of its work was seen, so there is nothing to mark.
+            let is_wanted = |check| prepared.expected.applies(check);
+            let finding = |(index, check): (usize, &Check)| match is_wanted(index) {
+                true => Finding::Unclear(Mistake {
+                    check: check.name.clone(),
+                    ..Mistake::new("no such locale", NO_LOCALE)
+                }),
+                false => Finding::NotApplicable,
+            };
+            examined.findings = self.problem.checks.iter().enumerate().map(finding).collect();
+            (examined.fault, examined.outside_cause) = (None, Some(NO_LOCALE.to_owned()));
             return Ok(());
         }
         let run = &examined.run;
@@ -101,7 +119,7 @@ impl Judge<'_> {
     }
 
     pub fn looks_pasted(&self, prepared: &PreparedCase) -> bool {
-        without_typed_input(prepared).is_some()
+        prepared.case.input.kind == RunKind::Program && without_typed_input(prepared).is_some()
     }
 }
 

@@ -21,7 +21,8 @@ impl PassedRuns {
         run: &Execution,
         judge: impl FnOnce() -> Option<Vec<Finding>>,
     ) -> Option<Vec<Finding>> {
-        if run.stdout.len() + run.stderr.len() > LONGEST_OUTPUT || !run.files.is_empty() {
+        let has_more = !run.files.is_empty() || !run.report.is_empty();
+        if run.stdout.len() + run.stderr.len() > LONGEST_OUTPUT || has_more {
             return judge();
         }
         let key = Digest::default()

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::case::unjudged;
 use super::{Judge, PreparedCase, Runner};
 use crate::build::{self, Built};
-use crate::model::{JudgedCase, Verdict};
+use crate::model::{Credit, Input, JudgedCase, Verdict};
 use crate::{exec, parallel};
 
 /// Each is worked out when it is first needed, so a class that passes runs nothing.
@@ -73,9 +73,16 @@ impl Judge<'_> {
         prepared: &PreparedCase,
         is_afresh: bool,
     ) -> Option<ReferenceFailure> {
-        let run = if is_afresh { Runner::run_afresh } else { Runner::run };
-        let JudgedCase { result, .. } = self.case_by(runner, prepared, run, |_| Ok(())).ok()?;
-        let failure = result.failure.filter(|_| result.verdict.is_fault())?;
+        let run = |runner: &Runner, input: &Input| match is_afresh {
+            true => runner.run_afresh(input),
+            false => self.run_once(runner, prepared),
+        };
+        let JudgedCase { result, credits, .. } =
+            self.case_by(runner, prepared, run, |_| Ok(())).ok()?;
+        let is_test = prepared.case.input.kind.only_test().is_some();
+        // A test that gives scores need not give the reference the highest.
+        let is_scored = is_test && credits.iter().any(|it| matches!(it, Credit::Partial(_)));
+        let failure = result.failure.filter(|_| result.verdict.is_fault() && !is_scored)?;
         let how = match (&failure.ending, super::missing_module(&failure.stderr)) {
             (_, Some(module)) => format!("it {}", super::lacks_module(module)),
             (Some(ending), _) => {
@@ -85,6 +92,7 @@ impl Judge<'_> {
                     last_words[last_words.len().saturating_sub(5)..].join("\n")
                 )
             }
+            (None, _) if is_test => failure.mistakes.iter().map(|it| &*it.summary).collect(),
             (None, _) if self.looks_pasted(prepared) => super::PASTED_ANSWER.to_owned(),
             (None, _) => format!(
                 "its output is not the answer in {}; `casegrade bless --check` shows how",

@@ -7,11 +7,15 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 
 use super::Judge;
+use super::harnessed::{Harnesses, Start};
+use super::suite::JointRuns;
 use super::witnesses::Testimony;
 use crate::build::{self, Builder};
 use crate::digest::Digest;
 use crate::exec::Request;
-use crate::model::{Content, Ending, Execution, Input, Limits, Placed, Program, Resource};
+use crate::model::{
+    Content, Ending, Execution, Input, Limits, Placed, Problem, Program, Resource, RunKind,
+};
 
 /// Smaller runs share one cache entry for the program; larger ones get their own.
 const LARGEST_SHARED_RUN: usize = 8 * 1024;
@@ -25,7 +29,8 @@ static MACHINE: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub struct Runner<'a> {
-    builder: &'a Builder,
+    pub(super) builder: &'a Builder,
+    pub(super) problem: &'a Problem,
     program: Cow<'a, Program>,
     limits: Limits,
     /// The files that the program should write.
@@ -34,6 +39,8 @@ pub struct Runner<'a> {
     key: Option<String>,
     memory: Mutex<Memory>,
     pub(super) testimony: Testimony,
+    pub(super) harnesses: Harnesses,
+    pub(super) joint_runs: JointRuns,
 }
 
 #[derive(Default)]
@@ -52,7 +59,9 @@ impl<'a> Runner<'a> {
 
     /// For a program that is no solution, so that its input is not typed even in a dialogue.
     pub fn as_it_is(judge: &Judge<'a>, program: Cow<'a, Program>, limits: Limits) -> Self {
-        let (builder, collect) = (judge.builder, judge.problem.written_files());
+        let (builder, problem) = (judge.builder, judge.problem);
+        let mut collect = problem.written_files();
+        collect.extend(program.sources.as_ref().map(|_| build::REPORT.to_owned()));
         let key = program.key.as_ref().filter(|_| builder.cache.is_on()).map(|key| {
             let mut digest = Digest::default();
             digest
@@ -60,17 +69,20 @@ impl<'a> Runner<'a> {
                 .add(key)
                 .add(builder.sandbox.identity())
                 .add(format!("{limits:?} {:?} {:?}", program.env, program.typing));
-            digest.add_all(&collect).hex()
+            digest.add(&judge.suite_key).add_all(&collect).hex()
         });
         let by_input = key.as_ref().and_then(|key| builder.cache.get(key)).unwrap_or_default();
         Self {
             builder,
+            problem,
             program,
             limits,
             collect,
             key,
             memory: Mutex::new(Memory { by_input, grew: false }),
             testimony: Testimony::default(),
+            harnesses: Harnesses::default(),
+            joint_runs: JointRuns::default(),
         }
     }
 
@@ -90,7 +102,13 @@ impl<'a> Runner<'a> {
         let run = self.run_afresh(input)?;
         let size =
             run.stdout.len() + run.stderr.len() + run.files.values().map(Vec::len).sum::<usize>();
-        if build::lacks_something(&run.stderr) || run.hindrance.is_some() || run.ending.is_killed()
+        let size = size + run.report.iter().map(|it| it.text.len()).sum::<usize>();
+        let lacks_something =
+            run.report.iter().any(|it| build::lacks_something(it.text.as_bytes()));
+        if lacks_something
+            || build::lacks_something(&run.stderr)
+            || run.hindrance.is_some()
+            || run.ending.is_killed()
         {
             return Ok(run);
         } else if matches!(run.ending, Ending::Exceeded(Resource::Cpu | Resource::Wall)) {
@@ -107,7 +125,7 @@ impl<'a> Runner<'a> {
 
     /// Neither reads nor fills the cache.
     pub fn run_afresh(&self, input: &Input) -> Result<Execution> {
-        let mut run = self.with_request(input, |request| {
+        self.run_by(input, |request| {
             let run = self.builder.sandbox.run(request)?;
             // Neighbours on the same core or cache can add a little to a program's CPU time.
             if self.is_just_too_slow(&run) {
@@ -115,15 +133,24 @@ impl<'a> Runner<'a> {
             } else {
                 Ok(run)
             }
-        })?;
-        self.hold_to_limits(&mut run);
-        Ok(run)
+        })
     }
 
     /// The same, with no other run beside it.
     pub(super) fn run_alone(&self, input: &Input) -> Result<Execution> {
-        let mut run =
-            self.with_request(input, |request| self.builder.sandbox.run_alone(request))?;
+        self.run_by(input, |request| self.builder.sandbox.run_alone(request))
+    }
+
+    fn run_by(
+        &self,
+        input: &Input,
+        send: impl Fn(&Request) -> Result<Execution>,
+    ) -> Result<Execution> {
+        let start: Start = &|program, input| self.request_of(program, input, &send);
+        let mut run = match input.kind {
+            RunKind::Program => start(&self.program, input)?,
+            _ => self.run_harnessed(input, start)?,
+        };
         self.hold_to_limits(&mut run);
         Ok(run)
     }
@@ -143,24 +170,37 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn with_request<T>(&self, input: &Input, send: impl FnOnce(&Request) -> T) -> T {
+        self.request_of(&self.program, input, send)
+    }
+
+    fn request_of<T>(
+        &self,
+        program: &Program,
+        input: &Input,
+        send: impl FnOnce(&Request) -> T,
+    ) -> T {
         let place = |file: &crate::model::File| Placed {
             name: file.name.clone(),
             content: Content::Bytes(file.bytes.clone()),
         };
         let given: Vec<Placed> = input.files.iter().map(place).collect();
         // A file that was handed in must not pass for one that the program wrote.
-        let own = self.program.files.iter().filter(|file| !self.collect.contains(&file.name));
+        let own = program.files.iter().filter(|file| !self.collect.contains(&file.name));
         send(&Request {
-            command: [&self.program.command[..], &input.args].concat(),
-            env: self.program.env.clone(),
+            command: [&program.command[..], &input.args].concat(),
+            env: program.env.clone(),
             stdin: &input.stdin,
-            typing: self.program.typing,
+            typing: program.typing,
             files: own.chain(&given).collect(),
-            readable: self.program.readable.clone(),
+            readable: program.readable.clone(),
             limits: self.limits,
             collect: self.collect.clone(),
             ..Request::default()
         })
+    }
+
+    pub(super) fn program(&self) -> &Program {
+        &self.program
     }
 
     pub fn limits(&self) -> &Limits {

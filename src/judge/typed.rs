@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Examined, Fault, Judge, PreparedCase, Runner};
 use crate::file_kinds;
-use crate::model::{Execution, JudgedCase, Layout, Program, Typing, Verdict};
+use crate::model::{Execution, JudgedCase, Layout, Program, RunKind, Typing, Verdict};
 
 /// One for each way of failing. A program that typing helps nearly always shows it on the first.
 const MOST_TRIALS: usize = 3;
@@ -70,9 +70,13 @@ impl Judge<'_> {
 
     /// The first case of each way of failing. Those that the student may see come first.
     fn failures_to_type(&self, judged: &[JudgedCase]) -> Vec<usize> {
-        let mut failed = Vec::from_iter(
-            (0..judged.len()).filter(|&it| judged[it].result.verdict.may_be_fault()),
-        );
+        // Typing also shows where a prompt ends and an answer starts.
+        let may_help = |verdict: Verdict| {
+            verdict.may_be_fault() || (verdict == Verdict::Unclear && self.lesson().is_some())
+        };
+        let mut failed =
+            Vec::from_iter((0..judged.len()).filter(|&it| may_help(judged[it].result.verdict)));
+        failed.retain(|&index| self.cases[index].case.input.kind == RunKind::Program);
         failed.sort_by_key(|&index| Reverse(judged[index].result.disclosure));
         let way = |index: usize| {
             let result = &judged[index].result;

@@ -1,6 +1,7 @@
 //! The cases whose runs show how a program says things. They are the same whatever case is being
 //! judged, so a verdict does not depend on a filter, on the order of the runs or on the cache.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -54,6 +55,9 @@ impl Judge<'_> {
 
     /// A witness is run once, for its own verdict and for the style.
     pub(super) fn run_once(&self, runner: &Runner, prepared: &PreparedCase) -> Result<Execution> {
+        if prepared.case.input.kind.only_test().is_some() {
+            return self.run_test(runner, prepared);
+        }
         let is_it = |&witness: &usize| std::ptr::eq(self.witness(witness).case, prepared.case);
         let Some(witness) = (0..self.witnesses.len()).find(is_it) else {
             return runner.run(&prepared.case.input);
@@ -79,6 +83,7 @@ impl Judge<'_> {
         run: &Execution,
     ) -> Result<Vec<Finding>> {
         let (expected, testimony) = (&prepared.expected, &runner.testimony);
+        let run = &*self.with_prompts_apart(run);
         let plain = match expected.wants_message() {
             _ if self.problem.is_dialogue => None,
             true => {
@@ -92,6 +97,21 @@ impl Judge<'_> {
             let style = self.style(runner, &testimony.style, MOST_WITNESSES)?;
             Ok(self.comparer.judge(expected, run, Some(style)))
         })
+    }
+
+    /// At a terminal, the typed line stands between `Enter n` and `Prime`.
+    fn with_prompts_apart<'r>(&self, run: &'r Execution) -> Cow<'r, Execution> {
+        let mut apart = Cow::Borrowed(run);
+        let is_letter = |at: usize| run.stdout.get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let places = run
+            .entered
+            .iter()
+            .map(|it| it.after)
+            .filter(|&at| at > 0 && is_letter(at - 1) && is_letter(at));
+        for at in places.rev().filter(|_| self.lesson().is_some() && !self.problem.is_dialogue) {
+            apart.to_mut().stdout.insert(at, b'\n');
+        }
+        apart
     }
 
     fn style<'r>(
@@ -109,6 +129,10 @@ impl Judge<'_> {
             |&it: &usize| runner.testimony.runs[it].try_lock().is_ok_and(|it| it.is_none());
         self.runs(runner, witnesses.clone().filter(is_free))?;
         let mut runs = self.runs(runner, witnesses)?;
+        for (_, run) in &mut runs {
+            let start = self.start_of(run);
+            *run = self.with_prompts_apart(start.as_ref().unwrap_or(run)).into_owned();
+        }
         runs.retain(|(_, run)| is_small(run));
         // A run that broke off lacks some of the wording, unless they all end that way.
         let is_whole =

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::replies;
 use crate::disk::{LARGEST_FILE, read_tree};
-use crate::model::{Answer, Case, File, Input, Layout, MIB, Problem, Selector};
+use crate::model::{Answer, Case, File, Input, Layout, MIB, Problem, RunKind, Selector};
 use crate::{disk, parallel, text};
 
 const MOST_BYTES: u64 = 4096 * MIB;
@@ -31,10 +31,12 @@ struct Paths {
 
 /// Reads the cases in `folder` into a problem whose checks are already known.
 pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
-    let exact = problem.is_exact();
+    let (exact, has_suite) = (problem.is_exact(), problem.build.harness.suite.is_some());
     let mut found = Vec::new();
     for (name, paths) in list(folder, problem.layout)? {
         match (&paths.input, &paths.ans, paths.out.as_ref()) {
+            // It may be data for the tests.
+            (None, ..) if has_suite => {}
             (None, Some(orphan), _) => {
                 bail!("{} has no input beside it; add {name}.in, even if empty", orphan.display())
             }
@@ -64,7 +66,7 @@ pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
     problem.cases =
         parallel::map(&found, |(name, input, paths)| read_case(name, input, paths, exact))?;
     ensure!(
-        !problem.cases.is_empty(),
+        !problem.cases.is_empty() || has_suite,
         "{} holds no cases: a case is a file NAME.in with NAME.ans or NAME.out beside it. A program's folder goes after the cases, as in `casegrade test cases FOLDER`",
         folder.display()
     );
@@ -91,6 +93,7 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
             match (&*extension.to_lowercase(), is_folder) {
                 _ if ignored => None,
                 ("in", false) => Some(|paths| &mut paths.input),
+                ("call", false) if layout != Layout::Kattis => Some(|paths| &mut paths.input),
                 ("ans", false) => Some(|paths| &mut paths.ans),
                 ("out", false) => Some(|paths| &mut paths.out),
                 ("replies", false) => Some(|paths| &mut paths.replies),
@@ -103,7 +106,18 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
         }
         if let Some(slot) = slot {
             let paths = found.entry(name.to_owned()).or_default();
-            *slot(paths) = Some(path.to_owned());
+            if let Some(other) = slot(paths).replace(path.to_owned()) {
+                let is_twin = other
+                    .extension()
+                    .zip(path.extension())
+                    .is_some_and(|(a, b)| !a.eq_ignore_ascii_case(b));
+                ensure!(
+                    !is_twin,
+                    "{} and {} are one case; rename one",
+                    other.display(),
+                    path.display()
+                );
+            }
             paths.size = paths.size.saturating_add(size_of(&entry));
         }
         ensure!(
@@ -138,8 +152,15 @@ fn read_case(name: &str, input_path: &Path, paths: &Paths, exact: bool) -> Resul
     let tree = |folder: &Option<PathBuf>| folder.as_deref().map_or(Ok(Vec::new()), read_tree);
     let files =
         tree(&paths.files)?.into_iter().map(|file| File { bytes: as_given(file.bytes), ..file });
+    let is_call = input_path.extension().is_some_and(|it| it.eq_ignore_ascii_case("call"));
+    let stdin = disk::read(input_path, LARGEST_FILE)?;
     let input = Input {
-        stdin: as_given(disk::read(input_path, LARGEST_FILE)?),
+        kind: if is_call { RunKind::Call } else { RunKind::Program },
+        stdin: if is_call {
+            text::decode(&text::with_plain_line_ends(stdin)).into()
+        } else {
+            as_given(stdin)
+        },
         files: files.collect(),
         args: Vec::new(),
     };
@@ -152,7 +173,14 @@ fn read_case(name: &str, input_path: &Path, paths: &Paths, exact: bool) -> Resul
             stdout = text::with_plain_line_ends(stdout);
         }
         let replies = paths.replies.as_deref().map(replies::read).transpose()?.unwrap_or_default();
-        anyhow::Ok(Answer { stdout: stdout.into(), files, replies })
+        let mut value = None;
+        if is_call {
+            let whole = text::without_bom(&stdout).into_owned();
+            let mut pieces = whole.splitn(2, |byte| *byte == b'\n');
+            value = pieces.next().map(|line| String::from_utf8_lossy(line).trim().to_owned());
+            stdout = pieces.next().unwrap_or_default().to_vec();
+        }
+        anyhow::Ok(Answer { stdout: stdout.into(), files, replies, value })
     };
     let mut case = Case::new(name, input, answer_path.map(read_answer).transpose()?);
     case.answer_path = answer_path.cloned().unwrap_or_else(|| input_path.with_extension("ans"));
@@ -180,7 +208,7 @@ pub fn require_answers(problem: &Problem) -> Result<()> {
     let remedy = if problem.reference.is_some() { "run `casegrade bless`" } else { "add it" };
     bail!(
         "{} has no expected output{others}: {} is missing; {remedy}",
-        first.answer_path.with_extension("in").display(),
+        first.answer_path.with_extension(first.input.extension()).display(),
         disk::file_name(&first.answer_path)
     )
 }
@@ -207,7 +235,7 @@ pub fn select(problems: &mut Vec<Problem>, patterns: &[String]) -> Result<()> {
     for pattern in patterns {
         let plain = pattern.replace('\\', "/");
         // As the shell completes it: `cases/go/sample/1.in`.
-        let stem = plain.trim_end_matches(".in");
+        let stem = plain.trim_end_matches(".in").trim_end_matches(".call");
         let completed = names
             .iter()
             .filter(|name| stem.ends_with(&format!("/{name}")))

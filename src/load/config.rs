@@ -6,8 +6,9 @@ use toml::Spanned;
 
 use super::units::{Amount, Size, Time};
 use crate::model::{
-    AnyOrderCheck, ChoiceCheck, Comparison, Disclosure, Effort, ExitCheck, FileCheck, GridCheck,
-    Languages, MessageCheck, NumberCheck, Protocol, RegexCheck, Scoring, SequenceCheck, TextCheck,
+    AnyOrderCheck, ChoiceCheck, Comparison, Disclosure, Effort, ExitCheck, FileCheck, Framework,
+    GridCheck, Languages, MessageCheck, NumberCheck, Protocol, RegexCheck, Scoring, SequenceCheck,
+    TextCheck,
 };
 
 /// A problem for casegrade.
@@ -41,6 +42,8 @@ pub struct Config {
     #[schemars(with = "Option<Comparison>")]
     pub(super) compare: Option<Spanned<Comparison>>,
     pub(super) checker: Option<CheckerConfig>,
+    #[schemars(with = "Option<TestsConfig>")]
+    pub(super) tests: Option<Spanned<TestsConfig>>,
     #[serde(default)]
     pub(super) feedback: FeedbackConfig,
     /// The parts of the mark. Without any, there is one of 100 points.
@@ -90,7 +93,7 @@ pub(super) struct BuildConfig {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct LimitsConfig {
-    /// By default "2s".
+    /// By default "2s"; with a suite "5s", and with JUnit "10s".
     pub cpu: Option<Time>,
     /// By default three times `cpu`, plus 2 s.
     pub wall: Option<Time>,
@@ -124,6 +127,16 @@ pub(super) struct CheckerConfig {
     /// Further arguments for it.
     #[serde(default)]
     pub args: Vec<String>,
+}
+
+/// A test suite, whose files lie in `sample/` and `secret/`. Each test is a case.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct TestsConfig {
+    pub framework: Framework,
+    /// Also runs the tests that are marked as disabled, in JUnit 5, GoogleTest and doctest.
+    #[serde(default)]
+    pub run_disabled: bool,
 }
 
 /// What students are told.

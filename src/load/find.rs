@@ -161,7 +161,9 @@ fn listed(folder: &Path, top: &Path) -> Result<Vec<FoundProblem>> {
 
 /// The folders directly in `folder` that could each be a problem.
 pub(super) fn folders_with_cases(folder: &Path) -> Vec<PathBuf> {
-    let is_input = |entry: walkdir::DirEntry| entry.path().extension().is_some_and(|it| it == "in");
+    let is_input = |entry: walkdir::DirEntry| {
+        entry.path().extension().is_some_and(|it| it == "in" || it == "call")
+    };
     let holds_cases = |path: &PathBuf| {
         let is_own = !cases::is_ignored(path) && !disk::file_name(path).contains("submissions");
         let inside = || WalkDir::new(path).max_depth(2).into_iter().flatten();

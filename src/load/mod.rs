@@ -14,6 +14,7 @@ mod rubric;
 mod rules;
 mod samples;
 mod source;
+mod suite;
 mod units;
 
 use std::path::Path;
@@ -26,8 +27,10 @@ pub use config::Config;
 pub use find::{ASSIGNMENT_FILE, FoundProblem, PROBLEM_FILE, named, only};
 pub use kit::SIGNATURE;
 pub use languages::languages;
+pub use native::add_tests;
 pub use replies::text_of_replies;
 pub use samples::samples;
+pub use suite::{TESTS_FILE, text_of_tests};
 pub use units::{parse_duration, parse_size};
 
 use crate::digest::Digest;
@@ -86,6 +89,7 @@ fn hash(problem: &Problem, mut digest: Digest) -> Result<String> {
     );
     digest.add(limits).add_files(&problem.build.include);
     digest.add_files(problem.build.include_by_language.values().flatten());
+    digest.add_suite(&problem.build.harness.suite);
     if let Some(checker) = &problem.checker {
         digest.add_files(&disk::read_tree(&checker.source)?);
     }

@@ -1,18 +1,20 @@
 //! Reads a problem in casegrade's own layout, with or without a `problem.toml`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 use toml::Spanned;
 
 use super::config::{BuildConfig, CheckerConfig, Config, LimitsConfig};
 use super::source::Source;
-use super::{PROBLEM_FILE, cases, groups, kit, languages, rubric, rules};
+use super::{PROBLEM_FILE, cases, groups, kit, languages, rubric, rules, suite};
 use crate::digest::Digest;
-use crate::disk;
 use crate::model::{
-    Checker, File, Layout, Limits, Problem, Protocol, Reference, Solver, is_secret,
+    Checker, File, Framework, Layout, Limits, Problem, Protocol, Reference, RunKind, Solver, Test,
+    is_secret, is_withheld,
 };
+use crate::{disk, text};
 
 pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     let folder = problem.folder.clone();
@@ -31,7 +33,8 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     problem.input_validator = config.input_validator.as_ref().map(existing).transpose()?;
     problem.checker =
         config.checker.as_ref().map(|config| checker(&source, &folder, config)).transpose()?;
-    problem.limits = limits(&config.limits);
+    let framework = config.tests.as_ref().map(|tests| tests.get_ref().framework);
+    problem.limits = limits(&config.limits, framework);
     problem.stop_after_timeouts = config.limits.stop_after_timeouts.map(usize::from);
     problem.smallest_failure = config.feedback.smallest_failure;
     problem.diagnosis = config.feedback.diagnosis;
@@ -41,6 +44,9 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     rubric::read_dialogue(problem, &config, &source)?;
     rules::read(problem, &config.rules, &source)?;
 
+    if let Some(tests) = &config.tests {
+        suite::read(problem, tests.get_ref())?;
+    }
     cases::read(problem, &folder)?;
     for case in &mut problem.cases {
         case.disclosure =
@@ -48,9 +54,39 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
         case.checker_args =
             config.checker.iter().flat_map(|checker| checker.args.clone()).collect();
     }
-    problem.is_kit = kit::is_kit(problem, &source.text);
+    problem.build.harness.is_only =
+        problem.cases.iter().all(|it| it.input.kind != RunKind::Program);
+    rubric::add_harness_checks(problem, &config, &source)?;
     rubric::read_parts(problem, &config, &source)?;
-    groups::apply(problem, &config.groups, &source)
+    if config.tests.is_none() {
+        return settle_cases(problem, &config, &source);
+    }
+    suite::listed(problem)?.map_or(Ok(()), |tests| add_tests(problem, tests))
+}
+
+/// Completes a problem that has a suite. Each test comes with the name of its folder.
+pub fn add_tests(problem: &mut Problem, tests: Vec<(String, Test)>) -> Result<()> {
+    let source = Source::read(&problem.folder.join(PROBLEM_FILE))?;
+    let config: Config = source.parse()?;
+    let cases = suite::cases(problem, tests, config.feedback.secret)?;
+    problem.cases.extend(cases);
+    problem.cases.sort_by(|left, right| text::natural_order(&left.name, &right.name));
+    problem.build.harness.suite.iter_mut().for_each(|suite| suite.is_listed = true);
+    settle_cases(problem, &config, &source)
+}
+
+/// What can be done only once all the cases are known.
+fn settle_cases(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
+    problem.is_kit = kit::is_kit(problem, &source.text);
+    for patterns in config.parts.iter().filter_map(|part| part.get_ref().cases.as_ref()) {
+        groups::selector(problem, patterns, source)?;
+    }
+    groups::apply(problem, &config.groups, source)?;
+    for case in problem.cases.iter().filter(|case| case.input.kind == RunKind::Call) {
+        let is_withheld = is_withheld(&case.name, case.disclosure);
+        problem.build.harness.calls[usize::from(is_withheld)].push(case.input.stdin.clone());
+    }
+    Ok(())
 }
 
 fn existing(source: &Source, folder: &Path, name: &Spanned<String>) -> Result<PathBuf> {
@@ -84,8 +120,11 @@ fn checker(source: &Source, folder: &Path, config: &CheckerConfig) -> Result<Che
     Ok(Checker { source: path, protocol: config.protocol, interactive: config.interactive })
 }
 
-fn limits(config: &LimitsConfig) -> Limits {
+fn limits(config: &LimitsConfig, framework: Option<Framework>) -> Limits {
+    // A framework takes time to start.
+    let seconds = framework.map(|it| if it == Framework::Junit { 10 } else { 5 });
     let default = Limits::default();
+    let default = seconds.map_or(default, |it| default.with_cpu(Duration::from_secs(it)));
     let cpu = config.cpu.map_or(default.cpu, |time| time.0);
     Limits {
         cpu,

@@ -4,9 +4,8 @@ use anyhow::Result;
 use toml::Spanned;
 
 use super::config::{CheckConfig, Config, PartConfig};
-use super::groups;
 use super::source::Source;
-use crate::model::{Check, CheckKind, Part, Points, Problem, Selector};
+use crate::model::{Check, CheckKind, Part, Points, Problem, Reference, RunKind, Selector};
 use crate::text;
 
 pub fn read_checks(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
@@ -25,7 +24,7 @@ pub fn read_checks(problem: &mut Problem, config: &Config, source: &Source) -> R
             CheckKind::Output(comparison)
         };
         let origin = source.origin(config.compare.as_ref().map(Spanned::span).unwrap_or_default());
-        add_only_check(problem, kind, origin);
+        add_check(problem, "Output", kind, origin);
         return Ok(());
     }
     for declared in &config.checks {
@@ -63,8 +62,35 @@ pub fn read_dialogue(problem: &mut Problem, config: &Config, source: &Source) ->
     Err(source.mistake(key.span(), message))
 }
 
-pub fn add_only_check(problem: &mut Problem, kind: CheckKind, origin: String) {
-    problem.checks.push(Check { name: "Output".to_owned(), kind });
+/// Calls and tests bring their own checks, which belong to every part.
+pub fn add_harness_checks(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
+    let has_calls = problem.cases.iter().any(|case| case.input.kind == RunKind::Call);
+    if !has_calls && config.tests.is_none() {
+        return Ok(());
+    }
+    let is_builtin = matches!(problem.reference, Some(Reference::Builtin(_)));
+    if problem.is_dialogue || problem.checker.is_some() || is_builtin {
+        let others = "`dialogue`, a [checker] or a built-in reference";
+        let message = format!("calls and [tests] do not go with {others}; make two problems of it");
+        return Err(
+            source.mistake(config.tests.as_ref().map(Spanned::span).unwrap_or_default(), message)
+        );
+    }
+    let origin = source.origin(config.compare.as_ref().map(Spanned::span).unwrap_or_default());
+    if problem.checks.iter().all(|check| matches!(check.kind, CheckKind::Sanitizers)) {
+        add_check(problem, "Output", CheckKind::Output(Default::default()), origin.clone());
+    }
+    let of_output = problem.checks.iter().find_map(|check| match &check.kind {
+        CheckKind::Output(comparison) => Some(comparison.clone()),
+        _ => None,
+    });
+    add_check(problem, "Result", CheckKind::Value(of_output.unwrap_or_default()), origin.clone());
+    add_check(problem, "Test", CheckKind::Test, origin);
+    Ok(())
+}
+
+pub fn add_check(problem: &mut Problem, name: &str, kind: CheckKind, origin: String) {
+    problem.checks.push(Check { name: name.to_owned(), kind });
     problem.check_hints.push(None);
     problem.origins.checks.push(origin);
 }
@@ -156,11 +182,7 @@ fn part(
         points: part.points.0.clone(),
         scoring: part.scoring,
         checks,
-        cases: part
-            .cases
-            .as_ref()
-            .map(|patterns| groups::selector(problem, patterns, source))
-            .transpose()?,
+        cases: part.cases.as_ref().map(|it| Selector::new(it.iter().map(Spanned::get_ref))),
         // These may match nothing, so that a copy of a problem can drop cases freely.
         giveaways: part.giveaways.as_ref().map(Selector::new),
         requires: part.requires.iter().map(required).collect::<Result<_>>()?,

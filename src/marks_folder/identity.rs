@@ -26,8 +26,11 @@ pub struct Identity {
 impl Identity {
     pub fn of(assignment: &Assignment) -> Self {
         let exercises = &assignment.exercises;
-        let digests =
+        let mut digests =
             BTreeSet::from_iter(exercises.iter().flat_map(|it| &it.cases).map(case_digest));
+        let suites = exercises.iter().filter_map(|it| it.build.harness.suite.as_ref());
+        let tests = suites.flat_map(|it| &it.folders).flat_map(|it| &it.own);
+        digests.extend(tests.map(|file| Digest::default().add(&file.name).hex()[..12].to_owned()));
         let hashes = Vec::from_iter(exercises.iter().map(|it| format!("{} {}", it.name, it.hash)));
         Self {
             problem: assignment.name.clone(),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{File, Limits};
+use super::{File, HarnessSettings, Limits};
 
 #[derive(Clone, Debug)]
 pub struct BuildSettings {
@@ -24,6 +24,7 @@ pub struct BuildSettings {
     pub languages: Languages,
     /// The names of those that a submission may be in. Empty allows all.
     pub allowed_languages: Vec<String>,
+    pub harness: HarnessSettings,
 }
 
 impl BuildSettings {
@@ -44,6 +45,7 @@ impl Default for BuildSettings {
             limits: Limits::TOOL,
             languages: Languages::new(),
             allowed_languages: Vec::new(),
+            harness: HarnessSettings::default(),
         }
     }
 }

@@ -8,11 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
-use super::{File, Points};
+use super::{File, Points, RunKind};
 
 /// All that a run is given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Input {
+    pub kind: RunKind,
+    /// For a call, its text.
     pub stdin: Vec<u8>,
     pub files: Vec<File>,
     pub args: Vec<String>,
@@ -26,6 +28,23 @@ pub struct Answer {
     pub files: BTreeMap<String, Vec<u8>>,
     /// In a dialogue, `stdout` cut at each line of the input: the opening, then each line's reply.
     pub replies: Vec<String>,
+    /// What a call returns, or `raises` and its exception.
+    pub value: Option<String>,
+}
+
+impl Input {
+    /// Of the file that holds it.
+    pub fn extension(&self) -> &'static str {
+        if self.kind == RunKind::Call { "call" } else { "in" }
+    }
+}
+
+impl Answer {
+    /// As `NAME.ans` holds it: a call's value is its first line.
+    pub fn text(&self) -> Vec<u8> {
+        let value = self.value.iter().flat_map(|value| value.bytes().chain(*b"\n"));
+        value.chain(self.stdout.iter().copied()).collect()
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -29,6 +29,10 @@ pub enum CheckKind {
     AnyOrder(AnyOrderCheck),
     File(FileCheck),
     Exit(ExitCheck),
+    /// The value or the exception of a call, with the tolerances of the comparison.
+    Value(Comparison),
+    /// What a test of a suite says of itself.
+    Test,
     /// Decided by the problem's own checker, in `judge`.
     Checker,
     /// Decided by a build with sanitizers, in `diagnose`.

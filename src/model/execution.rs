@@ -21,6 +21,8 @@ pub struct Execution {
     pub entered: Vec<Entered>,
     /// How much it had printed when it read the Enter that follows its input, if it did.
     pub paused_at: Option<usize>,
+    /// What its harness reported, if it had one. A test is here as passed only on proof.
+    pub report: Vec<super::ReportEntry>,
     /// A run that has one is never cached.
     #[serde(skip)]
     pub hindrance: Option<Hindrance>,

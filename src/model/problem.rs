@@ -61,6 +61,11 @@ impl Problem {
         written.collect()
     }
 
+    /// Its suite has yet to be run with the reference, which shows what tests there are.
+    pub fn awaits_tests(&self) -> bool {
+        self.build.harness.suite.as_ref().is_some_and(|suite| !suite.is_listed)
+    }
+
     pub fn is_interactive(&self) -> bool {
         self.checker.as_ref().is_some_and(|checker| checker.interactive)
     }

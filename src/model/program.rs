@@ -19,6 +19,8 @@ pub struct Program {
     pub toolchain: Option<String>,
     /// Set for a program that works only when its input is typed.
     pub typing: Option<super::Typing>,
+    /// Where the problem has calls or a suite, and the program was built from source.
+    pub sources: Option<std::sync::Arc<super::Sources>>,
 }
 
 /// One entry of a working folder.
@@ -37,6 +39,14 @@ pub enum Content {
     Script(#[serde(with = "serde_bytes")] Vec<u8>),
     /// A read-only view of a file that lies under a readable path.
     Link(PathBuf),
+}
+
+impl Placed {
+    /// `None` for a link.
+    pub fn as_file(&self) -> Option<super::File> {
+        let (Content::Bytes(bytes) | Content::Script(bytes)) = &self.content else { return None };
+        Some(super::File { name: self.name.clone(), bytes: bytes.clone() })
+    }
 }
 
 impl From<&super::File> for Placed {

@@ -85,10 +85,6 @@ const IN_STANDARD_ERROR: &[Sign] = &[
     ),
     (r"attempted relative import", "it must be started as a package, with `python -m`"),
     (
-        r"locale\.Error|locale::facet::_S_create_c_locale|collate_byname",
-        "it asks for a locale that this machine lacks",
-    ),
-    (
         r"Inappropriate ioctl|/dev/tty|GetPassWarning|System\.console\(\)|java\.io\.Console",
         "it talks to the terminal itself, and not through its input and output",
     ),
@@ -171,7 +167,8 @@ pub fn causes_in_runs(own: &[&File], log: &str, cases: &[CaseResult]) -> Vec<Str
 /// Where a program gets nowhere, another in the hand-in may be the one that its author ran.
 pub fn other_programs(recipe: &Recipe) -> Option<String> {
     let (language, main) = (recipe.language?, recipe.file(recipe.main.as_ref()?)?);
-    if recipe.is_supplied(main) || recipe.settings.files.contains(&main.name) {
+    let is_fixed = recipe.is_supplied(main) || recipe.settings.files.contains(&main.name);
+    if is_fixed || recipe.settings.harness.is_only {
         return None;
     }
     let mut others = Vec::from_iter(recipe.files.iter().filter(|file| {

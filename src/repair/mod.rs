@@ -10,6 +10,7 @@ mod language;
 mod layout;
 mod unused;
 mod windows;
+mod windows_library;
 
 pub use causes::{causes_in_build, causes_in_runs, other_programs};
 
@@ -47,6 +48,7 @@ pub const OF_SOURCES: &[Repair] = &[
     includes::respell,
     language::take_as_cpp,
     windows::use_standard_names,
+    windows_library::define_string_functions,
     windows::give_main_a_status,
     java::allow_other_file_name,
 ];

@@ -46,6 +46,12 @@ fn c_and_cpp_from_windows_are_repaired() {
         ("console/main.cpp", &cpp("#include <conio.h>", "std::cout << a + b; _getch();")),
         ("void/main.cpp", &cpp("", "std::cout << a + b; return;").replace("int main", "void main")),
         ("secure/main.c", &ADDER.replace("scanf", "scanf_s")),
+        (
+            "reversing/main.c",
+            &ADDER
+                .replace("a + b)", "a + b + strcmpi(strrev(s), \"CbA\"))")
+                .replace("int a", "char s[] = \"aBc\"; int a"),
+        ),
         ("unreturned/main.cpp", &cpp("int show(int n) { std::cout << n; }", "show(a + b);")),
         ("misnamed/main.c", &cpp("", "std::cout << a + b;")),
         ("draft/main.c", ADDER),
@@ -60,6 +66,7 @@ fn c_and_cpp_from_windows_are_repaired() {
             ("console", "which only Windows has"),
             ("void", "as int main"),
             ("secure", "scanf_s"),
+            ("reversing", "added strrev, strcmpi"),
             ("unreturned", "since it has no return"),
             ("misnamed", "took main.c as main.cpp"),
             ("draft", "left out notes.c"),

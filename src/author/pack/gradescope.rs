@@ -100,5 +100,11 @@ fn packages(assignment: &Assignment, files: &[File]) -> Vec<&'static str> {
     let asked = ON_DEMAND.into_iter().filter(|(_, ending, command)| {
         names().any(|name| name.ends_with(ending)) || words().any(|word| word == *command)
     });
-    ["g++", "make", "python3"].into_iter().chain(asked.map(|(package, ..)| package)).collect()
+    let suites = builds().filter_map(|build| build.harness.suite.as_ref());
+    let frameworks = suites.flat_map(|suite| suite.framework.packages()).copied();
+    ["g++", "make", "python3"]
+        .into_iter()
+        .chain(asked.map(|(package, ..)| package))
+        .chain(frameworks)
+        .collect()
 }

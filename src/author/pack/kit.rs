@@ -160,7 +160,10 @@ fn public_part(problem: &Problem) -> Result<Vec<File>> {
         names.extend(KATTIS_PARTS.map(str::to_owned));
     } else {
         contents.push(file(load::PROBLEM_FILE, kit_config::for_students(problem, &samples)?));
-        contents.extend(samples.iter().flat_map(|case| files::of_case(case)));
+        let (tests, others): (Vec<&Case>, Vec<_>) =
+            samples.iter().partition(|it| it.input.kind.only_test().is_some());
+        contents.extend(others.into_iter().flat_map(files::of_case));
+        contents.extend(public_suite(problem, &tests)?);
     }
     for name in names {
         contents.extend(copy_of(&problem.folder, &name)?);
@@ -171,16 +174,44 @@ fn public_part(problem: &Problem) -> Result<Vec<File>> {
     Ok(contents)
 }
 
+/// The files of `sample/` but for those with a hidden test, the libraries, and the list of `tests`.
+fn public_suite(problem: &Problem, tests: &[&Case]) -> Result<Vec<File>> {
+    let folders = problem.build.harness.suite.iter().flat_map(|suite| &suite.folders);
+    let Some(folder) = folders.into_iter().find(|it| it.name == "sample" && !tests.is_empty())
+    else {
+        return Ok(Vec::new());
+    };
+    let is_left_out = |file: &&File| {
+        let path = problem.folder.join(&folder.name).join(&file.name);
+        problem.cases.iter().any(|it| it.answer_path == path)
+            && tests.iter().all(|it| it.answer_path != path)
+    };
+    let mut contents =
+        files::below(&folder.name, folder.own.iter().filter(|it| !is_left_out(it)).cloned());
+    contents.extend(folder.borrowed.iter().cloned());
+    let listed = tests.iter().filter_map(|case| case.input.kind.only_test()).cloned();
+    contents.push(file(load::TESTS_FILE, load::text_of_tests(listed.collect())?));
+    Ok(contents)
+}
+
 /// The cases in `sample/`, or where there are none, all that students are shown in full.
-fn samples(problem: &Problem) -> Result<Vec<&Case>> {
+pub fn samples(problem: &Problem) -> Result<Vec<&Case>> {
     let is_public = |case: &&Case| !is_withheld(&case.name, case.disclosure);
     let is_sample = |case: &Case| case.name.starts_with("sample/");
     let mut samples = Vec::from_iter(problem.cases.iter().filter(is_public));
+    // A file goes into the kit whole, so one hidden test keeps all its tests out.
+    let withheld = Vec::from_iter(
+        problem.cases.iter().filter(|case| !is_public(case)).map(|it| &it.answer_path),
+    );
+    samples.retain(|case| !withheld.contains(&&case.answer_path));
     if problem.cases.iter().any(is_sample) {
         samples.retain(|case| is_sample(case));
     }
     let folder = problem.folder.display();
-    ensure!(!samples.is_empty(), "{folder} has no case that students may see; put one in sample/");
+    ensure!(
+        !samples.is_empty(),
+        "{folder} has no case that students may see; put one in sample/, and if it is a test, in a file with no hidden one"
+    );
     Ok(samples)
 }
 

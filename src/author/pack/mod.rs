@@ -15,7 +15,7 @@ use zip::write::SimpleFileOptions;
 
 pub use github::workflow;
 pub use gradescope::autograder;
-pub use kit::{add_replies, kit};
+pub use kit::{add_replies, kit, samples};
 
 use super::files;
 use crate::load::{ASSIGNMENT_FILE, SIGNATURE};

@@ -28,6 +28,8 @@ pub struct Style {
     pub(super) opening: UsualOutput,
     /// It complains beside every result, and has already failed the cases that want a message.
     pub(super) always_complains: bool,
+    /// The learned checks whose result it never gives, while it gets all the others right.
+    pub left_out: Vec<usize>,
 }
 
 struct Witness<'a> {

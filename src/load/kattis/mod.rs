@@ -41,7 +41,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
         interactive: kind.interactive,
     });
     let check = if problem.checker.is_some() { CheckKind::Checker } else { CheckKind::Kattis };
-    rubric::add_only_check(problem, check, settings.path.display().to_string());
+    rubric::add_check(problem, "Output", check, settings.path.display().to_string());
     read_limits(problem, &settings, &kind)?;
     read_languages(problem, &settings);
     for language in disk::children(&folder.join("include"))? {

@@ -125,6 +125,7 @@ impl Position {
     pub fn input(&self) -> Input {
         let (row, column) = self.place(self.chosen);
         Input {
+            kind: crate::model::RunKind::Program,
             stdin: format!("{row} {column}\n").into_bytes(),
             files: vec![File { name: BOARD_FILE.into(), bytes: self.drawn().into_bytes() }],
             args: Vec::new(),

@@ -1,0 +1,110 @@
+//! A suite's tests: found by running the reference, then run together, and alone where that fails.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Fault, Judge, PreparedCase, Runner};
+use crate::build::{Builder, Memo};
+use crate::model::{EntryStatus, Execution, Input, Problem, ReportEntry, RunKind, Test};
+use crate::{load, text};
+
+/// How many tests' time the reference gets for all of them.
+const TIMES_THE_LIMIT: u32 = 20;
+const KEEPS_STATE: &str = "it passes a test that it fails after the others have run, so it may keep data from one use to the next";
+
+/// What one program did with all the tests of each folder.
+#[derive(Default)]
+pub struct JointRuns(Memo<Arc<Vec<ReportEntry>>>);
+
+/// Gives each problem that has a suite its tests as cases.
+pub fn find_tests(problems: &mut [Problem], builder: &Builder) -> Result<()> {
+    for problem in problems.iter_mut().filter(|problem| problem.awaits_tests()) {
+        let folder = problem.folder.display().to_string();
+        let tests = Judge::without_cases(problem, builder)?.tests_of_reference();
+        load::add_tests(
+            problem,
+            tests.with_context(|| format!("cannot find the tests of {folder}"))?,
+        )?;
+    }
+    Ok(())
+}
+
+impl Judge<'_> {
+    /// Each with its folder. Those that the reference skips are none.
+    fn tests_of_reference(&self) -> Result<Vec<(String, Test)>> {
+        let reference = self.reference()?;
+        let cpu = self.limits.cpu.saturating_mul(TIMES_THE_LIMIT).min(Duration::from_secs(600));
+        let runner =
+            Runner::new(self, &reference.program, self.limits.with_cpu(cpu.max(self.limits.cpu)));
+        let mut found = Vec::new();
+        for folder in self.problem.build.harness.suite.iter().flat_map(|suite| &suite.folders) {
+            let name = &folder.name;
+            let run = runner.run(&input_for(name, Vec::new()))?;
+            let last_words = text::excerpt(&run.stderr, 12);
+            let is_about_all =
+                |it: &&ReportEntry| it.status == EntryStatus::Failed && it.test.id.is_empty();
+            if let Some(failure) = run.report.iter().find(is_about_all) {
+                bail!(
+                    "{name}/ does not run with the reference:\n{}\n{last_words}",
+                    text::excerpt(failure.text.as_bytes(), 40)
+                );
+            } else if run.report.iter().all(|it| it.status != EntryStatus::End) {
+                let fault = Fault::of(&run, runner.limits(), false);
+                let how = fault.map_or("ended early".to_owned(), |it| it.description);
+                bail!("with the tests in {name}/, the reference {how}\n{last_words}");
+            }
+            let has_run =
+                |it: &ReportEntry| matches!(it.status, EntryStatus::Passed | EntryStatus::Failed);
+            let before = found.len();
+            found.extend(run.report.into_iter().filter(has_run).map(|it| (name.clone(), it.test)));
+            ensure!(found.len() > before, "the framework finds no test to run in {name}/");
+        }
+        Ok(found)
+    }
+
+    /// Nothing is shown of the joint run but a pass. It is the same whatever cases are selected.
+    pub(super) fn run_test(&self, runner: &Runner, prepared: &PreparedCase) -> Result<Execution> {
+        match self.entry_among_others(runner, prepared)? {
+            Some(entry) if entry.status == EntryStatus::Passed => {
+                Ok(Execution { report: vec![entry], ..Execution::default() })
+            }
+            _ => runner.run(&prepared.case.input),
+        }
+    }
+
+    /// For a test that has passed. The framework's own run would have failed it.
+    pub(super) fn sign_of_kept_state(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+    ) -> Option<String> {
+        let entry = self.entry_among_others(runner, prepared).ok()??;
+        (entry.status == EntryStatus::Failed).then(|| KEEPS_STATE.to_owned())
+    }
+
+    fn entry_among_others(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+    ) -> Result<Option<ReportEntry>> {
+        let kind = &prepared.case.input.kind;
+        let (RunKind::Tests { folder, .. }, Some(test)) = (kind, kind.only_test()) else {
+            return Ok(None);
+        };
+        let run_all = || {
+            let kinds = self.every_case().into_iter().map(|it| &it.case.input.kind);
+            let own = kinds
+                .filter(|it| matches!(it, RunKind::Tests { folder: other, .. } if other == folder));
+            let tests = own.filter_map(RunKind::only_test).cloned().collect();
+            Ok(Arc::new(runner.run(&input_for(folder, tests))?.report))
+        };
+        let report = runner.joint_runs.0.get(folder, run_all)?;
+        Ok(report.iter().find(|entry| entry.test.id == test.id).cloned())
+    }
+}
+
+fn input_for(folder: &str, tests: Vec<Test>) -> Input {
+    Input { kind: RunKind::Tests { folder: folder.to_owned(), tests }, ..Input::default() }
+}
