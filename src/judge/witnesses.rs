@@ -102,12 +102,12 @@ impl Judge<'_> {
     /// At a terminal, the typed line stands between `Enter n` and `Prime`.
     fn with_prompts_apart<'r>(&self, run: &'r Execution) -> Cow<'r, Execution> {
         let mut apart = Cow::Borrowed(run);
-        let is_letter = |at: usize| run.stdout.get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let is_visible = |at: usize| run.stdout.get(at).is_some_and(u8::is_ascii_graphic);
         let places = run
             .entered
             .iter()
             .map(|it| it.after)
-            .filter(|&at| at > 0 && is_letter(at - 1) && is_letter(at));
+            .filter(|&at| at > 0 && is_visible(at - 1) && is_visible(at));
         for at in places.rev().filter(|_| self.lesson().is_some() && !self.problem.is_dialogue) {
             apart.to_mut().stdout.insert(at, b'\n');
         }

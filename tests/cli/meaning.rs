@@ -218,3 +218,28 @@ fn new_starts_a_problem_in_this_mode() {
     let verified = desk.run("verify order").exits(0).says("Total: a number").says("a choice among");
     assert!(!verified.stderr.contains("warning"), "{}", verified.stderr);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_counts_as_it_looks_at_a_terminal() {
+    let desk = trips();
+    let program = |start: &str, speed: &str, end: &str| {
+        format!(
+            r#"#include <stdio.h>
+            int main(void) {{ double km, h; {start} {{
+              printf("Distance and time"); scanf("%lf %lf", &km, &h);
+              if (h <= 0) puts("Impossible");
+              else printf("%s at %.2f\n", km / h < 10 ? "slow" : km / h < 30 ? "steady" : "fast", {speed});
+            }} {end} }}"#
+        )
+    };
+    let menu = "for (int turn = 0; turn < 1000000; turn++)";
+    desk.write("class/again/main.c", program(menu, "km / h", ""));
+    desk.write("class/again-wrong/main.c", program(menu, "km * h", ""));
+    desk.write("class/run-on/main.c", program("", "km / h", ""));
+    desk.write("class/locale/main.py", "import locale\nlocale.setlocale(locale.LC_ALL, 'xx_XX')\n");
+    desk.run("grade trip class --out out");
+    assert_eq!([score(&desk, "again"), score(&desk, "run-on")], [json!(100), json!(100)]);
+    assert_ne!(score(&desk, "again-wrong"), json!(100));
+    assert_eq!(desk.result("out", "locale")["status"], "held");
+}

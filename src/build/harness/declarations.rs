@@ -76,7 +76,7 @@ fn declarations(code: &str) -> Vec<Declaration> {
                 end = after_closing(code, at);
                 let is_function =
                     *byte == b'{' && is_head_of_function(&code[start..at], &code[end..]);
-                body = is_function.then(|| at + 1..(end - 1).max(at + 1));
+                body = (is_function && code[..end].ends_with('}')).then(|| at + 1..end - 1);
             }
             _ => {
                 at += 1;

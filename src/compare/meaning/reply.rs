@@ -107,6 +107,7 @@ impl MeaningReader {
     pub(super) fn judge_reply(&self, wants: &Wants, reply: &Reply, style: &Style) -> Findings {
         let (boards, prose) = self.split_boards(wants, &reply.stdout);
         let mut printout = style.wording.read(&prose, &wants.given);
+        self.numbers.mark_denominations(&mut printout);
         if wants.is_message {
             return self.judge_message(wants, (&boards, &printout), reply, style);
         }

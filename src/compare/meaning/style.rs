@@ -57,6 +57,7 @@ impl MeaningReader {
         let mut printouts =
             Vec::from_iter(results.iter().map(|it| style.wording.read(&it.prose, &it.wants.given)));
 
+        printouts.iter_mut().for_each(|it| self.numbers.mark_denominations(it));
         style.layouts = self.layouts(&results, &printouts);
         for (witness, printout) in results.iter().zip(&mut printouts) {
             self.judge_sequences(witness.wants, printout, &style.layouts);

@@ -693,3 +693,25 @@ fn a_prompt_with_no_verb_names_the_input_too() {
     rectangle.holds(&["Width: Height: Width: {area}"]);
     rectangle.passes(&["Width: Height: {area}", "Width? Height? Surface: {area}"]);
 }
+
+#[test]
+fn a_second_value_under_the_same_label_is_held() {
+    rectangle("Area: {area}\n").holds(&["Flaeche = {area}Flaeche = {around}done"]);
+}
+
+#[test]
+fn a_result_that_is_always_left_out_is_held_if_the_others_are_right() {
+    let both = rectangle("Area: {area}\nPerimeter: {around}\n");
+    both.holds(&["Area: {area}"]);
+    both.each(&["Area: {w}"], |signs| !signs.contains(['.', '?']));
+}
+
+#[test]
+fn a_note_may_be_named_by_its_worth() {
+    let inputs = [16, 12, 7, 28, 35, 9, 21, 44, 13, 39];
+    let notes = Exercise::new("Tens: {t}\nFives: {f}\nOnes: {o}\n", &inputs, |n: u32| {
+        (format!("{n}\n"), values!(t = n / 10, f = n % 10 / 5, o = n % 5))
+    });
+    notes.passes(&["{o: $1 bills}\n{f: $5 bills}\n{t: $10 bills}\n"]);
+    notes.refuses(&["{o: $5 bills}\n{f: $1 bills}\n{t: $10 bills}\n"]);
+}

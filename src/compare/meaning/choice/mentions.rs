@@ -106,7 +106,8 @@ impl Choice {
             for word in phrase.names.iter().flatten() {
                 let is_exact = word.eq_ignore_ascii_case(said);
                 let is_alike = is_exact
-                    || (!is_letter(word) && (is_like(said, word) || are_synonyms(said, word)));
+                    || (!is_letter(word)
+                        && (is_like(said, word) || starts_with_synonym(said, word)));
                 let is_opposite = !is_letter(word) && !is_alike && is_opposite(said, word);
                 let is_negated = (is_opposite || is_negated(printout, at)) != phrase.is_negated;
                 found.extend((is_alike || is_opposite).then_some(Mention {
@@ -231,6 +232,13 @@ impl Choice {
             _ => None,
         }
     }
+}
+
+/// "ideal" and "idealweight", for "normal".
+fn starts_with_synonym(said: &str, word: &str) -> bool {
+    // A shorter rest would be a mere ending, as in "smallest".
+    let mut starts = (5..said.len().saturating_sub(3)).filter_map(|end| said.get(..end));
+    are_synonyms(said, word) || starts.any(|start| are_synonyms(start, word))
 }
 
 /// "B plus" is "B+".

@@ -253,6 +253,18 @@ impl Numbers {
         Ok(values)
     }
 
+    /// The 5 of "2 $5 bills" is a label, where a check counts fives.
+    pub fn mark_denominations(&self, printout: &mut Printout) {
+        for at in Vec::from_iter(printout.numbers()) {
+            let is_counted = printout.beside(at, -1).is_some_and(Piece::is_number)
+                && matches!(printout.gap_before(at).trim(), "$" | "€" | "£");
+            let as_label = || Piece { role: Role::Wording, ..printout.pieces[at].clone() };
+            if is_counted && self.checks.iter().any(|it| it.names.has(&as_label())) {
+                printout.pieces[at].role = Role::Wording;
+            }
+        }
+    }
+
     pub fn track(&self, samples: &[Sample]) -> Vec<Track> {
         Track::find(&self.checks, samples)
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::words::worth;
 use crate::compare::meaning::printout::{Piece, Printout, REACH, Role};
 use crate::compare::meaning::vocabulary::{
     self, Kin, abbreviates, are_rivals, is_function_word, is_like, is_telling,
@@ -130,6 +131,8 @@ impl Names {
             }
             words.extend(own.into_iter().map(str::to_owned));
         }
+        // "Fives" are "$5 bills".
+        words.extend(Vec::from_iter(words.iter().filter_map(|it| Some(worth(it)?.to_string()))));
         words.sort();
         words.dedup();
         let kin = words.iter().map(|word| Kin::of(word)).fold(Kin::default(), Kin::with);

@@ -6,7 +6,7 @@ use super::names::Beside;
 use super::verdict::Scene;
 use super::{Quantity, Wanted};
 use crate::compare::meaning::printout::{Piece, REACH, Role};
-use crate::compare::meaning::vocabulary::{is_telling, names_any_result};
+use crate::compare::meaning::vocabulary::{is_function_word, is_telling, names_any_result};
 use crate::model::Mistake;
 
 /// Among more numbers than this, the right one is a guess.
@@ -62,6 +62,7 @@ impl Scene<'_> {
                 {
                     true
                 }
+                (None, None) if is_later && self.repeats_label(&beside, &theirs) => true,
                 (None, _) if self.is_for_another_case(&theirs, other) => true,
                 (None, Some(_)) => false,
                 (None, None) => {
@@ -88,6 +89,14 @@ impl Scene<'_> {
         let (expected, yours) = (short(&wanted.value), short(&self.printout.pieces[other].text));
         let summary = format!("expected {expected}, yours gives both {expected} and {yours}");
         Some(Mistake::new("several values", summary))
+    }
+
+    /// "ans = 14 ans = 0" gives the one result twice.
+    fn repeats_label(&self, own: &Beside, theirs: &Beside) -> bool {
+        let label = |it: &Beside| Vec::from_iter(it.stated()[0].iter().map(|it| it.text.clone()));
+        self.wanted.iter().flatten().count() == 1
+            && own.stated()[0].last().and_then(Piece::word).is_some_and(|it| !is_function_word(it))
+            && label(own) == label(theirs)
     }
 
     /// "Area: 6.0 12.0 5.0" has one label, and nothing to say which number is meant.

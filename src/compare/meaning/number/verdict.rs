@@ -78,7 +78,21 @@ impl<'a> Scene<'a> {
         let idle = self.tracks.iter().zip(self.wanted).filter(|(_, wanted)| wanted.is_none());
         let borrowed = idle.filter(|_| !self.tracks[check].is_found());
         let borrowed = borrowed.flat_map(|(track, _)| track.pieces(slots));
-        let own = self.tracks[check].pieces(slots);
+        // 0.41 is near to a count of 0 that is left out, but it is the amount.
+        let is_same = |check: usize, at: usize| {
+            let is_it = |it: &Wanted| {
+                self.numbers.checks[check].agreement(it, &self.printout.pieces[at])
+                    == Agreement::Same
+            };
+            self.wanted[check].as_ref().is_some_and(is_it)
+        };
+        let is_anothers = |at: usize| {
+            wanted.is_zero()
+                && !is_same(check, at)
+                && self.agrees(check, wanted, at)
+                && (0..self.wanted.len()).any(|other| is_same(other, at))
+        };
+        let own = self.tracks[check].pieces(slots).filter(|&at| !is_anothers(at));
         let right = own.clone().chain(borrowed).filter(|&at| self.agrees(check, wanted, at));
         let quantity = &self.numbers.checks[check];
         // Of several with its label the last counts, and of others that of the surest slot.

@@ -151,6 +151,14 @@ fn sense(word: &str) -> Option<Sense> {
     SENSES.get(word).copied()
 }
 
+/// 5 for "fives".
+pub fn worth(word: &str) -> Option<u8> {
+    match sense(&crate::compare::meaning::vocabulary::singular(word)) {
+        Some(Sense::Quantity(worth)) => Some(worth),
+        _ => None,
+    }
+}
+
 /// Whether a lower-case word can name a number, and does not just tie one to its name.
 pub fn may_label(word: &str) -> bool {
     word.chars().count() > 1 && sense(word).is_none()
