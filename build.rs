@@ -12,7 +12,9 @@ fn main() -> io::Result<()> {
         ("blank".to_owned(), PathBuf::from("templates/new"), None),
         ("meaning".to_owned(), PathBuf::from("templates/meaning"), None),
     ];
-    for folder in children(Path::new("cases"))?.into_iter().filter(|path| path.is_dir()) {
+    for folder in
+        children(Path::new("cases"))?.into_iter().filter(|it| it.join("problem.toml").exists())
+    {
         problems.push((name(&folder), folder, Some(LEFT_OUT)));
     }
     let mut list = String::from("&[\n");

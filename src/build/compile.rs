@@ -13,7 +13,9 @@ use crate::digest::Digest;
 use crate::disk;
 use crate::exec::{self, Request};
 use crate::file_kinds::is_c_or_cpp_source;
-use crate::model::{Content, Ending, Execution, File, Hindrance, Limits, Placed, Resource};
+use crate::model::{
+    BuildSettings, Content, Ending, Execution, File, Hindrance, Limits, Placed, Resource,
+};
 use crate::text;
 
 const MOST_LOG_LINES: usize = 80;
@@ -37,12 +39,20 @@ pub struct Step<'a> {
     pub files: Vec<File>,
     pub access: &'a Access,
     pub limits: Limits,
+    /// First arguments that only make it quicker, and so are no part of its key.
+    pub shortcut: Vec<String>,
     pub also_readable: Vec<PathBuf>,
 }
 
 impl<'a> Step<'a> {
-    pub fn new(command: Command, files: Vec<File>, recipe: &Recipe, access: &'a Access) -> Self {
-        Self { command, files, access, limits: recipe.settings.limits, also_readable: Vec::new() }
+    pub fn new(
+        command: Command,
+        files: Vec<File>,
+        settings: &BuildSettings,
+        access: &'a Access,
+    ) -> Self {
+        let (shortcut, also_readable) = Default::default();
+        Self { command, files, access, limits: settings.limits, shortcut, also_readable }
     }
 }
 
@@ -63,6 +73,10 @@ impl Builder {
         digest.add_all(&command.map(Command::argv).unwrap_or_default()).add_files(files).hex()
     }
 
+    pub(super) fn step_key(&self, step: &Step) -> String {
+        self.build_key(Some(&step.command), &step.files, step.access, &step.limits)
+    }
+
     pub(super) fn recipe_key(&self, recipe: &Recipe, access: &Access) -> String {
         self.build_key(recipe.command.as_ref(), &recipe.files, access, &recipe.settings.limits)
     }
@@ -77,7 +91,7 @@ impl Builder {
             });
         };
         self.cached(&self.recipe_key(recipe, access), || {
-            let plain = Step::new(command.clone(), recipe.files.clone(), recipe, access);
+            let plain = Step::new(command.clone(), recipe.files.clone(), recipe.settings, access);
             if let Some(quick) = self.with_shortcuts(recipe, &plain)? {
                 // A failure is built again plainly, so that the messages are those the student sees.
                 let compiled = self.run_step(&quick)?;
@@ -109,13 +123,13 @@ impl Builder {
     }
 
     pub(super) fn run_step_cached(&self, step: &Step) -> Result<Compiled> {
-        let key = self.build_key(Some(&step.command), &step.files, step.access, &step.limits);
+        let key = self.step_key(step);
         self.cached(&key, || self.run_step(step))
     }
 
     /// For a step that many submissions need.
     pub(super) fn run_step_once(&self, step: &Step) -> Result<Compiled> {
-        let key = self.build_key(Some(&step.command), &step.files, step.access, &step.limits);
+        let key = self.step_key(step);
         self.shared.get(&key, || self.cached(&key, || self.run_step(step)))
     }
 
@@ -155,8 +169,12 @@ impl Builder {
         }
         let file = File { name: format!("Main.{extension}"), bytes: empty.clone().into_bytes() };
         words.push(file.name.clone());
-        let compiled =
-            self.run_step_once(&Step::new(Command::Direct(words), vec![file], recipe, access))?;
+        let compiled = self.run_step_once(&Step::new(
+            Command::Direct(words),
+            vec![file],
+            recipe.settings,
+            access,
+        ))?;
         ensure!(
             compiled.products.is_some(),
             "the build command fails even for an empty program:\n{}",
@@ -204,8 +222,10 @@ impl Builder {
 
     pub(super) fn run_step_into(&self, step: &Step, folder: &Path) -> Result<Execution> {
         let files: Vec<Placed> = step.files.iter().map(Placed::from).collect();
+        let mut command = step.access.argv(&step.command);
+        command.splice(1..1, step.shortcut.iter().cloned());
         let request = Request {
-            command: step.access.argv(&step.command),
+            command,
             env: step.access.env.clone(),
             files: files.iter().collect(),
             readable: [&step.access.readable[..], &step.also_readable].concat(),

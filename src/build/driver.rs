@@ -51,7 +51,7 @@ impl Builder {
         words.extend(gcc.compile_flags.iter().flatten().cloned());
         words.extend(["-c", &command::argument(&source.name), "-o", OBJECT].map(str::to_owned));
         let files = scan::closure(&[source], &recipe.files).into_iter().cloned().collect();
-        self.run_step_once(&Step::new(Command::Direct(words), files, recipe, access))
+        self.run_step_once(&Step::new(Command::Direct(words), files, recipe.settings, access))
     }
 
     pub(super) fn use_compiled_driver(&self, recipe: &Recipe, step: &mut Step) -> Result<()> {

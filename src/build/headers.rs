@@ -132,7 +132,10 @@ impl Builder {
         let file = File { name: HEADER.to_owned(), bytes: text.into_bytes() };
         let folder = self.new_folder()?;
         if self
-            .run_step_into(&Step::new(command, vec![file], recipe, &access), folder.path())?
+            .run_step_into(
+                &Step::new(command, vec![file], recipe.settings, &access),
+                folder.path(),
+            )?
             .ending
             == Ending::Exited(0)
         {

@@ -46,6 +46,7 @@ pub struct Builder {
     headers: headers::Precompiled,
     /// Builds that many submissions need.
     shared: memo::Memo<Compiled>,
+    framework_headers: harness::FrameworkHeaders,
     /// Where each test framework is, if it is installed.
     found_frameworks: memo::Memo<Option<String>>,
 }
@@ -63,8 +64,17 @@ pub enum Build {
 
 impl Builder {
     pub fn new(sandbox: Sandbox, cache: Cache, shortcuts: bool) -> Self {
-        let (tools, headers, shared, found_frameworks) = Default::default();
-        Self { sandbox, cache, shortcuts, tools, headers, shared, found_frameworks }
+        let (tools, headers, shared, framework_headers, found_frameworks) = Default::default();
+        Self {
+            sandbox,
+            cache,
+            shortcuts,
+            tools,
+            headers,
+            shared,
+            framework_headers,
+            found_frameworks,
+        }
     }
 
     /// `limits` are those that the program will run under.

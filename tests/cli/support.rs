@@ -21,11 +21,15 @@ pub fn installed(tool: &str) -> bool {
     let asked =
         Command::new(tool).arg("--version").stdout(Stdio::null()).stderr(Stdio::null()).status();
     if asked.is_err() {
-        // Written past the harness, which hides what a passing test prints.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        _ = writeln!(std::io::stderr(), "SKIPPED in {test}: {tool} is not installed");
+        skipped(tool);
     }
     asked.is_ok()
+}
+
+pub fn skipped(tool: &str) {
+    // Written past the harness, which hides what a passing test prints.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    _ = writeln!(std::io::stderr(), "SKIPPED in {test}: {tool} is not installed");
 }
 
 pub fn zip<N: AsRef<str>, B: AsRef<[u8]>>(entries: &[(N, B)]) -> Vec<u8> {

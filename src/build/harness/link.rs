@@ -35,8 +35,7 @@ pub fn step_for<'a>(job: &'a Job, compiler: &Compiler, source: &File, files: &[F
     let mut command = compiler.words();
     command.extend(words(&format!("-w -include {FOLDER}/report.h -iquote . -idirafter .")));
     // Each error is then told once, at the line that uses a macro.
-    let is_clang = job.access.version.contains("clang") || compiler.name.contains("clang");
-    command.extend(words(match is_clang {
+    command.extend(words(match job.is_clang(compiler) {
         true => "-ferror-limit=0 -fno-caret-diagnostics",
         false => "-ftrack-macro-expansion=0 -fno-diagnostics-show-caret",
     }));

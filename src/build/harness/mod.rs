@@ -13,11 +13,13 @@ mod link;
 mod native;
 mod native_suite;
 mod own;
+mod precompiled;
 mod python;
 
 use anyhow::{Context, Result, bail, ensure};
 
 pub use own::{choose_commands, language, sources, without_strays};
+pub use precompiled::FrameworkHeaders;
 
 use super::compile::{Compiled, Step};
 use super::tools::Access;
@@ -120,8 +122,11 @@ impl Builder {
 
 impl Job<'_> {
     fn step(&self, words: Vec<String>, files: Vec<File>) -> Step<'_> {
-        let (access, limits) = (&self.access, self.settings.limits);
-        Step { command: Command::Direct(words), files, access, limits, also_readable: Vec::new() }
+        Step::new(Command::Direct(words), files, self.settings, &self.access)
+    }
+
+    fn is_clang(&self, compiler: &compiler::Compiler) -> bool {
+        self.access.version.contains("clang") || compiler.name.contains("clang")
     }
 
     /// A build that is stopped says nothing of the student's code.

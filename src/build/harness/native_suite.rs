@@ -9,7 +9,8 @@ use super::compiler::Compiler;
 use super::errors::{DOES_NOT_COMPILE, Mended};
 use super::frameworks;
 use super::link::{self, OBJECT};
-use super::{Harnessed, Job, template, words};
+use super::{Harnessed, Job, ours, precompiled, template, words};
+use crate::build::compile::Step;
 use crate::file_kinds::{base_name, is_c_or_cpp_source, is_header};
 use crate::model::{File, Framework, ReportEntry, Suite, TestFolder};
 use crate::scan::{self, is_framework_header, is_test_source};
@@ -43,7 +44,7 @@ pub fn for_tests(job: &Job, suite: &Suite, folder: &TestFolder) -> Result<Harnes
     let mut compiler = setup.compiler.clone();
     compiler.flags.push("-Dmain=casegrade_main_of_tests".to_owned());
     for source in &sources {
-        let step = link::step_for(job, &compiler, source, &files);
+        let step = setup.step_for(job, &compiler, source, &files);
         let Mended { products, complaints } = link::compile(job, step, source)?;
         first_complaints = first_complaints.or(complaints);
         match products {
@@ -157,6 +158,34 @@ impl Setup {
             }
         }
         Ok(Self { compiler, header, files: own })
+    }
+
+    /// The framework's header comes before the student's, unless the source first configures it.
+    fn step_for<'a>(
+        &self,
+        job: &'a Job,
+        compiler: &Compiler,
+        source: &File,
+        files: &[File],
+    ) -> Step<'a> {
+        static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"#[ \t]*(?:define|include[ \t]*["<]([^">]+))"#).expect("a fixed pattern")
+        });
+        let code = scan::without_comments(&source.bytes);
+        let includes = DIRECTIVE.captures_iter(&code).map_while(|found| found.get(1));
+        if !includes
+            .into_iter()
+            .any(|name| is_framework_header(&String::from_utf8_lossy(name.as_bytes())))
+        {
+            return link::step_for(job, compiler, source, files);
+        }
+        let header = ours("framework.h", format!("#include {}\n", self.header));
+        let mut first = compiler.clone();
+        first.flags.extend(["-include".to_owned(), header.name.clone()]);
+        let mut step =
+            link::step_for(job, &first, source, &[files, std::slice::from_ref(&header)].concat());
+        precompiled::speed_up(job, &mut step, compiler, &header, &self.files);
+        step
     }
 
     /// The framework with our reporter, which is the same for every submission.

@@ -1,7 +1,7 @@
 //! How one program says things, going by its outputs for several cases.
 
 use super::choice::Habits;
-use super::message::UsualOutput;
+use super::message::{self, UsualOutput};
 use super::number::Track;
 use super::printout::{Printout, Role};
 use super::reply::{Reply, Wants};
@@ -85,7 +85,9 @@ impl MeaningReader {
             // Its results are wrong or unknown, and still no error messages.
             usual.clone_from(&results);
         }
-        usual.extend(all.iter().filter(|it| it.wants.applying.is_empty() && self.is_dialogue));
+        let is_small_talk =
+            |it: &&Witness| it.wants.applying.is_empty() && !message::complains(&it.prose);
+        usual.extend(all.iter().filter(|it| self.is_dialogue && is_small_talk(it)));
         let texts = usual.iter().flat_map(|it| [&*it.prose, &it.reply.stderr]);
         style.usual_output = (!usual.is_empty()).then(|| UsualOutput::new(texts));
         let openings = all.iter().filter(|it| self.is_dialogue && it.wants.given.latest.is_none());
