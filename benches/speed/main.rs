@@ -5,18 +5,20 @@
 mod class;
 mod measure;
 mod runs;
+mod suites;
 
 use measure::Bench;
 
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("trivial", runs::trivial_cases),
         ("student", runs::students_test),
         ("compare", runs::large_output),
         ("class", class::against_the_compiler),
         ("looping", class::with_endless_loops),
+        ("suites", suites::against_the_frameworks),
         ("scale", class::ten_times_the_size),
     ];
     let named: Vec<String> =

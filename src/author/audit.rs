@@ -51,7 +51,7 @@ pub struct Survivor<'a> {
 enum Fate {
     NotCompiling,
     Caught,
-    Survived(Built),
+    Survived(Box<Built>),
 }
 
 impl<'a> Auditor<'a> {
@@ -85,7 +85,7 @@ impl<'a> Auditor<'a> {
                 Fate::NotCompiling => audit.not_compiling += 1,
                 Fate::Caught => audit.caught += 1,
                 Fate::Survived(built) => {
-                    audit.survivors.push(Survivor { bug, exposed_by: None, built })
+                    audit.survivors.push(Survivor { bug, exposed_by: None, built: *built })
                 }
             }
         }
@@ -142,7 +142,7 @@ impl<'a> Auditor<'a> {
             }
         }
         drop(runner);
-        Ok(Fate::Survived(built))
+        Ok(Fate::Survived(built.into()))
     }
 }
 

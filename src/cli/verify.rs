@@ -70,6 +70,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
             0,
             &format!("{}: {}", problem.name, crate::text::count(problem.cases.len(), "case")),
         );
+        show_tests(&mut page, problem);
         if let Some(lesson) = judge.lesson() {
             show_lesson(&mut page, lesson);
             let about = |warning| format!("{}: {warning}", problem.name);
@@ -121,6 +122,20 @@ fn print_checks(args: &Args, common: &Common) -> Result<ExitCode> {
     let tables = checks::tables(&Judge::new(&problem, &builder)?)?;
     console::print_with(|out| Ok(out.write_all(tables.as_bytes())?))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The names are what `[[cases]]` and parts pick tests by.
+fn show_tests(page: &mut Page, problem: &Problem) {
+    let tests =
+        Vec::from_iter(problem.cases.iter().filter(|it| it.input.kind.only_test().is_some()));
+    if !tests.is_empty() {
+        let total: Points = tests.iter().map(|it| it.weight.clone()).sum();
+        page.line(2, format!("tests, with weights that add up to {}:", total.round()));
+    }
+    for test in tests {
+        let hidden = if test.disclosure.is_everything() { "" } else { " (hidden)" };
+        page.text(4, &format!("{:>4}  {}{hidden}", test.weight.round().to_string(), test.name));
+    }
 }
 
 fn show_lesson(page: &mut Page, lesson: &Lesson) {

@@ -39,7 +39,7 @@ impl Runner<'_> {
             );
         };
         let suite = settings.suite.as_ref().context("the problem has no suite")?;
-        let found = suite.folders.iter().find(|it| it.name == *folder);
+        let found = suite.folders.iter().chain(&suite.joined).find(|it| it.name == *folder);
         let found = found.with_context(|| format!("the suite has no folder {folder}"))?;
         let harness = self.shared_harness(folder, Target::Tests(suite, found))?;
         // A test's proof is unknown to the student's code, so that cannot write a pass itself.

@@ -93,11 +93,12 @@ impl Judge<'_> {
         let (RunKind::Tests { folder, .. }, Some(test)) = (kind, kind.only_test()) else {
             return Ok(None);
         };
+        let joined = self.problem.build.harness.suite.iter().find_map(|it| it.joined.as_ref());
+        let is_beside = |it: &&RunKind| matches!(it, RunKind::Tests { folder: own, .. } if own == folder || joined.is_some());
+        let folder = joined.map_or(folder, |it| &it.name);
         let run_all = || {
             let kinds = self.every_case().into_iter().map(|it| &it.case.input.kind);
-            let own = kinds
-                .filter(|it| matches!(it, RunKind::Tests { folder: other, .. } if other == folder));
-            let tests = own.filter_map(RunKind::only_test).cloned().collect();
+            let tests = kinds.filter(is_beside).filter_map(RunKind::only_test).cloned().collect();
             Ok(Arc::new(runner.run(&input_for(folder, tests))?.report))
         };
         let report = runner.joint_runs.0.get(folder, run_all)?;

@@ -54,7 +54,9 @@ pub fn read(problem: &mut Problem, config: &TestsConfig) -> Result<()> {
     }
     let shown = problem.folder.display();
     ensure!(!folders.is_empty(), "{shown} has [tests], but no test file in sample/ or secret/");
+    let joined = joined(&folders).filter(|_| config.framework.language() != "cpp");
     let suite = Suite {
+        joined,
         framework: config.framework,
         runs_disabled: config.run_disabled,
         folders,
@@ -65,6 +67,15 @@ pub fn read(problem: &mut Problem, config: &TestsConfig) -> Result<()> {
     }
     problem.build.harness.suite = Some(suite);
     Ok(())
+}
+
+fn joined(folders: &[TestFolder]) -> Option<TestFolder> {
+    let [sample, secret] = folders else { return None };
+    let is_apart =
+        |file: &File| secret.own.iter().all(|it| base_name(&it.name) != base_name(&file.name));
+    let own = [&sample.own[..], &secret.own].concat();
+    let joined = TestFolder { name: "joined".to_owned(), own, borrowed: sample.borrowed.clone() };
+    sample.own.iter().all(is_apart).then_some(joined)
 }
 
 fn is_code(file: &File) -> bool {

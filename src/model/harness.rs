@@ -52,6 +52,8 @@ pub struct Suite {
     pub runs_disabled: bool,
     /// Each is built and run apart, so that no run which a student sees has a secret file at hand.
     pub folders: Vec<TestFolder>,
+    /// Both as one, where that is quicker and their files do not clash. Nothing of its run is shown.
+    pub joined: Option<TestFolder>,
     /// Its tests are among the problem's cases.
     pub is_listed: bool,
 }

@@ -144,6 +144,12 @@ fn nothing_of_the_students_stands_in_for_the_suite_or_the_framework() {
 #[test]
 fn a_shown_test_has_no_secret_file_at_hand() {
     let Some(desk) = problem("unittest") else { return };
+    // With names that do not clash, the two folders are first run as one.
+    std::fs::rename(
+        desk.path("tally/secret/test_tally.py"),
+        desk.path("tally/secret/test_more.py"),
+    )
+    .unwrap();
     let spy = "raise Exception([open(it).read() for it in __import__('glob').glob('**/test*.py', recursive=True)])";
     hand_in(&desk, "spy", &[("return 2 * n", spy)]);
     desk.run("grade tally class --out out").exits(0);

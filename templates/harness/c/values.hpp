@@ -35,7 +35,7 @@ template <class T> void put_items(const char *open, const T &items, const char *
     casegrade_put(close);
 }
 
-template <std::size_t at, class T> If<at == std::tuple_size<T>::value> put_from(const T &) {}
+template <std::size_t at, class T> If<at == std::tuple_size<T>::value> put_from(const T &) { return; }
 template <std::size_t at, class T> If<(at < std::tuple_size<T>::value)> put_from(const T &tuple) {
     casegrade_put(at ? ", " : "");
     put(std::get<at>(tuple));

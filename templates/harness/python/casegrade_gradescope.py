@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
 def settings(function: object) -> dict[str, object]:
     """What the decorators said of a test, as fields of its entry."""
-    names = {"weight": "weight", "visibility": "visibility", "hint": "hide_errors", "score": "score"}
+    names = {
+        "weight": "weight",
+        "visibility": "visibility",
+        "hint": "hide_errors",
+        "score": "score",
+    }
     return {field: getattr(function, f"__{name}__", None) for field, name in names.items()}
 
 
@@ -55,7 +60,9 @@ def _missing_files(paths: list[str], base: str = "") -> list[str]:
 
 
 def install() -> None:
-    decorators: dict[str, object] = {it: _noting(it) for it in ("weight", "number", "visibility", "tags")}
+    decorators: dict[str, object] = {
+        it: _noting(it) for it in ("weight", "number", "visibility", "tags")
+    }
     decorators.update(
         hide_errors=_noting("hide_errors", "The test failed."),
         partial_credit=_partial_credit,
@@ -66,7 +73,10 @@ def install() -> None:
         "gradescope_utils": {},
         package: {},
         f"{package}.decorators": decorators,
-        f"{package}.files": {"check_submitted_files": _missing_files, "SUBMISSION_BASE": report.FOLDER},
+        f"{package}.files": {
+            "check_submitted_files": _missing_files,
+            "SUBMISSION_BASE": report.FOLDER,
+        },
         f"{package}.json_test_runner": {"JSONTestRunner": None},
     }
     for name, members in contents.items():

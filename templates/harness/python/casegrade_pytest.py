@@ -13,7 +13,8 @@ from casegrade_suite import Suite
 
 suite = Suite()
 
-import pytest  # noqa: E402  The suite says where it is.
+# Only now does the path lead to it.
+import pytest
 
 
 class Plugin:
@@ -44,7 +45,9 @@ class Plugin:
             name = f"{file}::{function.replace('::', '.')}"
             counts[name] += 1
             self.names[item.nodeid] = f"{name}[{counts[name]}]" if bracket else name
-        items[:] = [it for it in items if suite.wants(self.names[it.nodeid]) and not is_students(it)]
+        items[:] = [
+            it for it in items if suite.wants(self.names[it.nodeid]) and not is_students(it)
+        ]
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         error = call.excinfo.value

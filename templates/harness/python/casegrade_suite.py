@@ -80,16 +80,22 @@ class Suite:
         """From now on `from x import a, b` works without `b`, and only a use of `b` fails."""
         plain = builtins.__import__
 
-        def lenient(name: str, scope: Any = None, inner: Any = None, names: Any = (), level: int = 0) -> Any:
+        def lenient(
+            name: str, scope: Any = None, inner: Any = None, names: Any = (), level: int = 0
+        ) -> Any:
             module = plain(name, scope, inner, names, level)
-            is_top_of_test = scope is inner and scope and scope.get("__file__") not in self.loading.paths
+            is_top_of_test = (
+                scope is inner and scope and scope.get("__file__") not in self.loading.paths
+            )
             if not (names and is_top_of_test and self.loading.owns(module)):
                 return module
             return self.completed(module, [it for it in names if it != "*"], scope)
 
         builtins.__import__ = lenient  # type: ignore[assignment]
 
-    def completed(self, module: ModuleType, names: Sequence[str], scope: dict[str, Any]) -> ModuleType:
+    def completed(
+        self, module: ModuleType, names: Sequence[str], scope: dict[str, Any]
+    ) -> ModuleType:
         missing = [name for name in names if not hasattr(module, name)]
         if not missing:
             return module
