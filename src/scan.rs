@@ -247,6 +247,31 @@ pub fn is_test_source(file: &File) -> bool {
     }
 }
 
+/// The functions that a piece of code calls by their names alone.
+pub fn bare_calls(code: &[u8]) -> Vec<String> {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\.|::|->)?\s*\b(\w+)\s*\("));
+    let code = code_only(&text::decode(code));
+    let bare = CALL.captures_iter(code.as_bytes()).filter(|found| found.get(1).is_none());
+    bare.map(|found| String::from_utf8_lossy(&found[2]).into_owned()).collect()
+}
+
+/// Whether a source in Python, C or C++ seems to give a meaning of its own to a name. In doubt it does.
+pub fn defines(file: &File, name: &str) -> bool {
+    let definition = match &*file.extension() {
+        _ if !mentions(&file.bytes, name) => return false,
+        "py" => format!(
+            r"\b(?:def|class|import|as)\b[ \t\w,(]*\b{name}\b[ \t]*(?:[(:,)#\r\n]|$)|\b{name}[ \t]*[=:,]"
+        ),
+        _ => format!(r"(\w+)[\s*&>]+{name}\s*[(=;{{:]|define\s+{name}\b|\*\s*{name}\s*\)"),
+    };
+    let is_use = |word: &[u8]| [&b"return"[..], b"else"].contains(&word);
+    let code =
+        if file.extension() == "py" { file.bytes.clone() } else { without_comments(&file.bytes) };
+    pattern(&definition)
+        .captures_iter(&code)
+        .any(|found| !found.get(1).is_some_and(|it| is_use(it.as_bytes())))
+}
+
 /// Whether `word` stands in `text` as a whole name.
 pub fn mentions(text: &[u8], word: &str) -> bool {
     let is_boundary =

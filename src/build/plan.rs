@@ -60,7 +60,8 @@ pub fn wanted(settings: &BuildSettings, rules: &[Rule], purpose: Purpose) -> Wan
     let required =
         settings.files.iter().filter_map(|name| Some(name.rsplit_once('.')?.1.to_lowercase()));
     // Functions and classes may come in a header alone.
-    let headers = ["h", "hpp"].map(str::to_owned).into_iter().filter(|_| settings.harness.is_only);
+    let headers =
+        ["h", "hpp"].map(str::to_owned).into_iter().filter(|_| settings.harness.serves_all_cases);
     let extras = rules.iter().flat_map(|rule| match &rule.kind {
         RuleKind::FileNames(names) | RuleKind::WorkHistory(names) => names.clone(),
         _ => Vec::new(),
@@ -94,7 +95,7 @@ pub fn plan<'a>(
     settings: &'a BuildSettings,
     purpose: Purpose,
 ) -> Result<Recipe<'a>, Unbuildable> {
-    let (mut notes, is_only_called) = (Vec::new(), settings.harness.is_only);
+    let (mut notes, is_only_called) = (Vec::new(), settings.harness.serves_all_cases);
     let own = &*match settings.harness.is_needed() {
         true => Cow::Owned(harness::without_strays(&submission.files, settings, &mut notes)),
         false => Cow::Borrowed(&submission.files),

@@ -52,7 +52,7 @@ impl Builder {
         let sources = harness.is_needed().then(|| harness::sources(recipe, &products));
         let sources = sources.flatten().map(Arc::new);
         let toolchain = Some(access.version.clone()).filter(|version| !version.is_empty());
-        if harness.is_only {
+        if harness.serves_all_cases {
             let key = Some(self.recipe_key(recipe, access));
             let program = Program { key, toolchain, sources, ..Program::default() };
             return Ok(Build::Ready(Built { log, ..program.into() }));

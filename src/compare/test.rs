@@ -27,12 +27,12 @@ pub fn judge(test: &Test, run: &Execution) -> Finding {
     Finding::Failed(Mistake::new(sort, summary))
 }
 
-/// Where a test that ran to its end gave itself less than its weight.
+/// What a test gave itself of its weight, unless it passed with all of that.
 pub fn share(test: &Test, run: &Execution) -> Option<Points> {
-    let entry = ReportEntry::deciding(&run.report, Some(test))
-        .filter(|it| it.status == EntryStatus::Passed)?;
+    let entry = ReportEntry::deciding(&run.report, Some(test))?;
     let number =
         |text: &Option<String>| Points::from_f64(text.as_ref()?.parse::<f64>().ok()?.max(0.0));
     let (score, weight) = (number(&entry.score)?, number(&test.weight)?);
-    (score < weight).then(|| &score / &weight)
+    let is_short = score < weight || entry.status != EntryStatus::Passed;
+    (is_short && !weight.is_zero()).then(|| &score.min(weight.clone()) / &weight)
 }

@@ -101,7 +101,7 @@ pub fn obstacle(problem: &Problem) -> Option<&'static str> {
         Some(Reference::Source(_)) if problem.generator.is_none() => {
             Some("its problem.toml names no `generator` to make inputs")
         }
-        _ if problem.build.harness.is_only && !problem.build.harness.has_calls() => {
+        _ if problem.build.harness.serves_all_cases && !problem.build.harness.has_calls() => {
             Some("its cases are the tests of a suite")
         }
         _ if problem.is_interactive() => Some("it is interactive"),

@@ -81,7 +81,11 @@ impl<'a> Supply<'a> {
 
     /// A generator prints calls where no case starts the submission as a program.
     fn kind(&self) -> RunKind {
-        if self.judge.problem.build.harness.is_only { RunKind::Call } else { RunKind::Program }
+        if self.judge.problem.build.harness.serves_all_cases {
+            RunKind::Call
+        } else {
+            RunKind::Program
+        }
     }
 
     fn compiles_each_input(&self) -> bool {

@@ -1,14 +1,14 @@
 //! Runs a call or some tests: builds the harness when it is first needed, and reads its report.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::Runner;
+use super::harness_report::Proofs;
 use crate::build::{Harnessed, Memo, REPORT, Target};
-use crate::model::{EntryStatus, Execution, Input, Program, ReportEntry, RunKind, Test};
+use crate::model::{EntryStatus, Execution, File, Input, Program, ReportEntry, RunKind, Test};
+use crate::{file_kinds, scan};
 
 const NOT_REACHED: &str = "the test could not be run with your code";
 
@@ -21,40 +21,54 @@ pub type Start<'a> = &'a dyn Fn(&Program, &Input) -> Result<Execution>;
 
 impl Runner<'_> {
     pub(super) fn run_harnessed(&self, input: &Input, start: Start) -> Result<Execution> {
+        match &input.kind {
+            RunKind::Tests { folder, tests } => self.run_tests(folder, tests, start),
+            _ => self.run_call(input, start),
+        }
+    }
+
+    fn run_call(&self, input: &Input, start: Start) -> Result<Execution> {
         let settings = &self.problem.build.harness;
-        let RunKind::Tests { folder, tests } = &input.kind else {
-            let alone = std::slice::from_ref(&input.stdin);
-            let group = settings.calls.iter().position(|calls| calls.contains(&input.stdin));
-            let calls = group.map_or(alone, |group| &settings.calls[group]);
-            let harness = match group {
-                Some(group) => self.shared_harness(&group.to_string(), Target::Calls(calls))?,
-                None => self.harness(Target::Calls(calls))?.into(),
-            };
-            let number = calls.iter().position(|call| *call == input.stdin).unwrap_or(0);
-            return self.start(
-                &harness,
-                &Input { args: vec![number.to_string()], ..input.clone() },
-                start,
-                &HashMap::new(),
-            );
+        let lots = [("shown", &settings.shown_calls), ("withheld", &settings.withheld_calls)];
+        let place = |calls: &[Vec<u8>]| calls.iter().position(|call| *call == input.stdin);
+        let (harness, number) = match lots.into_iter().find_map(|it| Some((it, place(it.1)?))) {
+            Some(((name, calls), number)) => {
+                (self.shared_harness(name, Target::Calls(calls))?, number)
+            }
+            None => (self.harness(Target::Calls(std::slice::from_ref(&input.stdin)))?.into(), 0),
         };
-        let suite = settings.suite.as_ref().context("the problem has no suite")?;
-        let found = suite.folders.iter().chain(&suite.joined).find(|it| it.name == *folder);
+        let numbered = Input { args: vec![number.to_string()], ..input.clone() };
+        let mut run = self.start(&harness, &numbered, start, &Proofs::default())?;
+        let has_ended = run.report.first().is_some_and(|it| it.status != EntryStatus::Failed);
+        if let Some(name) = self.borrowed_function(&input.stdin).filter(|_| has_ended) {
+            run.report.insert(0, ReportEntry::failure("", &format!("your code has no `{name}`")));
+        }
+        Ok(run)
+    }
+
+    /// One that the reference writes itself, such as `max`, and that the library gave in the student's place.
+    fn borrowed_function(&self, call: &[u8]) -> Option<String> {
+        let (sources, settings) = (self.program().sources.as_ref()?, &self.problem.build.harness);
+        let is_lacking = |name: &String| {
+            let is_code =
+                |file: &&File| file.extension() == "py" || file_kinds::is_c_or_cpp(&file.name);
+            let mut code = sources.files.iter().filter(is_code).peekable();
+            settings.called_functions.contains(name)
+                && code.peek().is_some()
+                && !code.any(|file| scan::defines(file, name))
+        };
+        scan::bare_calls(call).into_iter().find(is_lacking)
+    }
+
+    fn run_tests(&self, folder: &str, tests: &[Test], start: Start) -> Result<Execution> {
+        let suite =
+            self.problem.build.harness.suite.as_ref().context("the problem has no suite")?;
+        let found = suite.folders.iter().chain(&suite.joined).find(|it| it.name == folder);
         let found = found.with_context(|| format!("the suite has no folder {folder}"))?;
-        let harness = self.shared_harness(folder, Target::Tests(suite, found))?;
-        // A test's proof is unknown to the student's code, so that cannot write a pass itself.
-        let secret = RandomState::new();
-        let proof = |test: &Test| format!("{:016x}", secret.hash_one(&test.id));
-        let request = String::from_iter(
-            tests.iter().map(|it| format!("{}\t{}\n", proof(it), escaped(&it.id))),
-        );
-        let proofs = HashMap::from_iter(tests.iter().map(|it| (it.id.clone(), proof(it))));
-        let mut run = self.start(
-            &harness,
-            &Input { stdin: request.into(), ..Input::default() },
-            start,
-            &proofs,
-        )?;
+        let (harness, proofs) =
+            (self.shared_harness(folder, Target::Tests(suite, found))?, Proofs::new(tests));
+        let request = Input { stdin: proofs.request().into(), ..Input::default() };
+        let mut run = self.start(&harness, &request, start, &proofs)?;
         match (&harness.complaints, tests.is_empty()) {
             // With a test cut out, the list would be short.
             (Some(complaints), true) => run.report.insert(0, ReportEntry::failure("", complaints)),
@@ -71,7 +85,7 @@ impl Runner<'_> {
         harness: &Harnessed,
         input: &Input,
         start: Start,
-        proofs: &HashMap<String, String>,
+        proofs: &Proofs,
     ) -> Result<Execution> {
         let mut run = Execution::default();
         if let Some(built) = &harness.built {
@@ -81,10 +95,7 @@ impl Runner<'_> {
             program.env.extend(self.program().env.iter().filter(is_setting).cloned());
             run = start(&program, input)?;
         }
-        let report = run.files.remove(REPORT).unwrap_or_default();
-        let report = String::from_utf8_lossy(&report);
-        let entries =
-            report.split_inclusive('\n').filter_map(|line| entry(line.strip_suffix('\n')?, proofs));
+        let entries = proofs.read(&run.files.remove(REPORT).unwrap_or_default());
         run.report = harness.failures.iter().cloned().chain(entries).collect();
         Ok(run)
     }
@@ -103,46 +114,4 @@ impl Runner<'_> {
         )?;
         self.builder.harness(sources, &self.problem.build, self.limits(), target)
     }
-}
-
-/// A line is `name=value` pairs with tabs between them. `None` for a pass without its proof.
-fn entry(line: &str, proofs: &HashMap<String, String>) -> Option<ReportEntry> {
-    let fields =
-        HashMap::<_, _>::from_iter(line.split('\t').filter_map(|pair| pair.split_once('=')));
-    let field = |name| fields.get(name).map(|it| unescaped(it)).filter(|it| !it.is_empty());
-    let status = match *fields.get("status")? {
-        "passed" => EntryStatus::Passed,
-        "failed" => EntryStatus::Failed,
-        "skipped" => EntryStatus::Skipped,
-        "returned" if proofs.is_empty() => EntryStatus::Returned,
-        "raised" if proofs.is_empty() => EntryStatus::Raised,
-        "end" => EntryStatus::End,
-        _ => return None,
-    };
-    let test = Test {
-        id: field("id").unwrap_or_default(),
-        file: field("file").unwrap_or_default().trim_start_matches("./").to_owned(),
-        name: field("name").unwrap_or_default(),
-        weight: field("weight"),
-        visibility: field("visibility"),
-        hint: field("hint"),
-    };
-    let is_proven = proofs.is_empty()
-        || proofs.get(&test.id).is_some_and(|it| Some(it) == field("proof").as_ref());
-    let (text, score) = (field("text").unwrap_or_default(), field("score"));
-    (is_proven || status != EntryStatus::Passed).then_some(ReportEntry {
-        status,
-        text,
-        test,
-        score,
-    })
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('\n', "\\n").replace('\t', "\\t")
-}
-
-fn unescaped(text: &str) -> String {
-    let pieces = text.split("\\\\").map(|piece| piece.replace("\\n", "\n").replace("\\t", "\t"));
-    Vec::from_iter(pieces).join("\\")
 }

@@ -7,6 +7,7 @@ mod checker;
 mod dialogue;
 mod ending;
 mod extra_input;
+mod harness_report;
 mod harnessed;
 mod outside_cause;
 mod passed_runs;
@@ -27,7 +28,7 @@ pub use outside_cause::{PASTED_ANSWER, lacks_module, missing_module};
 pub use runner::Runner;
 pub use suite::find_tests;
 
-use crate::build::{Builder, Built, MissingTool};
+use crate::build::{Builder, Built, Memo, MissingTool};
 use crate::compare::{BadCheck, Comparer, Lesson};
 use crate::digest::Digest;
 use crate::model::{
@@ -49,10 +50,12 @@ pub struct Judge<'a> {
     unselected: Vec<PreparedCase<'a>>,
     /// The cases that show how a program says things, by their places among all cases.
     witnesses: Vec<usize>,
-    /// Of the suite, which is part of every run of its tests.
-    suite_key: String,
+    /// Of what decides a call or a test, besides the program and the case.
+    harness_key: String,
     model_fault: OnceLock<Option<String>>,
     reference_runs: reference::ReferenceRuns,
+    /// By the name of each test.
+    needs_earlier_tests: Memo<bool>,
 }
 
 impl<'a> Judge<'a> {
@@ -97,7 +100,7 @@ impl<'a> Judge<'a> {
             rules::validate(&rule.kind)
                 .map_err(|message| anyhow!("{origin}: rule `{}`: {message}", rule.name))?;
         }
-        let comparer = comparer(problem, &[])?;
+        let (comparer, harness) = (comparer(problem, &[])?, &problem.build.harness);
         let checker = problem
             .checker
             .as_ref()
@@ -112,8 +115,12 @@ impl<'a> Judge<'a> {
             checker,
             unselected: Vec::new(),
             witnesses: Vec::new(),
-            suite_key: Digest::default().add_suite(&problem.build.harness.suite).hex(),
+            harness_key: Digest::default()
+                .add_suite(&harness.suite)
+                .add_all(&harness.called_functions)
+                .hex(),
             model_fault: OnceLock::new(),
+            needs_earlier_tests: Memo::default(),
             reference_runs: reference::ReferenceRuns::new(problem.cases.len()),
         })
     }

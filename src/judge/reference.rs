@@ -30,13 +30,13 @@ impl ReferenceRuns {
 impl Judge<'_> {
     /// Turns the failures that the reference shares into errors of ours. `judged` has an entry for each case.
     pub fn consult_reference(&self, judged: &mut [JudgedCase]) -> Result<()> {
-        let ReferenceRuns { built, failures } = &self.reference_runs;
+        let failures = &self.reference_runs.failures;
         let failed =
             Vec::from_iter((0..judged.len()).filter(|&it| judged[it].result.verdict.is_fault()));
         if failed.is_empty() {
             return Ok(());
         }
-        let Some(built) = built.get_or_init(|| self.reference().ok()) else { return Ok(()) };
+        let Some(built) = self.built_reference() else { return Ok(()) };
         // The cache may remember a pass from before a library was removed.
         let may_lack = |it: &JudgedCase| {
             it.result.failure.iter().any(|it| build::lacks_something(it.stderr.as_bytes()))
@@ -65,6 +65,10 @@ impl Judge<'_> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn built_reference(&self) -> Option<&Built> {
+        self.reference_runs.built.get_or_init(|| self.reference().ok()).as_ref()
     }
 
     fn failure_of_reference(

@@ -69,7 +69,7 @@ impl<'a> Runner<'a> {
                 .add(key)
                 .add(builder.sandbox.identity())
                 .add(format!("{limits:?} {:?} {:?}", program.env, program.typing));
-            digest.add(&judge.suite_key).add_all(&collect).hex()
+            digest.add(&judge.harness_key).add_all(&collect).hex()
         });
         let by_input = key.as_ref().and_then(|key| builder.cache.get(key)).unwrap_or_default();
         Self {

@@ -12,6 +12,7 @@ use crate::{load, text};
 
 /// How many tests' time the reference gets for all of them.
 const TIMES_THE_LIMIT: u32 = 20;
+const FAILS_IN_TURN: &str = "it fails after the tests that it builds on";
 const KEEPS_STATE: &str = "it passes a test that it fails after the others have run, so it may keep data from one use to the next";
 
 /// What one program did with all the tests of each folder.
@@ -66,12 +67,36 @@ impl Judge<'_> {
 
     /// Nothing is shown of the joint run but a pass. It is the same whatever cases are selected.
     pub(super) fn run_test(&self, runner: &Runner, prepared: &PreparedCase) -> Result<Execution> {
-        match self.entry_among_others(runner, prepared)? {
-            Some(entry) if entry.status == EntryStatus::Passed => {
-                Ok(Execution { report: vec![entry], ..Execution::default() })
+        let with = |entry| Ok(Execution { report: vec![entry], ..Execution::default() });
+        let among_others = match self.entry_among_others(runner, prepared)? {
+            Some(entry) if entry.status == EntryStatus::Passed => return with(entry),
+            entry => entry,
+        };
+        let alone = runner.run(&prepared.case.input)?;
+        match (among_others, has_passed(prepared, &alone)) {
+            // Without the tests that it builds on, it may pass for nothing.
+            (Some(entry), true)
+                if self.every_case().iter().any(|it| self.needs_earlier_tests(it)) =>
+            {
+                with(ReportEntry { text: FAILS_IN_TURN.to_owned(), ..entry })
             }
-            _ => runner.run(&prepared.case.input),
+            (None, false) if self.needs_earlier_tests(prepared) => {
+                bail!(
+                    "the test builds on those before it, and the program did not get through them"
+                )
+            }
+            _ => Ok(alone),
         }
+    }
+
+    /// Whether the reference fails a test when that is run alone.
+    fn needs_earlier_tests(&self, prepared: &PreparedCase) -> bool {
+        let find_out = || {
+            let reference = self.built_reference().context("there is no reference")?;
+            Ok(!has_passed(prepared, &self.runner(&reference.program).run(&prepared.case.input)?))
+        };
+        prepared.case.input.kind.only_test().is_some()
+            && self.needs_earlier_tests.get(&prepared.case.name, find_out).unwrap_or(false)
     }
 
     /// For a test that has passed. The framework's own run would have failed it.
@@ -104,6 +129,11 @@ impl Judge<'_> {
         let report = runner.joint_runs.0.get(folder, run_all)?;
         Ok(report.iter().find(|entry| entry.test.id == test.id).cloned())
     }
+}
+
+fn has_passed(prepared: &PreparedCase, run: &Execution) -> bool {
+    let entry = ReportEntry::deciding(&run.report, prepared.case.input.kind.only_test());
+    entry.is_some_and(|it| it.status == EntryStatus::Passed)
 }
 
 fn input_for(folder: &str, tests: Vec<Test>) -> Input {

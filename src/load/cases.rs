@@ -32,11 +32,16 @@ struct Paths {
 /// Reads the cases in `folder` into a problem whose checks are already known.
 pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
     let (exact, has_suite) = (problem.is_exact(), problem.build.harness.suite.is_some());
+    let folders = problem.build.harness.suite.iter().flat_map(|suite| &suite.folders);
+    let suite_files = Vec::from_iter(
+        folders.flat_map(|it| it.own.iter().map(|file| folder.join(&it.name).join(&file.name))),
+    );
     let mut found = Vec::new();
     for (name, paths) in list(folder, problem.layout)? {
         match (&paths.input, &paths.ans, paths.out.as_ref()) {
             // It may be data for the tests.
             (None, ..) if has_suite => {}
+            (Some(input), ..) if suite_files.contains(input) => {}
             (None, Some(orphan), _) => {
                 bail!("{} has no input beside it; add {name}.in, even if empty", orphan.display())
             }

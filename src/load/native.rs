@@ -1,5 +1,6 @@
 //! Reads a problem in casegrade's own layout, with or without a `problem.toml`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,10 +12,10 @@ use super::source::Source;
 use super::{PROBLEM_FILE, cases, groups, kit, languages, rubric, rules, suite};
 use crate::digest::Digest;
 use crate::model::{
-    Checker, File, Framework, Layout, Limits, Problem, Protocol, Reference, RunKind, Solver, Test,
-    is_secret, is_withheld,
+    Case, Checker, File, Framework, Layout, Limits, Problem, Protocol, Reference, RunKind, Solver,
+    Test, is_secret, is_withheld,
 };
-use crate::{disk, text};
+use crate::{disk, scan, text};
 
 pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     let folder = problem.folder.clone();
@@ -54,7 +55,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
         case.checker_args =
             config.checker.iter().flat_map(|checker| checker.args.clone()).collect();
     }
-    problem.build.harness.is_only =
+    problem.build.harness.serves_all_cases =
         problem.cases.iter().all(|it| it.input.kind != RunKind::Program);
     rubric::add_harness_checks(problem, &config, &source)?;
     rubric::read_parts(problem, &config, &source)?;
@@ -82,9 +83,19 @@ fn settle_cases(problem: &mut Problem, config: &Config, source: &Source) -> Resu
         groups::selector(problem, patterns, source)?;
     }
     groups::apply(problem, &config.groups, source)?;
-    for case in problem.cases.iter().filter(|case| case.input.kind == RunKind::Call) {
-        let is_withheld = is_withheld(&case.name, case.disclosure);
-        problem.build.harness.calls[usize::from(is_withheld)].push(case.input.stdin.clone());
+    let calls = problem.cases.iter().filter(|case| case.input.kind == RunKind::Call);
+    let (withheld, shown): (Vec<_>, Vec<_>) =
+        calls.partition(|it| is_withheld(&it.name, it.disclosure));
+    let texts = |cases: Vec<&Case>| Vec::from_iter(cases.iter().map(|it| it.input.stdin.clone()));
+    (problem.build.harness.shown_calls, problem.build.harness.withheld_calls) =
+        (texts(shown), texts(withheld));
+    if problem.build.harness.has_calls() {
+        let called = problem.build.harness.calls().flat_map(|call| scan::bare_calls(call));
+        let (mut called, own) = (BTreeSet::from_iter(called), suite::files_of_reference(problem));
+        called.retain(|name| {
+            own.iter().any(|file| file.extension() != "java" && scan::defines(file, name))
+        });
+        problem.build.harness.called_functions = called.into_iter().collect();
     }
     Ok(())
 }

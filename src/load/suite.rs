@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::TestsConfig;
 use super::source::Source;
-use crate::file_kinds::{base_name, is_header, stem};
+use crate::file_kinds::{base_name, extension, is_header, stem};
 use crate::model::{
     Answer, Case, Disclosure, File, Input, Points, Problem, Reference, RunKind, Suite, Test,
     TestFolder,
@@ -30,10 +30,15 @@ pub fn read(problem: &mut Problem, config: &TestsConfig) -> Result<()> {
     let tree = |name: &str| {
         let folder = problem.folder.join(name);
         let mut files = if folder.is_dir() { disk::read_tree(&folder)? } else { Vec::new() };
-        files.retain(|file| {
-            !is_of_a_case(&problem.folder.join(name), &file.name)
-                && !base_name(&file.name).starts_with('.')
-        });
+        // Tests may read inputs and answers of their own.
+        let reads_inputs = |file: &File| {
+            scan::is_test_source(file)
+                && [".in\"", ".in'"]
+                    .iter()
+                    .any(|it| memchr::memmem::find(&file.bytes, it.as_bytes()).is_some())
+        };
+        let inputs = if files.iter().any(reads_inputs) { &["call"][..] } else { &["call", "in"] };
+        files.retain(|file| !is_of_a_case(&folder, &file.name, inputs) && !is_leftover(&file.name));
         files.iter_mut().filter(|it| is_code(it)).for_each(|it| it.bytes = as_utf8(&it.bytes));
         anyhow::Ok(files)
     };
@@ -54,6 +59,7 @@ pub fn read(problem: &mut Problem, config: &TestsConfig) -> Result<()> {
     }
     let shown = problem.folder.display();
     ensure!(!folders.is_empty(), "{shown} has [tests], but no test file in sample/ or secret/");
+    ensure_no_solution(problem, &folders)?;
     let joined = joined(&folders).filter(|_| config.framework.language() != "cpp");
     let suite = Suite {
         joined,
@@ -89,20 +95,56 @@ fn as_utf8(bytes: &[u8]) -> Vec<u8> {
     if scan::mentions(start, "coding") { plain } else { text::decode(&plain).into_bytes() }
 }
 
-/// With a suite, an input without an answer is taken for a case all the same.
-fn is_of_a_case(folder: &Path, name: &str) -> bool {
+/// `inputs` are the extensions that make a case.
+fn is_of_a_case(folder: &Path, name: &str, inputs: &[&str]) -> bool {
     let mut starts = name.match_indices('.').map(|(dot, _)| &name[..dot]);
-    starts
-        .any(|start| ["in", "call"].iter().any(|it| folder.join(format!("{start}.{it}")).is_file()))
+    starts.any(|start| inputs.iter().any(|it| folder.join(format!("{start}.{it}")).is_file()))
+}
+
+/// An editor's or a compiler's copy of a hidden test would give that away.
+fn is_leftover(name: &str) -> bool {
+    let is_hidden = name.split('/').any(|part| part.starts_with(['.', '#']));
+    is_hidden
+        || name.ends_with('~')
+        || text::is_among("bak orig old swp pyc class o", &extension(name))
+}
+
+/// What cannot be read is reported when the reference is built.
+pub fn files_of_reference(problem: &Problem) -> Vec<File> {
+    let Some(Reference::Source(path)) = &problem.reference else { return Vec::new() };
+    let mut files = disk::read_tree(path).unwrap_or_default();
+    files
+        .iter_mut()
+        .filter(|_| path.is_file())
+        .for_each(|it| it.name = disk::file_name(path).into_owned());
+    files
+}
+
+/// A suite's files replace the student's of the same name, so everyone would get that file's mark.
+fn ensure_no_solution(problem: &Problem, folders: &[TestFolder]) -> Result<()> {
+    let own = files_of_reference(problem);
+    let names = Vec::from_iter(
+        own.iter().map(|it| &it.name).chain(&problem.build.files).map(|it| base_name(it)),
+    );
+    for (folder, file) in
+        folders.iter().flat_map(|folder| folder.own.iter().map(move |it| (folder, it)))
+    {
+        let name = base_name(&file.name);
+        let is_for_tests = scan::is_test_source(file)
+            || scan::is_framework_header(name)
+            || ["__init__.py", "conftest.py"].contains(&name);
+        ensure!(
+            !is_code(file) || is_for_tests || !names.contains(&name),
+            "{} would take the place of each student's {name}; take it out of there, or out of the reference if it is a helper",
+            problem.folder.join(&folder.name).join(&file.name).display()
+        );
+    }
+    Ok(())
 }
 
 /// The one file of the reference that the tests import or include, which needs that very name.
 fn imported_file(problem: &Problem, suite: &Suite) -> Option<String> {
-    let Some(Reference::Source(path)) = &problem.reference else { return None };
-    let mut files = disk::read_tree(path).ok()?;
-    if path.is_file() {
-        files[0].name = disk::file_name(path).into_owned();
-    }
+    let mut files = files_of_reference(problem);
     let tests = Vec::from_iter(suite.folders.iter().flat_map(|it| &it.own).map(scan::Uses::of));
     let is_asked_for = |file: &File| {
         let is_named = |it: &scan::Uses| {

@@ -30,15 +30,22 @@ impl RunKind {
 #[derive(Clone, Debug, Default)]
 pub struct HarnessSettings {
     /// No case starts the submission as a program, so it needs no `main`.
-    pub is_only: bool,
-    /// The calls that are compiled together: those that students see, and the others.
-    pub calls: [Vec<Vec<u8>>; 2],
+    pub serves_all_cases: bool,
+    /// Calls are compiled in these two lots, so that no run which a student sees holds a secret one.
+    pub shown_calls: Vec<Vec<u8>>,
+    pub withheld_calls: Vec<Vec<u8>>,
+    /// The functions of the reference that the calls name.
+    pub called_functions: Vec<String>,
     pub suite: Option<Suite>,
 }
 
 impl HarnessSettings {
+    pub fn calls(&self) -> impl Iterator<Item = &Vec<u8>> {
+        self.shown_calls.iter().chain(&self.withheld_calls)
+    }
+
     pub fn has_calls(&self) -> bool {
-        self.calls.iter().any(|calls| !calls.is_empty())
+        self.calls().next().is_some()
     }
 
     pub fn is_needed(&self) -> bool {

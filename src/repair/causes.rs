@@ -168,7 +168,7 @@ pub fn causes_in_runs(own: &[&File], log: &str, cases: &[CaseResult]) -> Vec<Str
 pub fn other_programs(recipe: &Recipe) -> Option<String> {
     let (language, main) = (recipe.language?, recipe.file(recipe.main.as_ref()?)?);
     let is_fixed = recipe.is_supplied(main) || recipe.settings.files.contains(&main.name);
-    if is_fixed || recipe.settings.harness.is_only {
+    if is_fixed || recipe.settings.harness.serves_all_cases {
         return None;
     }
     let mut others = Vec::from_iter(recipe.files.iter().filter(|file| {

@@ -1,4 +1,4 @@
-//! A public class in a file of another name, as when a student renames the file to hand it in.
+//! Java that works in its author's project, and is named, packaged or hidden otherwise than is needed here.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::{Draft, pattern};
 use crate::file_kinds::{base_name, extension};
+use crate::scan;
 
 /// Each file, with the class that `javac` wants it named for.
 fn misnamed(log: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -38,6 +39,49 @@ pub fn allow_other_file_name(draft: &mut Draft) {
             let what =
                 format!("made the class {class} not public, since its file has another name");
             Some((head.replace(source, "$1").into_owned(), what))
+        },
+    );
+}
+
+/// An IDE puts a class in a package, where tests that have none cannot see it.
+pub fn leave_package(draft: &mut Draft) {
+    static PACKAGE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^[ \t]*package\s+[\w.]+[ \t]*;"));
+    let Some(suite) = &draft.recipe.settings.harness.suite else { return };
+    let mut tests = suite.folders.iter().flat_map(|folder| &folder.own);
+    let Some(test) = tests.find(|it| it.extension() == "java" && scan::is_test_source(it)) else {
+        return;
+    };
+    let wanted = scan::java_package(test);
+    let line = wanted.strip_suffix('.').map_or(String::new(), |name| format!("package {name};"));
+    draft.edit(
+        |name| extension(name) == "java",
+        |_, source| {
+            let moved = match PACKAGE.is_match(source) {
+                true => PACKAGE.replace(source, &line).into_owned(),
+                false => format!("{line}{source}"),
+            };
+            Some((moved, "put it in the package of the tests".to_owned()))
+        },
+    );
+}
+
+/// Beside its own `main`, a method works just as well when it is private.
+pub fn open_called_methods(draft: &mut Draft) {
+    static HEAD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\bprivate(\s+static\s[^=;(){}]*?\b(\w+)\s*\()"));
+    let harness = &draft.recipe.settings.harness;
+    let open = |head: &regex::Captures| {
+        let is_called = harness.calls().any(|call| scan::mentions(call, &head[2]));
+        head[usize::from(is_called)].to_owned()
+    };
+    draft.edit(
+        |name| extension(name) == "java",
+        |_, source| {
+            Some((
+                HEAD.replace_all(source, open).into_owned(),
+                "made the static methods that are called not private".to_owned(),
+            ))
         },
     );
 }

@@ -59,6 +59,8 @@ pub const OF_RUNS: &[Repair] = &[
     encoding::to_plain_utf8,
     windows::give_main_a_status,
     windows::declare_void,
+    java::leave_package,
+    java::open_called_methods,
     layout::keep_project,
     layout::provide_named_files,
 ];

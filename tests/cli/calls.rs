@@ -210,7 +210,10 @@ fn java_may_name_its_class_as_it_likes_and_lack_a_method() {
         "package school;\n{}",
         JAVA.replace("Lab", "Main").replace("TreeSet", "LinkedHashSet")
     );
-    assert_eq!(passes(&desk, "Main.java", &other), "...");
+    assert_eq!(
+        passes(&desk, "Main.java", &other.replace("static int", "private static int")),
+        "..."
+    );
     assert_eq!(passes(&desk, "Main.java", &other.replace("greet", "hello")), ".x.");
 }
 
@@ -229,4 +232,25 @@ fn the_bundled_lab_takes_one_hand_in_for_its_three_exercises() {
     assert!(
         graded["results"].as_array().unwrap().iter().flat_map(verdicts).all(|it| it != "unclear")
     );
+}
+
+#[test]
+fn a_function_of_the_library_is_not_the_students_own() {
+    let own = "int abs(int n) { return n < 0 ? -n : n; }\nvoid write(int n) { (void)n; }\n";
+    let desk = problem("lab.c", own, &["abs(-3)", "abs(4)"]);
+    assert_eq!(
+        passes(&desk, "lab.c", &format!("typedef enum {{ false, true }} bool;\n{own}")),
+        ".."
+    );
+    assert_eq!(passes(&desk, "lab.c", "int main(void) { return abs(0); }"), "xx");
+    let desk = problem(
+        "lab.py",
+        "def max(all): return sorted(all)[-1]",
+        &["max([1, 5])", "len([max([2])])"],
+    );
+    assert_eq!(
+        passes(&desk, "lab.py", "def max(a): return -min(-it for it in a)\nmax = max([1])"),
+        ".."
+    );
+    assert_eq!(passes(&desk, "lab.py", "def most(a): return max(a)"), "xx");
 }

@@ -255,3 +255,69 @@ fn a_method_that_is_only_declared_and_a_leak_each_cost_their_own_tests() {
     assert_eq!([passes(&desk, "undefined"), passes(&desk, "leaks")], ["x....", ".x..x"]);
     assert!(all_text_in(&desk.path("out/feedback")).contains("Tally::add(int)"));
 }
+
+#[test]
+fn tests_that_build_on_each_other_are_judged_in_their_order() {
+    let Some(desk) = problem("unittest") else { return };
+    let suite = "import unittest, tally
+shared = tally.Tally()
+class Steps(unittest.TestCase):
+    def test_1(self): shared.add(5)
+    def test_2(self): self.assertEqual(shared.total, 5); shared.add(-5)
+    def test_3(self): self.assertEqual(shared.total, 0)
+";
+    desk.write("tally/secret/test_tally.py", suite);
+    hand_in(&desk, "right", &[]);
+    hand_in(&desk, "never-less", &[("+= amount", "+= max(amount, 0)")]);
+    desk.run("grade tally class --out out").exits(0);
+    assert_eq!([passes(&desk, "right"), passes(&desk, "never-less")], [".....", "....x"]);
+}
+
+#[test]
+fn a_fixture_a_table_and_an_import_in_a_test_are_as_tolerant_as_any_import() {
+    let Some(desk) = problem("pytest") else { return };
+    let table = "import pytest, tally\n@pytest.mark.parametrize('f', [tally.half, tally.twice])\n\
+                 def test_zero(f): assert f(0) == 0\n\
+                 def test_late():\n    import importlib\n    assert importlib.reload(tally).twice(1) == 2\n";
+    desk.write("tally/secret/test_tally.py", table);
+    hand_in(&desk, "talks", &[("class Tally", "input()\nclass Tally")]);
+    hand_in(&desk, "no-class", &[("class Tally", "class Taly")]);
+    hand_in(&desk, "no-half", &[("half", "halve")]);
+    hand_in(
+        &desk,
+        "library",
+        &[
+            ("class Tally", "import no_such_library\nclass Tally"),
+            ("2 * n", "no_such_library.f(n)"),
+        ],
+    );
+    desk.run("grade tally class --out out").exits(0);
+    let all = ["talks", "no-class", "no-half"].map(|name| passes(&desk, name));
+    assert_eq!(all, [".....", "x....", "...x."]);
+    assert!(desk.read("out/gradebook.csv").contains("no_such_library"));
+}
+
+#[test]
+fn a_solution_beside_the_tests_is_refused() {
+    let Some(desk) = problem("unittest") else { return };
+    desk.write("tally/secret/tally.py", desk.read("tally/solution/tally.py"));
+    desk.run("verify tally").exits(2).says("would take the place of each student's tally.py");
+}
+
+#[test]
+fn java_may_come_in_a_package_with_a_class_called_test() {
+    let Some(desk) = problem("junit5") else { return };
+    hand_in(&desk, "ide", &[("public class", "package lab1;\npublic class")]);
+    desk.write("class/ide/Test.java", "package lab1;\nclass Test { Tally tally; }\n");
+    test(&desk, "ide").exits(0).says("put it in the package of the tests");
+}
+
+#[test]
+fn the_students_main_may_share_a_header_that_defines_functions() {
+    let Some(desk) = problem("doctest") else { return };
+    let whole = desk.read("tally/solution/tally.h")
+        + &desk.read("tally/solution/tally.cpp").replace("#include \"tally.h\"", "");
+    desk.write("class/one/tally.h", whole);
+    desk.write("class/one/main.cpp", "#include \"tally.h\"\nint main() { return twice(0); }\n");
+    test(&desk, "one").exits(0);
+}

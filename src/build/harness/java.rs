@@ -127,6 +127,7 @@ pub fn for_tests(job: &Job, suite: &Suite, folder: &TestFolder) -> Result<Harnes
             .filter(|it| !folder.own.contains(it) && !folder.borrowed.contains(it)),
     );
 
+    sources.iter_mut().for_each(prefer_the_framework);
     let uses = |package: &str| sources.iter().any(|file| scan::mentions(&file.bytes, package));
     let own_jars = Vec::from_iter(files.iter().filter(|it| it.extension() == "jar").cloned());
     let (runner, class, system) = match uses("org.junit.jupiter") {
@@ -189,6 +190,18 @@ pub fn for_tests(job: &Job, suite: &Suite, folder: &TestFolder) -> Result<Harnes
         failures: Vec::new(),
         complaints,
     })
+}
+
+/// Under `import org.junit.*`, a student's own class `Test` or `Assert` would win. An import by name beats that.
+fn prefer_the_framework(source: &mut File) {
+    let mut code = text::decode(&source.bytes);
+    for (package, class) in [("org.junit", "Assert"), ("org.junit.jupiter.api", "Assertions")] {
+        let all = format!("import {package}.*;");
+        let names = ["Test", class].into_iter().filter(|it| !code.contains(&format!(".{it};")));
+        let by_name = String::from_iter(names.map(|it| format!(" import {package}.{it};")));
+        code = code.replacen(&all, &format!("{all}{by_name}"), 1);
+    }
+    source.bytes = code.into_bytes();
 }
 
 /// The supplied sources among `files` that the student's own did not need.

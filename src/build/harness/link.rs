@@ -66,7 +66,7 @@ pub fn runtime(job: &Job, compiler: &Compiler) -> Result<Vec<File>> {
 }
 
 /// The objects of the submission's sources, the supplied ones too, but for those in `included`.
-pub fn submission_objects(job: &Job, included: &[&File]) -> Result<Vec<File>> {
+fn submission_objects(job: &Job, included: &[&File]) -> Result<Vec<File>> {
     let sources = job.sources;
     let is_apart = |file: &&File| {
         let is_part = sources.own.contains(&file.name) || sources.supplied.contains(&file.name);
@@ -104,8 +104,28 @@ pub fn submission_objects(job: &Job, included: &[&File]) -> Result<Vec<File>> {
     Ok(objects)
 }
 
-/// A function that is declared and never defined gets a body that says so.
+/// Links `objects` with the submission's, but for the sources that are `included` in them.
 pub fn link(
+    job: &Job,
+    compiler: &Compiler,
+    (objects, included): (Vec<File>, &[&File]),
+    arguments: &str,
+    files: &[File],
+) -> Result<Harnessed> {
+    let attempt = |left_out: &[&File]| {
+        let objects = [&objects[..], &submission_objects(job, left_out)?].concat();
+        link_with_stubs(job, compiler, objects, arguments, files)
+    };
+    // The student's own `main` may include the very definitions that the tests include.
+    let mains = scan::with_main(&Vec::from_iter(job.own_files()), job.language);
+    match attempt(included)? {
+        Harnessed { built: None, .. } if !mains.is_empty() => attempt(&[included, &mains].concat()),
+        linked => Ok(linked),
+    }
+}
+
+/// A function that is declared and never defined gets a body that says so.
+fn link_with_stubs(
     job: &Job,
     compiler: &Compiler,
     objects: Vec<File>,

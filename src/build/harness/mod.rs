@@ -3,6 +3,9 @@
 //! The student's own files have compiled by now. So whatever fails to compile here is cut out of the
 //! instructor's code, and costs only the cases that reach it.
 
+mod c_calls;
+mod c_framework;
+mod c_suite;
 mod call_text;
 mod compiler;
 mod declarations;
@@ -10,8 +13,6 @@ mod errors;
 mod frameworks;
 mod java;
 mod link;
-mod native;
-mod native_suite;
 mod own;
 mod precompiled;
 mod python;
@@ -101,8 +102,8 @@ impl Builder {
             }
             (Family::Java, Target::Calls(calls)) => java::for_calls(&job, calls),
             (Family::Java, Target::Tests(suite, folder)) => java::for_tests(&job, suite, folder),
-            (_, Target::Calls(calls)) => native::for_calls(&job, calls, family == Family::C),
-            (_, Target::Tests(suite, folder)) => native_suite::for_tests(&job, suite, folder),
+            (_, Target::Calls(calls)) => c_calls::for_calls(&job, calls, family == Family::C),
+            (_, Target::Tests(suite, folder)) => c_suite::for_tests(&job, suite, folder),
         }
     }
 

@@ -99,7 +99,7 @@ fn own_sources(recipe: &Recipe, language: &Language) -> Result<Vec<String>, Unbu
     let started = sources::choose(&own, language, true).ok().and_then(|it| it.main);
     let harness = &recipe.settings.harness;
     let tests = harness.suite.iter().flat_map(|it| &it.folders).flat_map(|it| &it.own);
-    let texts = Vec::from_iter(tests.map(|file| &file.bytes).chain(harness.calls.iter().flatten()));
+    let texts = Vec::from_iter(tests.map(|file| &file.bytes).chain(harness.calls()));
     chosen.sort_by_key(|file| {
         let is_named = texts.iter().any(|text| scan::mentions(text, stem(&file.name)));
         (!recipe.settings.files.contains(&file.name), !is_named, Some(*file) != started)
@@ -133,7 +133,7 @@ pub fn sources(recipe: &Recipe, products: &[Placed]) -> Option<Sources> {
     if language.is_linked() && Compiler::from_words(&command).is_none() {
         command = shlex::split(language.build.as_ref()?)?;
     }
-    let is_kept = |file: &File| settings.harness.is_only || file.extension() == "class";
+    let is_kept = |file: &File| settings.harness.serves_all_cases || file.extension() == "class";
     Some(Sources {
         language: name.clone(),
         files: recipe.files.clone(),

@@ -52,7 +52,20 @@ pub fn compare(expected: &Value, actual: &Value, tolerance: Tolerance) -> Option
             Disagreement::doubt("a number and a truth value that are equal")
         }
         (Whole(_) | Decimal { .. }, Whole(_) | Decimal { .. }) => {
-            differs(are_near(expected, actual, tolerance))
+            // So small a number may be the result, or what rounding left of 0.
+            let is_tiny =
+                |it: &Value| it.number().is_some_and(|it| it.abs() < near_zero(expected, actual));
+            match are_near(expected, actual, tolerance) {
+                false
+                    if matches!(expected, Decimal { .. })
+                        && !tolerance.is_set()
+                        && is_tiny(expected)
+                        && is_tiny(actual) =>
+                {
+                    Disagreement::doubt("another number that is almost 0")
+                }
+                is_same => differs(is_same),
+            }
         }
         (List(_), List(_)) | (Tuple(_), Tuple(_)) | (Set(_), Set(_)) | (Map(_), Map(_)) => {
             let size =
@@ -99,18 +112,26 @@ pub fn compare(expected: &Value, actual: &Value, tolerance: Tolerance) -> Option
 /// where a `double` has the digits. Where a whole number is expected, only that will do.
 fn are_near(expected: &Value, actual: &Value, tolerance: Tolerance) -> bool {
     let (Some(wanted), Some(got)) = (expected.number(), actual.number()) else { return false };
-    let is_float = |value: &Value| matches!(value, Value::Decimal { is_float: true, .. });
     let size = wanted.abs();
     let allowed = match expected {
         Value::Whole(digits) => {
             return got.fract() == 0.0 && format!("{:.0}", got + 0.0) == *digits;
         }
         _ if tolerance.is_set() => tolerance.around(wanted) + 2.0 * f64::EPSILON * size,
-        _ if is_float(expected) || is_float(actual) => (1e-5 * size).max(1e-6),
-        _ => (1e-6 * size).clamp(1e-9, 1e-3).max(1e-12 * size),
+        _ if size == 0.0 => near_zero(expected, actual),
+        _ if is_float(expected) || is_float(actual) => 1e-5 * size,
+        _ => (1e-6 * size).min(1e-3).max(1e-12 * size),
     };
     match wanted.is_finite() {
         true => (wanted - got).abs() <= allowed,
         false => wanted == got || (wanted.is_nan() && got.is_nan()),
     }
+}
+
+fn is_float(value: &Value) -> bool {
+    matches!(value, Value::Decimal { is_float: true, .. })
+}
+
+fn near_zero(expected: &Value, actual: &Value) -> f64 {
+    if is_float(expected) || is_float(actual) { 1e-6 } else { 1e-9 }
 }

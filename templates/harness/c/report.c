@@ -1,8 +1,8 @@
-/* It is compiled as C or as C++, by the compiler of the student's code. */
+/* It is compiled as C or as C++, by the compiler of the student's code. That code may define its own
+   `write` or `strlen`, so a call is reported without them. */
 #define _POSIX_C_SOURCE 200809L
 #include "report.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,8 +18,15 @@ typedef struct {
 } Text;
 
 static Text request, value;
-static int report, screen;
+static FILE *report;
+static int screen;
 static const void *volatile kept;
+
+static size_t length_of(const char *text) {
+    size_t length = 0;
+    while (text[length]) length++;
+    return length;
+}
 
 static void add(Text *text, const char *bytes, size_t length) {
     if (text->length + length >= text->room) {
@@ -28,13 +35,12 @@ static void add(Text *text, const char *bytes, size_t length) {
         if (!larger) abort();
         text->bytes = larger;
     }
-    memcpy(text->bytes + text->length, bytes, length);
-    text->length += length;
+    for (size_t at = 0; at < length; at++) text->bytes[text->length++] = bytes[at];
     text->bytes[text->length] = 0;
 }
 
 static void add_field(Text *line, const char *start, const char *content) {
-    add(line, start, strlen(start));
+    add(line, start, length_of(start));
     for (; *content; content++) {
         const char *escape = *content == '\\' ? "\\\\" : *content == '\n' ? "\\n" : *content == '\t' ? "\\t" : NULL;
         add(line, escape ? escape : content, escape ? 2 : 1);
@@ -43,7 +49,7 @@ static void add_field(Text *line, const char *start, const char *content) {
 
 static void send_line(Text *line) {
     add(line, "\n", 1);
-    if (write(report, line->bytes, line->length) < 0) abort();
+    if (fputs(line->bytes, report) < 0 || fflush(report) != 0) abort();
     free(line->bytes);
 }
 
@@ -57,18 +63,21 @@ static void write_entry(const char *status, const char *text) {
 /* Before any of the student's code: that must not read the request, and its prints do not count. */
 __attribute__((constructor(101))) static void prepare(void) {
     char piece[4096];
-    ssize_t length;
+    size_t length;
+    FILE *input = fdopen(dup(0), "r"), *nothing = fopen("/dev/null", "r+");
+    report = fopen("casegrade_harness/report", "a");
+    if (!input || !nothing || !report) abort();
     add(&request, "", 0);
     add(&value, "", 0);
-    while ((length = read(0, piece, sizeof piece)) > 0) add(&request, piece, (size_t)length);
-    report = open("casegrade_harness/report", O_WRONLY | O_CREAT | O_APPEND, 0600);
+    while ((length = fread(piece, 1, sizeof piece, input)) > 0) add(&request, piece, length);
     screen = dup(1);
-    int nothing = open("/dev/null", O_RDWR);
-    dup2(nothing, 0);
-    dup2(nothing, 1);
+    dup2(fileno(nothing), 0);
+    dup2(fileno(nothing), 1);
+    fclose(input);
+    fclose(nothing);
 }
 
-int casegrade_number(const char *digits) { return atoi(digits); }
+int casegrade_number(const char *digits) { return (int)strtol(digits, NULL, 10); }
 
 void casegrade_start(void) {
     fflush(stdout);
@@ -89,7 +98,7 @@ void casegrade_fail(const char *message) {
 void casegrade_missing(const char *symbol) {
     value.length = 0;
     casegrade_put("your code does not define `");
-    if (strncmp(symbol, "_Z", 2) == 0) casegrade_put_type(symbol);
+    if (symbol[0] == '_' && symbol[1] == 'Z') casegrade_put_type(symbol);
     else casegrade_put(symbol);
     casegrade_put("`");
     casegrade_fail(value.bytes);
@@ -127,7 +136,7 @@ void casegrade_test(const char *status, const char *text, const char *id, const 
     send_line(&line);
 }
 
-void casegrade_put(const char *text) { add(&value, text, strlen(text)); }
+void casegrade_put(const char *text) { add(&value, text, length_of(text)); }
 
 void casegrade_put_type(const char *mangled) {
 #ifdef __cplusplus
@@ -167,11 +176,14 @@ void casegrade_put_unsigned(unsigned long long number) {
 void casegrade_put_decimal(double number, int is_float) {
     char digits[40];
     snprintf(digits, sizeof digits, "%.*g", is_float ? 7 : 15, number);
-    /* The student's code may have set a locale. */
-    char *comma = strchr(digits, ',');
-    if (comma) *comma = '.';
+    int is_whole = 1;
+    for (char *at = digits; *at; at++) {
+        /* The student's code may have set a locale. */
+        if (*at == ',') *at = '.';
+        is_whole &= *at == '-' || (*at >= '0' && *at <= '9');
+    }
     casegrade_put(isnan(number) ? "nan" : digits);
-    if (!strpbrk(digits, ".en")) casegrade_put(".0");
+    if (is_whole) casegrade_put(".0");
     if (is_float && isfinite(number)) casegrade_put("f");
 }
 

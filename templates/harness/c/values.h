@@ -2,7 +2,6 @@
 #ifndef CASEGRADE_VALUES_H
 #define CASEGRADE_VALUES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "report.h"

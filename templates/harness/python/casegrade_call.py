@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from types import CodeType, ModuleType
     from typing import Any
 
+NEVER_ENTERED = (" argument", "has no attribute", "is not callable", "No module", "cannot import")
+
 
 class Names(dict):  # type: ignore[type-arg]
     """The call's variables. They see the student's names, and the student's code does not see them."""
@@ -60,7 +62,7 @@ def report_error(error: BaseException, loading: student.Loading, modules: list[M
         trace = trace.tb_next
     if isinstance(error, NameError) and not is_students:
         report.write("failed", student.absence(str(error).split("'")[1], modules))
-    elif isinstance(error, (TypeError, AttributeError, ImportError)) and not is_students:
+    elif not is_students and any(it in report.words_of(error) for it in NEVER_ENTERED):
         # The function was never entered, so this is not an exception that it raises.
         report.write("failed", report.last_words(error))
     else:
@@ -68,8 +70,8 @@ def report_error(error: BaseException, loading: student.Loading, modules: list[M
         own = sum(loading.owns(sys.modules.get(kind.__module__)) for kind in kinds)
         names = "/".join(kind.__name__ for kind in kinds[: own + 1])
         report.write("raised", f"{names}: {report.words_of(error)}")
-        for cause in student.errors[:1] if isinstance(error, NameError) else []:
-            report.print_traceback(cause)
+        if isinstance(error, NameError):
+            student.print_first_error()
         report.print_traceback(error)
 
 

@@ -24,10 +24,14 @@ class Plugin:
         self.names: dict[str, str] = {}
         self.status = self.text = ""
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_load_initial_conftests(self) -> None:
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Iterator[None]:
         # Only now, so that no file of the student's passes for a plugin or a part of pytest.
         sys.path.insert(0, report.FOLDER)
+        with suite.loading:
+            outcome: Any = yield
+        if outcome.excinfo is not None:
+            self.load_errors.append(("", outcome.excinfo[1].__cause__ or outcome.excinfo[1]))
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection(self) -> Iterator[None]:
@@ -82,7 +86,8 @@ def run(screen: int, files: list[str]) -> Plugin:
     options = "-qq --tb=no --rootdir=. --confcutdir=. --continue-on-collection-errors --maxfail=0"
     plugin = Plugin(screen)
     status = pytest.main([*options.split(), "-p", "no:cacheprovider", *files], [plugin])
-    if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
+    is_broken = status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR)
+    if is_broken and not plugin.load_errors:
         report.write("failed", "pytest could not load the tests")
     return plugin
 
@@ -90,11 +95,14 @@ def run(screen: int, files: list[str]) -> Plugin:
 def main() -> None:
     screen = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    errors = run(screen, list(filter(suite.wants_file, suite.files))).load_errors
-    again = [file for file, error in errors if isinstance(error, ImportError)]
-    if again:
+    files = list(filter(suite.wants_file, suite.files))
+    errors = run(screen, files).load_errors
+    # The error of a conftest.py has no file, since it stops them all.
+    lacking = [file for file, error in errors if isinstance(error, (ImportError, AttributeError))]
+    if lacking:
         suite.allow_missing_names()
-        errors = [it for it in errors if it[0] not in again] + run(screen, again).load_errors
+        again = run(screen, lacking if all(it in files for it in lacking) else files).load_errors
+        errors = [it for it in errors if it[0] not in lacking] + again
     for file, error in errors:
         report.write("failed", suite.explain(error), file=file)
     report.finish()

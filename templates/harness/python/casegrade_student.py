@@ -25,7 +25,7 @@ class _WantsInput(BaseException):
 
 
 class _Keyboard(io.StringIO):
-    """Standard input while modules load. A module may keep it, so later it is merely empty."""
+    """Standard input while a module loads. The module may keep it, so later it is merely empty."""
 
     is_loading = True
     reads = 0
@@ -53,52 +53,72 @@ def _leave_handler(frame: FrameType, event: str, argument: object) -> Any:
 
 
 class _Loader(SourceFileLoader):
+    # A test that imports a module itself may want to see it fail or exit, and may give it input.
+    is_in_test = True
+
     def exec_module(self, module: ModuleType) -> None:
         """A top-level statement that fails, exits or waits for input is passed over."""
+        stdin, keyboard = sys.stdin, _Keyboard()
+        if stdin is sys.__stdin__ or type(stdin).__module__.startswith("_pytest"):
+            sys.stdin = keyboard
+        try:
+            self.run_top_level(module)
+        finally:
+            sys.stdin, keyboard.is_loading = stdin, False
+
+    def run_top_level(self, module: ModuleType) -> None:
         source = self.get_data(self.path)
         code = compile(source, self.path, "exec", dont_inherit=True)
-        stopped_at = _run(code, module)
-        if stopped_at is None:
+        stopped_at = _run(code, module, _WantsInput if self.is_in_test else BaseException)
+        # `area = area(3)` tries a function out, and overwrites it.
+        functions = {it.co_name for it in code.co_consts if isinstance(it, type(code))}
+        lost = {name for name in functions if not callable(vars(module).get(name, print))}
+        if stopped_at is None and not lost:
             return
         tree: Any = compile(source, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        rest = [it for it in tree.body if stopped_at is not None and it.lineno > stopped_at]
+        again = [it for it in tree.body if isinstance(it, _ast.FunctionDef) and it.name in lost]
         flags = code.co_flags & _LAZY_ANNOTATIONS
-        for statement in [it for it in tree.body if it.lineno > stopped_at]:
+        for statement in rest + ([] if self.is_in_test else again):
             tree.body = [statement]
-            _run(compile(tree, self.path, "exec", flags, dont_inherit=True), module)
+            _run(compile(tree, self.path, "exec", flags, dont_inherit=True), module, BaseException)
 
 
-def _run(code: CodeType, module: ModuleType) -> int | None:
+def _run(code: CodeType, module: ModuleType, harmless: type[BaseException]) -> int | None:
     """The top-level line at which it stopped, if it did."""
     try:
         exec(code, vars(module))
-    except BaseException as error:
+    except harmless as error:
         sys.settrace(None)
         if not isinstance(error, (_WantsInput, SystemExit)):
-            errors.append(error)
+            _errors.append(error)
         own = error.__traceback__ and error.__traceback__.tb_next
         return own.tb_lineno if own else 0
     return None
 
 
-# What top-level statements raised. The first may be why a name is missing.
-errors: list[BaseException] = []
+# What top-level statements raised.
+_errors: list[BaseException] = []
+
+
+def print_first_error() -> None:
+    """It may be why a name is missing."""
+    for error in _errors[:1]:
+        report.print_traceback(error)
 
 
 class Loading:
-    """While it lasts, the student's files are imported with that tolerance."""
+    """Imports the student's files. While it is entered, no test is under way."""
 
     def __init__(self, files: Sequence[str]) -> None:
         self.paths = {os.path.join(report.FOLDER, os.path.normpath(it)) for it in files}
-        self.keyboard, self.stdin = _Keyboard(), sys.stdin
-
-    def __enter__(self) -> None:
-        self.keyboard.is_loading = True
-        self.stdin, sys.stdin = sys.stdin, self.keyboard
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
+    def __enter__(self) -> None:
+        _Loader.is_in_test = False
+
     def __exit__(self, *_: object) -> None:
-        sys.stdin, self.keyboard.is_loading = self.stdin, False
-        sys.meta_path.remove(self)
+        _Loader.is_in_test = True
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -134,7 +154,6 @@ def absence(name: str, modules: Sequence[ModuleType]) -> str:
 
     known = {it.lower(): it for module in modules for it in vars(module) if it[:2] != "__"}
     nearest = difflib.get_close_matches(name.lower(), known, 1)
-    for error in errors[:1]:
-        report.print_traceback(error)
+    print_first_error()
     instead = f"; it has `{known[nearest[0]]}`" if nearest else ""
     return f"your code has no `{name}`{instead}"

@@ -48,10 +48,14 @@ class Suite:
 
     def record(self, test: str, status: str, text: str, function: object) -> None:
         """`test` is the file and the name, with `::` between them."""
+        settings = casegrade_gradescope.settings(function)
+        has_earned = status == "passed" or settings["score"] is not None
         if self.absence is not None:
             status, text, self.absence = "failed", self.absence, None
+            has_earned = settings["score"] is not None
         elif self.assertions != self.current_assertions():
             status, text = "failed", "the code under test changes unittest's own methods"
+            has_earned = False
         file, _, name = test.partition("::")
         title = (function.__doc__ or "").strip().partition("\n")[0] if function else ""
         report.write(
@@ -60,13 +64,15 @@ class Suite:
             id=test,
             file=file,
             name=name,
-            proof=self.proofs.get(report.escaped(test)) if status == "passed" else None,
-            **casegrade_gradescope.settings(function),
+            proof=self.proofs.get(report.escaped(test)) if has_earned else None,
+            **settings,
         )
 
     def explain(self, error: BaseException) -> str:
         """A failed assertion is told with its line. Anything else gets a traceback too."""
         if not isinstance(error, AssertionError):
+            if isinstance(error, (NameError, AttributeError, ImportError)):
+                student.print_first_error()
             report.print_traceback(error)
             return report.last_words(error)
         import traceback
@@ -79,6 +85,9 @@ class Suite:
     def allow_missing_names(self) -> None:
         """From now on `from x import a, b` works without `b`, and only a use of `b` fails."""
         plain = builtins.__import__
+        for module in [it for it in sys.modules.values() if self.loading.owns(it)]:
+            # For `x.b` in a table of test data.
+            vars(module).setdefault("__getattr__", _Lookup(self, module))
 
         def lenient(
             name: str, scope: Any = None, inner: Any = None, names: Any = (), level: int = 0
@@ -96,7 +105,7 @@ class Suite:
     def completed(
         self, module: ModuleType, names: Sequence[str], scope: dict[str, Any]
     ) -> ModuleType:
-        missing = [name for name in names if not hasattr(module, name)]
+        missing = [name for name in names if name not in vars(module)]
         if not missing:
             return module
         copy = type(module)(module.__name__)
@@ -110,9 +119,24 @@ class Suite:
 
     def withdraw_stand_ins(self) -> None:
         """Once the tests are loaded, even a look at a missing name must fail."""
+        for module in [it for it in sys.modules.values() if self.loading.owns(it)]:
+            if type(vars(module).get("__getattr__")) is _Lookup:
+                del vars(module)["__getattr__"]
         for scope in self.scopes_with_stand_ins:
             for name in [name for name, it in scope.items() if type(it) is _StandIn]:
                 scope["__builtins__"][name] = scope.pop(name)
+
+
+class _Lookup:
+    """A module's `__getattr__` while the tests load."""
+
+    def __init__(self, suite: Suite, module: ModuleType) -> None:
+        self.suite, self.module = suite, module
+
+    def __call__(self, name: str) -> _StandIn:
+        if name.startswith("_") or "__path__" in vars(self.module):
+            raise AttributeError(name)
+        return _StandIn(self.suite, name, self.module)
 
 
 class _StandIn:

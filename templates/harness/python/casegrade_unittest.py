@@ -63,7 +63,7 @@ def load(suite: Suite, file: str) -> list[unittest.TestCase]:
     name = file[: -len(".py")].replace("/", ".")
     try:
         module = importlib.import_module(name)
-    except ImportError:
+    except (ImportError, AttributeError):
         suite.allow_missing_names()
         module = importlib.import_module(name)
     tests = flattened(unittest.TestLoader().loadTestsFromModule(module))

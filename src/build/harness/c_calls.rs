@@ -6,7 +6,7 @@ use super::call_text::CallText;
 use super::errors::Mended;
 use super::{Harnessed, Job, link, ours, template};
 use crate::file_kinds::{is_header, stem};
-use crate::model::File;
+use crate::model::{File, ReportEntry};
 use crate::scan;
 
 /// What a C++ call may use with no `std::` and no `#include`: each header, then its names.
@@ -42,19 +42,10 @@ pub fn for_calls(job: &Job, calls: &[Vec<u8>], is_c: bool) -> Result<Harnessed> 
         Ok(objects) => objects,
         // A header that no source includes is first compiled here.
         Err(error)
-            if job.own_files().any(|it| {
-                is_header(&it.name)
-                    && error.trim_start_matches("casegrade_harness/../").starts_with(&it.name)
-            }) =>
+            if job.own_files().any(|it| is_header(&it.name) && error.starts_with(&it.name)) =>
         {
-            let failure = format!(
-                "your code does not compile: {}",
-                error.trim_start_matches("casegrade_harness/../")
-            );
-            return Ok(Harnessed {
-                failures: vec![crate::model::ReportEntry::failure("", &failure)],
-                ..Harnessed::default()
-            });
+            let failure = ReportEntry::failure("", &format!("your code does not compile: {error}"));
+            return Ok(Harnessed { failures: vec![failure], ..Harnessed::default() });
         }
         Err(_) => bail!(
             "the calls cannot be compiled with this code:\n{}",
@@ -62,8 +53,8 @@ pub fn for_calls(job: &Job, calls: &[Vec<u8>], is_c: bool) -> Result<Harnessed> 
         ),
     };
     objects.extend(link::runtime(job, &compiler)?);
-    objects.extend(link::submission_objects(job, &scan::closure(&included, &job.sources.files))?);
-    link::link(job, &compiler, objects, "", &job.sources.files)
+    let included = scan::closure(&included, &job.sources.files);
+    link::link(job, &compiler, (objects, &included), "", &job.sources.files)
 }
 
 /// What the calls see: a source itself, unless it is one of several and has a header.
@@ -118,6 +109,13 @@ fn source_of_calls(
         }
     }
     source.extend(included.iter().map(|file| format!("#include \"{}\"\n", file.name)));
+    if is_c
+        && !job
+            .own_files()
+            .any(|it| scan::mentions(&it.bytes, "bool") || scan::mentions(&it.bytes, "true"))
+    {
+        source += "#include <stdbool.h>\n";
+    }
     // Some programs for contests redefine it.
     source += "#undef int\n";
     let (linkage, mut table) = (if is_c { "" } else { "extern \"C\" " }, String::new());
