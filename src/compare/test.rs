@@ -1,6 +1,8 @@
 //! What a test of a suite reported of itself.
 
-use crate::model::{EntryStatus, Execution, Finding, Mistake, Points, ReportEntry, Test};
+use crate::model::{
+    EntryStatus, Execution, FILE_NOT_RUN, Finding, Mistake, NOT_RUN, Points, ReportEntry, Test,
+};
 use crate::text;
 
 const MOST_LINES: usize = 20;
@@ -19,8 +21,13 @@ pub fn judge(test: &Test, run: &Execution) -> Finding {
             ("skipped", "it was skipped, and the reference does not skip it".to_owned())
         }
         _ if entry.text.trim().is_empty() => ("failed", "it failed".to_owned()),
-        _ if entry.test.id.is_empty() => {
-            ("cannot be run", text::excerpt(entry.text.as_bytes(), MOST_LINES))
+        _ if entry.test.id.is_empty() && !entry.test.file.is_empty() => {
+            (FILE_NOT_RUN, text::excerpt(entry.text.as_bytes(), MOST_LINES))
+        }
+        _ if entry.test.id.is_empty()
+            || ["with your code", "your code has no"].iter().any(|it| entry.text.contains(it)) =>
+        {
+            (NOT_RUN, text::excerpt(entry.text.as_bytes(), MOST_LINES))
         }
         _ => ("failed", text::excerpt(entry.text.as_bytes(), MOST_LINES)),
     };

@@ -5,7 +5,9 @@ use toml::Spanned;
 
 use super::config::{CheckConfig, Config, PartConfig};
 use super::source::Source;
-use crate::model::{Check, CheckKind, Part, Points, Problem, Reference, RunKind, Selector};
+use crate::model::{
+    Check, CheckKind, Part, Points, Problem, Reference, RunKind, Selector, TEST_CHECK, VALUE_CHECK,
+};
 use crate::text;
 
 pub fn read_checks(problem: &mut Problem, config: &Config, source: &Source) -> Result<()> {
@@ -84,8 +86,13 @@ pub fn add_harness_checks(problem: &mut Problem, config: &Config, source: &Sourc
         CheckKind::Output(comparison) => Some(comparison.clone()),
         _ => None,
     });
-    add_check(problem, "Result", CheckKind::Value(of_output.unwrap_or_default()), origin.clone());
-    add_check(problem, "Test", CheckKind::Test, origin);
+    add_check(
+        problem,
+        VALUE_CHECK,
+        CheckKind::Value(of_output.unwrap_or_default()),
+        origin.clone(),
+    );
+    add_check(problem, TEST_CHECK, CheckKind::Test, origin);
     Ok(())
 }
 

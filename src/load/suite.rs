@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::TestsConfig;
 use super::source::Source;
-use crate::file_kinds::{base_name, extension, is_header, stem};
+use crate::file_kinds::{base_name, extension, stem};
 use crate::model::{
     Answer, Case, Disclosure, File, Input, Points, Problem, Reference, RunKind, Suite, Test,
     TestFolder,
@@ -68,9 +68,6 @@ pub fn read(problem: &mut Problem, config: &TestsConfig) -> Result<()> {
         folders,
         is_listed: false,
     };
-    if problem.build.files.is_empty() {
-        problem.build.files.extend(imported_file(problem, &suite));
-    }
     problem.build.harness.suite = Some(suite);
     Ok(())
 }
@@ -140,26 +137,6 @@ fn ensure_no_solution(problem: &Problem, folders: &[TestFolder]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// The one file of the reference that the tests import or include, which needs that very name.
-fn imported_file(problem: &Problem, suite: &Suite) -> Option<String> {
-    let mut files = files_of_reference(problem);
-    let tests = Vec::from_iter(suite.folders.iter().flat_map(|it| &it.own).map(scan::Uses::of));
-    let is_asked_for = |file: &File| {
-        let is_named = |it: &scan::Uses| {
-            if is_header(&file.name) {
-                it.names(&file.name)
-            } else {
-                file.extension() == "py" && it.includes(&file.name)
-            }
-        };
-        !file.name.contains('/')
-            && tests.iter().any(is_named)
-            && problem.build.include.iter().all(|it| it.name != file.name)
-    };
-    files.retain(is_asked_for);
-    files.pop().filter(|_| files.is_empty()).map(|file| file.name)
 }
 
 /// The tests that a kit lists. `None` where the reference has to show them.

@@ -104,7 +104,19 @@ pub struct Failure {
     pub is_input_for_judges: bool,
 }
 
+/// The names of the checks that a call and a test bring with them.
+pub const VALUE_CHECK: &str = "Call";
+pub const TEST_CHECK: &str = "Test";
+/// The sort of their mistake where the student's code was never reached.
+pub const NOT_RUN: &str = "cannot be run";
+pub const FILE_NOT_RUN: &str = "its file cannot be loaded";
+
 impl Failure {
+    /// A call or a test need not print anything.
+    pub fn is_about_output(&self) -> bool {
+        self.mistakes.iter().all(|it| ![VALUE_CHECK, TEST_CHECK].contains(&&*it.check))
+    }
+
     /// The last line of standard error that is not indented, which is where a traceback names its error.
     pub fn last_complaint(&self) -> Option<&str> {
         self.stderr.lines().rfind(|line| !line.starts_with([' ', '\\']))

@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::{complaints, pattern};
 use crate::build::Recipe;
-use crate::model::{CaseResult, File, Verdict};
+use crate::model::{CaseResult, FILE_NOT_RUN, File, NOT_RUN, Verdict};
 use crate::{file_kinds, judge, scan, text};
 
 /// A pattern, and the cause, in which `$1` stands for what the pattern caught.
@@ -135,7 +135,13 @@ pub fn causes_in_runs(own: &[&File], log: &str, cases: &[CaseResult]) -> Vec<Str
     static PLAIN: LazyLock<Regex> = LazyLock::new(|| pattern(PLAIN_EXCEPTIONS));
     static OF_RUNS: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_STANDARD_ERROR));
     static OF_SOURCE: LazyLock<Vec<Regex>> = LazyLock::new(|| compiled(IN_SOURCE));
-    let (mut causes, complaints) = (Vec::new(), &complaints(cases));
+    let (mut causes, mut complaints) = (Vec::from_iter(cause_of_no_run(cases)), complaints(cases));
+    for file in own {
+        // What the student's own module lacks, it lacks on any system.
+        complaints =
+            complaints.replace(&format!("module '{}' has no", file_kinds::stem(&file.name)), "");
+    }
+    let complaints = &complaints;
     if !complaints.trim().is_empty() {
         causes.extend(found(&OF_RUNS, IN_STANDARD_ERROR, complaints));
     }
@@ -162,6 +168,23 @@ pub fn causes_in_runs(own: &[&File], log: &str, cases: &[CaseResult]) -> Vec<Str
         );
     }
     causes
+}
+
+/// Where calls or tests never reached the student's code, its marks say little about that code.
+fn cause_of_no_run(cases: &[CaseResult]) -> Option<String> {
+    let mistakes = || cases.iter().flat_map(|case| &case.failure).flat_map(|it| &it.mistakes);
+    let is_not_run =
+        |case: &CaseResult| case.symptom.as_ref().is_some_and(|it| it.ends_with(NOT_RUN));
+    let is_plain = |summary: &str| {
+        ["SyntaxError", "IndentationError", "TabError"].iter().any(|it| summary.contains(it))
+    };
+    if mistakes().any(|it| is_plain(&it.summary)) {
+        None
+    } else if mistakes().any(|it| it.sort == FILE_NOT_RUN) {
+        Some("a whole file of tests cannot be loaded with it, which may cost tests that it would pass".to_owned())
+    } else {
+        cases.iter().all(is_not_run).then(|| "nothing in it can be called; its names or signatures may be other than those asked for".to_owned())
+    }
 }
 
 /// Where a program gets nowhere, another in the hand-in may be the one that its author ran.

@@ -4,6 +4,7 @@
 
 mod causes;
 mod encoding;
+mod imported;
 mod includes;
 mod java;
 mod language;
@@ -59,6 +60,7 @@ pub const OF_RUNS: &[Repair] = &[
     encoding::to_plain_utf8,
     windows::give_main_a_status,
     windows::declare_void,
+    imported::provide_imported_file,
     java::leave_package,
     java::open_called_methods,
     layout::keep_project,

@@ -321,3 +321,25 @@ fn the_students_main_may_share_a_header_that_defines_functions() {
     desk.write("class/one/main.cpp", "#include \"tally.h\"\nint main() { return twice(0); }\n");
     test(&desk, "one").exits(0);
 }
+
+#[test]
+fn work_under_another_name_is_found_among_other_files() {
+    let Some(desk) = problem("unittest") else { return };
+    desk.write("class/named/hw3.py", desk.read("tally/solution/tally.py"));
+    desk.write(
+        "class/named/main.py",
+        "import hw3\nif __name__ == '__main__': print(hw3.twice(2))\n",
+    );
+    desk.write("class/other/tally.py", "def double(n): return 2 * n\n");
+    desk.run("grade tally class --out out").exits(0);
+    assert_eq!(passes(&desk, "named"), ".....");
+    assert!(desk.read("out/gradebook.csv").contains("nothing in it can be called"));
+
+    let Some(desk) = problem("doctest") else { return };
+    desk.write("class/named/Counter.hpp", desk.read("tally/solution/tally.h"));
+    desk.write(
+        "class/named/Counter.cpp",
+        desk.read("tally/solution/tally.cpp").replace("tally.h", "Counter.hpp"),
+    );
+    test(&desk, "named").exits(0).says("took Counter.hpp as tally.h");
+}

@@ -20,13 +20,6 @@ pub fn for_students(problem: &Problem, samples: &[&Case]) -> Result<String> {
         "reference" => value.as_str().is_some_and(|name| name.starts_with("builtin:")),
         _ => true,
     });
-    // A suite takes the name of the file from the reference, which stays behind.
-    if problem.build.harness.suite.is_some() && !problem.build.files.is_empty() {
-        let build = config.entry("build").or_insert_with(|| Table::new().into()).as_table_mut();
-        build
-            .into_iter()
-            .for_each(|it| _ = it.insert("files".to_owned(), problem.build.files.clone().into()));
-    }
     let picks_a_sample = |pattern: &Value| {
         let selector = Selector::new(pattern.as_str());
         samples.iter().any(|case| selector.matches(&case.name))

@@ -6,7 +6,7 @@ mod value;
 
 use super::character_start;
 use super::tolerance::Tolerance;
-use crate::model::{EntryStatus, Execution, Finding, Mistake, ReportEntry};
+use crate::model::{EntryStatus, Execution, Finding, Mistake, NOT_RUN, ReportEntry};
 use crate::text::{self, printable};
 use value::Value;
 
@@ -86,7 +86,7 @@ impl ExpectedCall {
             }
             _ => {
                 let summary = format!("{call} cannot be run: {}", cut(&entry.text));
-                return Finding::Failed(Mistake::new("cannot be run", summary));
+                return Finding::Failed(Mistake::new(NOT_RUN, summary));
             }
         };
         Finding::Failed(Mistake::new(sort, format!("{what}, expected {wanted}")))

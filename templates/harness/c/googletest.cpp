@@ -1,6 +1,7 @@
 // Runs the tests that casegrade asks for with GoogleTest.
 #include CASEGRADE_FRAMEWORK
 
+#include <map>
 #include <string>
 
 #include "report.h"
@@ -18,9 +19,17 @@ class Reporter : public testing::EmptyTestEventListener {
             if (part.file_name()) text += "\n" + std::string(part.file_name()) + ":" + std::to_string(part.line_number());
         }
         const char *status = result.Failed() ? "failed" : result.Passed() ? "passed" : "skipped";
-        const std::string name = std::string(test.test_suite_name()) + "." + test.name();
-        casegrade_test(status, text.c_str(), name.c_str(), test.file(), name.c_str());
+        const std::string id = std::string(test.test_suite_name()) + "." + test.name();
+        std::string name = id;
+        // Parameters are numbered, since their own names may give their values away.
+        if (test.value_param()) {
+            name.erase(name.rfind('/'));
+            name += "[" + std::to_string(++counts[name]) + "]";
+        }
+        casegrade_test(status, text.c_str(), id.c_str(), test.file(), name.c_str());
     }
+
+    std::map<std::string, int> counts;
 };
 
 }  // namespace

@@ -8,6 +8,8 @@ import sys
 FOLDER = os.getcwd()
 _HARNESS = os.path.join(FOLDER, "casegrade_harness")
 _REPORT = os.open(os.path.join(_HARNESS, "report"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+# A framework may capture standard error while a test runs.
+_STDERR = os.dup(2)
 _PROCESS = os.getpid()
 
 
@@ -69,4 +71,4 @@ def print_traceback(error: BaseException) -> None:
     frames = [it for it in traceback.extract_tb(error.__traceback__) if is_in_folder(it.filename)]
     lines = ["Traceback (most recent call last):\n", *traceback.format_list(frames)]
     lines = (lines if frames else []) + traceback.format_exception_only(type(error), error)
-    os.write(2, "".join(lines).replace(FOLDER + os.sep, "").encode(errors="backslashreplace"))
+    os.write(_STDERR, "".join(lines).replace(FOLDER + os.sep, "").encode(errors="backslashreplace"))
