@@ -37,7 +37,7 @@ pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
         folders.flat_map(|it| it.own.iter().map(|file| folder.join(&it.name).join(&file.name))),
     );
     let mut found = Vec::new();
-    for (name, paths) in list(folder, problem.layout)? {
+    for (name, paths) in list(folder, problem.layout, has_suite)? {
         match (&paths.input, &paths.ans, paths.out.as_ref()) {
             // It may be data for the tests.
             (None, ..) if has_suite => {}
@@ -79,7 +79,7 @@ pub fn read(problem: &mut Problem, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
+fn list(folder: &Path, layout: Layout, has_suite: bool) -> Result<BTreeMap<String, Paths>> {
     let mut found = BTreeMap::<String, Paths>::new();
     let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     while let Some(entry) = walk.next() {
@@ -91,8 +91,9 @@ fn list(folder: &Path, layout: Layout) -> Result<BTreeMap<String, Paths>> {
             entry.with_context(|| format!("cannot list the cases in {}", folder.display()))?;
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
         let full_name = disk::name_below(folder, path);
-        let ignored =
-            is_ignored(path) || (layout == Layout::Native && RESERVED.contains(&&*full_name));
+        let ignored = is_ignored(path)
+            || (layout == Layout::Native && RESERVED.contains(&&*full_name))
+            || (has_suite && full_name == "lib");
         let (name, extension) = full_name.rsplit_once('.').unwrap_or_default();
         let slot: Option<fn(&mut Paths) -> &mut Option<PathBuf>> =
             match (&*extension.to_lowercase(), is_folder) {

@@ -48,9 +48,8 @@ pub fn compare(expected: &Value, actual: &Value, tolerance: Tolerance) -> Option
         (Bool(one), Bool(other)) => differs(one == other),
         (Whole(one), Whole(other)) => differs(one == other),
         (Text(one), Text(other)) => differs(one == other),
-        (Bool(_), Whole(_)) | (Whole(_), Bool(_)) if expected.number() == actual.number() => {
-            Disagreement::doubt("a number and a truth value that are equal")
-        }
+        // As in Python, C and C++ themselves.
+        (Bool(_), Whole(_)) | (Whole(_), Bool(_)) if expected.number() == actual.number() => None,
         (Whole(_) | Decimal { .. }, Whole(_) | Decimal { .. }) => {
             // So small a number may be the result, or what rounding left of 0.
             let is_tiny =

@@ -201,7 +201,7 @@ mod tests {
             ("9007199254740993", "9007199254740992.0", "failed"),
             ("inf", "1e308", "failed"),
             ("nan", "NaN", "passed"),
-            ("True", "1", "unclear"),
+            ("True", "1", "passed"),
             ("True", "2", "failed"),
             ("[True, 5]", "[1, 6]", "failed"),
             ("'é\\n'", "\"\\xe9\\u000a\"", "passed"),
