@@ -66,7 +66,7 @@ fn c_and_cpp_from_windows_are_repaired() {
             ("console", "which only Windows has"),
             ("void", "as int main"),
             ("secure", "scanf_s"),
-            ("reversing", "added strrev, strcmpi"),
+            ("reversing", "added strrev"),
             ("unreturned", "since it has no return"),
             ("misnamed", "took main.c as main.cpp"),
             ("draft", "left out notes.c"),

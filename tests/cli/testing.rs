@@ -20,7 +20,9 @@ fn every_bundled_reference_passes_its_own_cases() {
         .iter()
         .map(|result| (result["problem"].clone(), result["score"].clone()))
         .collect();
-    assert_eq!(scores, ["bill", "go", "n-in-a-row"].map(|name| (name.into(), 100.into())));
+    let lab = [("lab/piggy", 30), ("lab/speed", 30), ("lab/words", 40)];
+    let all = [&[("bill", 100), ("go", 100)], &lab[..], &[("n-in-a-row", 100)]].concat();
+    assert_eq!(scores, Vec::from_iter(all.into_iter().map(|it| (it.0.into(), it.1.into()))));
 }
 
 #[test]
