@@ -12,6 +12,11 @@ pub const NAME_BYTES: usize = 255;
 /// A longer path may not fit below a run's folder, so its file is left out.
 pub const PATH_BYTES: usize = 900;
 
+/// The files that are listed for a person to open.
+pub const LISTED: usize = 200_000;
+
+/// A hand-in without the folders that tools made, unpacked.
+pub const OWN_BYTES: u64 = 512 * MIB;
 pub const ONE_SOURCE: u64 = 4 * MIB;
 pub const ALL_SOURCES: u64 = 32 * MIB;
 /// Data files beyond this are left out, and the hand-in is still graded.
@@ -37,7 +42,7 @@ pub struct Budget {
 
 impl Budget {
     /// A hand-in without the folders that tools made.
-    pub const OWN_WORK: Self = Self::new(10_000, 512 * MIB);
+    pub const OWN_WORK: Self = Self::new(10_000, OWN_BYTES);
     /// All the archives of a hand-in, with the folders that tools made.
     pub const ARCHIVES: Self = Self::new(200_000, 4096 * MIB);
     pub const DOWNLOAD: Self = Self::new(2_000_000, u64::MAX);

@@ -32,7 +32,17 @@ impl From<Refusal> for Fault {
 }
 
 pub fn open(name: &str, blob: &Blob, maker: Maker, budget: &mut Budget) -> Result<Tree, Refusal> {
-    let mut lister = Lister { name, maker, budget, tree: Tree::default() };
+    list(Lister { name, maker, budget, tool_bytes: None, tree: Tree::default() }, blob)
+}
+
+/// A student's archive, in which the files of folders such as `.git` can be read too.
+pub fn open_fully(name: &str, blob: &Blob, budget: &mut Budget) -> Result<Tree, Refusal> {
+    let (maker, tool_bytes) = (Maker::Student, Some(limits::OWN_BYTES));
+    list(Lister { name, maker, budget, tool_bytes, tree: Tree::default() }, blob)
+}
+
+fn list(mut lister: Lister, blob: &Blob) -> Result<Tree, Refusal> {
+    let name = lister.name;
     let mut storage = storage(name, blob).map_err(Refusal::Unreadable)?;
     let mut start = Vec::new();
     let sniffed = storage.by_ref().take(512).read_to_end(&mut start).and_then(|_| storage.rewind());
@@ -86,6 +96,8 @@ struct Lister<'a> {
     name: &'a str,
     maker: Maker,
     budget: &'a mut Budget,
+    /// How much more of a tarball's tool folders may be copied out. Grading needs none of them.
+    tool_bytes: Option<u64>,
     tree: Tree,
 }
 

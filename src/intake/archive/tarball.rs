@@ -41,7 +41,15 @@ impl Lister<'_> {
                 {
                     Content::Special
                 }
-                _ if is_unused && self.maker == Maker::Student => Content::Special,
+                _ if is_unused && self.maker == Maker::Student => {
+                    match self.tool_bytes.and_then(|left| left.checked_sub(size)) {
+                        None => Content::Special,
+                        left => {
+                            self.tool_bytes = left;
+                            keep(&mut entry, size, &spool).map_err(|error| self.damaged(error))?
+                        }
+                    }
+                }
                 _ => {
                     if self.maker == Maker::Student && !clutter::is_in_build_folder(&name) {
                         own_work.spend(&name, size).map_err(Refusal::Hostile)?;
