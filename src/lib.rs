@@ -12,6 +12,7 @@ mod disk;
 #[allow(unsafe_code)]
 mod exec;
 mod file_kinds;
+mod history;
 mod hunt;
 mod intake;
 mod judge;
