@@ -20,6 +20,7 @@ mod load;
 mod marks_folder;
 mod model;
 mod parallel;
+mod reading;
 mod repair;
 mod report;
 mod rules;
