@@ -34,7 +34,19 @@ pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     replace_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
 }
 
-/// The same, for content that is written piece by piece.
+/// The same, and it outlasts a power cut.
+pub fn replace_durably(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    replace_with(path, |file| {
+        file.write_all(bytes.as_ref())?;
+        file.flush()?;
+        Ok(file.get_ref().sync_all()?)
+    })?;
+    // Not every system can open a folder, or flush one.
+    _ = fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// As `replace`, for content that is written piece by piece.
 pub fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&fs::File>) -> Result<()>,

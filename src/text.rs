@@ -76,6 +76,15 @@ pub fn excerpt(bytes: &[u8], most_lines: usize) -> String {
     shown.join("\n")
 }
 
+/// An excerpt with spaces for the tabs that start its lines, as they do in Java's stack traces.
+pub fn with_indents(excerpt: &str) -> String {
+    let line = |line: &str| {
+        let rest = line.trim_start_matches("\\t");
+        "  ".repeat(line.len() - rest.len()) + rest
+    };
+    excerpt.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

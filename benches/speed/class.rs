@@ -42,7 +42,7 @@ fn program(number: u64) -> String {
 }
 
 /// The same program without the C++ library, so that thousands compile in minutes.
-fn lean_program(number: u64) -> String {
+pub fn lean_program(number: u64) -> String {
     let streams = r#"#include <cctype>
 #include <cstdio>
 namespace std {
@@ -60,7 +60,7 @@ const struct Out { const Out &operator<<(int number) const { printf("%d", number
         .fold(streams.to_owned(), |all, line| all + line + "\n")
 }
 
-fn write_class(bench: &Bench, size: u64, program: impl Fn(u64) -> String) -> String {
+pub fn write_class(bench: &Bench, size: u64, program: impl Fn(u64) -> String) -> String {
     let class = format!("class-{size}");
     for number in 0..size {
         bench.write(&format!("{class}/{number}/main.cpp"), program(number));
@@ -69,7 +69,7 @@ fn write_class(bench: &Bench, size: u64, program: impl Fn(u64) -> String) -> Str
     class
 }
 
-fn grade(bench: &Bench, problem: &str, class: &str) -> f64 {
+pub fn grade(bench: &Bench, problem: &str, class: &str) -> f64 {
     seconds(|| {
         succeed(&mut bench.casegrade(&[
             "grade",

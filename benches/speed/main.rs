@@ -2,8 +2,11 @@
 //!
 //! `cargo bench` runs everything; `cargo bench -- class compare` runs the parts named.
 
+#[path = "../../tests/cli/browser.rs"]
+mod browser;
 mod class;
 mod measure;
+mod review;
 mod runs;
 mod suites;
 
@@ -12,13 +15,14 @@ use measure::Bench;
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 7] = [
+    let parts: [(&str, Part); 8] = [
         ("trivial", runs::trivial_cases),
         ("student", runs::students_test),
         ("compare", runs::large_output),
         ("class", class::against_the_compiler),
         ("looping", class::with_endless_loops),
         ("suites", suites::against_the_frameworks),
+        ("review", review::a_thousand_students),
         ("scale", class::ten_times_the_size),
     ];
     let named: Vec<String> =

@@ -8,7 +8,7 @@ use crate::judge::{self, PreparedCase, Runner};
 use crate::model::{JudgedCase, Verdict};
 use crate::{parallel, text};
 
-const TYPED: &str = "its input was typed, a line at a time and with a last Enter, since it fails when the input comes from a file";
+pub(super) const TYPED: &str = "its input was typed, a line at a time and with a last Enter, since it fails when the input comes from a file";
 const TYPED_FOR_NO_REASON: &str =
     "it passes only when its input is typed, and the reason is not clear; it may be luck";
 

@@ -7,11 +7,13 @@ use crate::build::{self, Purpose};
 use crate::intake::{Attempt, Entry, Opened, Wanted};
 use crate::model::{Evidence, File, Mark, Stage, Status, Student};
 use crate::parallel::{self, Tick};
-use crate::text;
+use crate::{reading, text};
 
 pub struct ClassGrader<'a> {
     pub grader: HandInGrader<'a>,
     pub wanted: &'a Wanted,
+    /// For each exercise, the code that every student was given.
+    pub starters: Vec<Vec<File>>,
     /// The best attempt counts, not the latest.
     pub best_attempt: bool,
     /// Marks an attempt, to find the best.
@@ -33,10 +35,9 @@ impl ClassGrader<'_> {
             parallel::map(entries, |entry| self.student(entry).inspect(|_| (self.student_done)()))?;
         for (name, student) in missing {
             (self.keep_sources)(&name, &[])?;
-            class.push(Evidence {
-                student: Some(student),
-                ..self.grader.not_run(&name, &Stage::Missing)
-            });
+            let mut evidence = self.grader.not_run(&name, &Stage::Missing);
+            self.add_what_people_read(&mut evidence, &[]);
+            class.push(Evidence { student: Some(student), ..evidence });
         }
         class.sort_by(|left, right| text::natural_order(&left.submission, &right.submission));
         Ok(class)
@@ -85,12 +86,13 @@ impl ClassGrader<'_> {
     }
 
     fn attempt(&self, entry: &Entry, attempt: &Attempt) -> Result<(Evidence, Vec<File>)> {
-        let (evidence, sources) = match catch_panic(|| attempt.open(self.wanted)) {
+        let (mut evidence, sources) = match catch_panic(|| attempt.open(self.wanted)) {
             Ok(hand_in) => {
                 (self.grader.grade(&entry.id, &hand_in)?, hand_in.into_sources(self.wanted))
             }
             Err(error) => (self.grader.aborted(&entry.id, &error), Vec::new()),
         };
+        self.add_what_people_read(&mut evidence, &sources);
         Ok((
             Evidence {
                 student: entry.student.clone(),
@@ -99,6 +101,18 @@ impl ClassGrader<'_> {
             },
             sources,
         ))
+    }
+
+    /// The manual parts and the programs' shapes, which only a class has a use for.
+    fn add_what_people_read(&self, evidence: &mut Evidence, sources: &[File]) {
+        for (index, problem) in self.grader.assignment.exercises.iter().enumerate() {
+            let folder = evidence.qualified(index, "");
+            let own = sources.iter().filter(|file| file.name.starts_with(&folder)).cloned();
+            let (own, exercise) = (Vec::from_iter(own), &mut evidence.exercises[index]);
+            exercise.manual_parts = problem.rubric.parts.clone();
+            exercise.shape =
+                catch_panic(|| Ok(reading::shape(&own, &self.starters[index]))).unwrap_or_default();
+        }
     }
 
     /// A student may hand in an assignment one exercise at a time, though only one attempt counts.

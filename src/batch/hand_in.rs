@@ -1,11 +1,13 @@
 //! One student's hand-in at every exercise. A failure of ours costs only the exercise that it hits.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::{Grader, catch_panic};
 use crate::intake::{HandIn, Opened};
 use crate::model::{Assignment, Evidence, ExerciseEvidence, Stage};
-use crate::{exec, parallel, text};
+use crate::{exec, file_kinds, parallel, text};
 
 pub struct HandInGrader<'a> {
     pub assignment: &'a Assignment,
@@ -18,6 +20,7 @@ impl HandInGrader<'_> {
     pub fn grade(&self, submission: &str, hand_in: &HandIn) -> Result<Evidence> {
         let pairs = Vec::from_iter(self.graders.iter().zip(&hand_in.exercises));
         Ok(Evidence {
+            files: file_names(hand_in),
             unplaced: hand_in.unplaced.clone(),
             unplaced_code_hash: hand_in.unplaced_code_hash.clone(),
             guesses: hand_in.guesses.clone(),
@@ -44,6 +47,20 @@ impl HandInGrader<'_> {
             ..Evidence::default()
         }
     }
+}
+
+/// Of a git repository, only the folder is named.
+fn file_names(hand_in: &HandIn) -> Vec<String> {
+    const MOST_NAMES: usize = 100;
+    let listings = hand_in.exercises.iter().flat_map(|opened| match opened {
+        Opened::Usable(submission) => &submission.listing[..],
+        _ => &[],
+    });
+    let named = listings.filter_map(|path| match format!("/{path}").find("/.git/") {
+        Some(start) => Some(&path[..start + ".git/".len()]),
+        None => (!path.ends_with('/') && !path.split('/').any(file_kinds::is_junk)).then_some(path),
+    });
+    BTreeSet::from_iter(named).into_iter().take(MOST_NAMES).map(text::printable).collect()
 }
 
 fn exercise(grader: &Grader, opened: &Opened) -> Result<ExerciseEvidence> {

@@ -4,6 +4,7 @@ mod cases;
 mod class;
 mod failures;
 mod hand_in;
+mod inspect;
 mod parts;
 mod second_opinion;
 mod submission;

@@ -36,6 +36,17 @@ impl Version<'_> {
 }
 
 impl<'a> Grader<'a> {
+    /// The submission as it came.
+    pub(super) fn first_version(
+        &self,
+        submission: &Submission,
+        recipe: Recipe<'a>,
+    ) -> Result<Version<'a>> {
+        let build = self.judge.builder.build(&recipe, &self.judge.limits)?;
+        let submission = submission.clone();
+        Ok(Version { submission, recipe, build, repairs: Vec::new(), is_in_doubt: false })
+    }
+
     /// The evidence for the version that counts, which is `first` unless a repair helps.
     pub(super) fn best_version(
         &self,

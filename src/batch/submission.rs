@@ -121,14 +121,7 @@ impl<'a> Grader<'a> {
         submission: &Submission,
         recipe: Recipe<'a>,
     ) -> Result<ExerciseEvidence> {
-        let build = self.judge.builder.build(&recipe, &self.judge.limits)?;
-        let first = Version {
-            submission: submission.clone(),
-            recipe,
-            build,
-            repairs: Vec::new(),
-            is_in_doubt: false,
-        };
+        let first = self.first_version(submission, recipe)?;
         let (Version { recipe, repairs, .. }, mut evidence) = self.best_version(first)?;
         evidence.repairs.splice(..0, repairs.into_iter().chain(recipe.notes.clone()));
         evidence.guesses.extend(recipe.guess.clone());

@@ -4,19 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use jiff::tz::TimeZone;
 
 use super::settings::{PolicyFlags, SheetFlags};
 use super::{Common, console, outputs};
 use crate::batch::{ClassGrader, Grader, HandInGrader};
 use crate::build::{self, Purpose};
-use crate::digest::Digest;
 use crate::hunt::Hunter;
-use crate::intake::{self, Course, Entry, Wanted};
+use crate::intake::{Entry, Wanted};
 use crate::judge::{self, Judge};
-use crate::marks_folder::{ClassMember, Identity, Manifest, MarksFolder, Record};
-use crate::model::{Assignment, Concern, Settings, Shard, Student};
-use crate::sheets::Roster;
+use crate::marks_folder::{Identity, Manifest, MarksFolder, Record, Students, read_class};
+use crate::model::{Assignment, Concern, File, Problem, Settings, Shard};
 use crate::{load, text};
 
 /// Grade a class: a folder of hand-ins, or an LMS download as it comes
@@ -74,20 +71,18 @@ pub fn grade(
     let mut manifest = Manifest {
         casegrade: env!("CARGO_PKG_VERSION").to_owned(),
         identity: Identity::of(&assignment),
+        rubric: assignment.rubric(),
         settings: Settings { isolation: common.isolation.map(|tier| tier.to_string()), ..settings },
         ..Manifest::default()
     };
-    let roster = outputs::read_roster(&manifest)?;
+    let roster = manifest.read_roster()?;
     let wanted = build::wanted_by(&assignment, Purpose::Grading);
     let Students { format, entries, missing, members } =
         read_class(&wanted, roster.as_ref(), &mut manifest)?;
 
     let folder =
         MarksFolder::claim(out, &mut manifest, |record| has_same_work(&entries, &wanted, record))?;
-    let Settings { downloads, roster: roster_path, policy, .. } = &manifest.settings;
-    let mut hidden =
-        vec![assignment.folder.clone(), out.to_owned(), folder.marks_path().to_owned()];
-    hidden.extend(downloads.iter().chain(roster_path).cloned());
+    let (policy, hidden) = (&manifest.settings.policy, manifest.private_paths(out));
     assignment.warnings.iter().for_each(|warning| console::warn(warning));
     let builder = common.builder(&assignment.exercises, &hidden)?;
     common.ensure_confined(&builder)?;
@@ -101,13 +96,14 @@ pub fn grade(
         .map(|(judge, hunter)| Grader { hunter: hunter.as_ref(), ..Grader::for_students(judge) });
 
     let marks_at_start = folder.read_marks()?;
-    let decider = folder.decider(&marks_at_start, &members, policy);
+    let decider = folder.decider(&marks_at_start, &members, policy)?;
     let progress = console::progress(entries.len(), "submissions");
     let evidence = ClassGrader {
         grader: HandInGrader { assignment, graders: graders.collect() },
         wanted: &wanted,
+        starters: assignment.exercises.iter().map(given_code).collect::<Result<_>>()?,
         best_attempt: policy.best_attempt,
-        mark: &|evidence| decider.grade(evidence.clone()).mark,
+        mark: &|evidence| decider.mark_of_attempt(evidence),
         keep_sources: &|submission, files| folder.keep_sources(submission, files),
         student_done: &|| progress.inc(1),
     }
@@ -152,52 +148,8 @@ pub fn ensure_rules_exist(waived: &[String], assignment: &Assignment) -> Result<
     Ok(())
 }
 
-/// The students of this run. `members` are those of every shard.
-struct Students {
-    format: &'static str,
-    entries: Vec<Entry>,
-    missing: Vec<(String, Student)>,
-    members: Vec<ClassMember>,
-}
-
-/// Adds what there is to say about the class to `manifest`.
-fn read_class(
-    wanted: &Wanted,
-    roster: Option<&Roster>,
-    manifest: &mut Manifest,
-) -> Result<Students> {
-    let Manifest { settings, notes, .. } = manifest;
-    let course = Course {
-        wanted,
-        time_zone: time_zone(settings.time_zone.as_deref()),
-        canvas_users: roster.map(Roster::canvas_users).unwrap_or_default(),
-    };
-    let intake::Class { format, mut entries, leftovers } =
-        intake::read_class(&settings.downloads, &course)?;
-    notes.extend(leftovers.iter().map(|leftover| format!("not graded: {leftover}")));
-    let mut missing = enrol(roster, &mut entries, notes);
-    let mut attempts = entries.iter().flat_map(|entry| &entry.attempts);
-    if settings.policy.due.is_some() && attempts.all(|attempt| attempt.receipt.time.is_none()) {
-        notes.push(format!("--due has no effect: these submissions ({format}) carry no times"));
-    }
-    manifest.class_hash = class_hash(&entries, &missing);
-    let handed_in =
-        entries.iter().map(|it| (it.id.clone(), it.student.as_ref().and_then(|it| it.id.clone())));
-    let members =
-        handed_in.chain(missing.iter().map(|(name, it)| (name.clone(), it.id.clone()))).collect();
-    if let Some(shard) = settings.shard {
-        entries.retain(|entry| shard.holds(&entry.id));
-        missing.retain(|(name, _)| shard.holds(name));
-    }
-    Ok(Students { format, entries, missing, members })
-}
-
-/// `TZ` holds a zone's name or a POSIX rule.
-fn time_zone(variable: Option<&str>) -> TimeZone {
-    let named = |name: &str| {
-        TimeZone::get(name.trim_start_matches(':')).or_else(|_| TimeZone::posix(name)).ok()
-    };
-    variable.and_then(named).unwrap_or_else(TimeZone::system)
+fn given_code(problem: &Problem) -> Result<Vec<File>> {
+    Ok([load::starter(problem)?, problem.build.include.clone()].concat())
 }
 
 fn has_same_work(entries: &[Entry], wanted: &Wanted, record: &Record) -> bool {
@@ -209,39 +161,4 @@ fn has_same_work(entries: &[Entry], wanted: &Wanted, record: &Record) -> bool {
             .flat_map(|it| it.exercises);
         opened.filter_map(|it| it.hash()).any(|hash| record.has_work(&entry.id, &hash))
     })
-}
-
-/// The students on the roster who handed in nothing.
-fn enrol(
-    roster: Option<&Roster>,
-    entries: &mut [Entry],
-    notes: &mut Vec<String>,
-) -> Vec<(String, Student)> {
-    let Some(roster) = roster else { return Vec::new() };
-    let enrolment = roster.enrol(entries);
-    if !enrolment.missing.is_empty() {
-        let names: Vec<&str> = enrolment
-            .missing
-            .iter()
-            .map(|(id, student)| student.name.as_deref().unwrap_or(id))
-            .collect();
-        notes.push(format!("on the roster, with no hand-in: {}", names.join("; ")));
-    }
-    if !enrolment.unmatched.is_empty() {
-        notes.push(format!(
-            "handed in, but not matched to the roster: {}",
-            enrolment.unmatched.join("; ")
-        ));
-    }
-    enrolment.missing
-}
-
-fn class_hash(entries: &[Entry], missing: &[(String, Student)]) -> String {
-    let mut digest = Digest::default();
-    for entry in entries {
-        entry.attempts.iter().fold(digest.add(&entry.id), |digest, attempt| {
-            digest.add(format!("{:?}", attempt.receipt))
-        });
-    }
-    missing.iter().fold(&mut digest, |digest, (name, _)| digest.add(name)).hex()
 }

@@ -9,6 +9,7 @@ use super::Common;
 use super::outputs;
 use super::settings::SheetFlags;
 use crate::marks_folder::{MarksFolder, Shards};
+use crate::model::Evidence;
 use crate::text;
 
 /// Join the results of `grade --shard K/N` into what a single run would have written
@@ -38,14 +39,11 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     );
     let mut manifest = shards.manifest.clone();
     args.sheets.apply(&mut manifest.settings)?;
-    let roster = outputs::read_roster(&manifest)?;
+    let roster = manifest.read_roster()?;
     let mut folder =
         MarksFolder::claim(&args.out, &mut manifest, |record| shards.share_work_with(record))?;
     let evidence = shards.gather(&mut folder)?;
-    let members = evidence
-        .iter()
-        .map(|it| (it.submission.clone(), it.student_id().map(str::to_owned)))
-        .collect();
+    let members = evidence.iter().map(Evidence::member).collect();
     let origin =
         format!("{} from {}", manifest.identity.problem, text::count(args.shards.len(), "shard"));
     let run =

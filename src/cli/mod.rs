@@ -17,6 +17,7 @@ mod new;
 mod outputs;
 mod pack;
 mod regrade;
+mod review;
 mod settings;
 mod solve;
 mod test;
@@ -48,6 +49,7 @@ const INTERRUPTED: u8 = 130;
 Examples:
   casegrade test cases/go main.cpp                        check your own program
   casegrade grade cases/go submissions.zip --out marks    grade a class
+  casegrade review marks                                  read and mark it in your browser
   casegrade regrade marks                                 again, after you edit marks/marks.csv
   casegrade bless --check                                 fail if expected outputs have drifted
 
@@ -64,6 +66,7 @@ struct Cli {
 enum Command {
     Test(test::Args),
     Grade(grade::Args),
+    Review(review::Args),
     Regrade(regrade::Args),
     Merge(merge::Args),
     Bless(bless::Args),
@@ -120,6 +123,7 @@ fn dispatch(Cli { command, common }: &Cli) -> Result<ExitCode> {
     match command {
         Command::Test(args) => test::run(args, common),
         Command::Grade(args) => grade::run(args, common),
+        Command::Review(args) => review::run(args, common),
         Command::Regrade(args) => regrade::run(args, common),
         Command::Merge(args) => merge::run(args, common),
         Command::Bless(args) => bless::run(args, common),

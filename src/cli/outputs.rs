@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::format::Format;
 use super::{Common, TROUBLE, console};
-use crate::marks_folder::{CHANGES, ClassMember, Manifest, MarksFolder, Written};
-use crate::model::{Evidence, Grade, Status, Verdict};
+use crate::marks_folder::{CHANGES, Manifest, MarksFolder, Written};
+use crate::model::{ClassMember, Evidence, Grade, Status, Verdict};
 use crate::report::reasons::Reasons;
 use crate::report::terminal::{self, NOTICE, Page, STRONG, paint};
 use crate::sheets::Roster;
@@ -22,11 +22,6 @@ pub struct Run {
     pub origin: String,
     /// What to run after editing the marks file.
     pub again: String,
-}
-
-pub fn read_roster(Manifest { settings, identity, .. }: &Manifest) -> Result<Option<Roster>> {
-    let read = |path| Roster::read(path, settings.column.as_deref(), &identity.problem);
-    settings.roster.as_deref().map(read).transpose()
 }
 
 /// Writes the folder and prints the results.
@@ -135,4 +130,7 @@ fn files(page: &mut Page, folder: &MarksFolder, run: &Run, written: &Written) {
         .collect();
     let width = files.iter().map(|(path, _)| path.chars().count()).max().unwrap_or(0);
     files.iter().for_each(|(path, what)| page.text(2, &format!("{path:width$}  {what}")));
+    page.gap();
+    let command = format!("casegrade review {}", folder.path().display());
+    page.text(0, &format!("To read the work and mark it in your browser: {command}"));
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::settings::{PolicyFlags, SheetFlags};
 use super::{Common, console, grade};
@@ -30,9 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     let shown = args.folder.display();
-    let manifest = Manifest::read(&args.folder)?;
-    let mut settings =
-        manifest.with_context(|| format!("{shown} was not written by `casegrade grade`"))?.settings;
+    let mut settings = Manifest::of(&args.folder)?.settings;
     args.sheets.apply(&mut settings)?;
     args.policy.apply(&mut settings.policy)?;
     let flags = String::from_iter(notes::as_flags(&settings).iter().map(|flag| format!(" {flag}")));

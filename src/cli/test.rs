@@ -173,7 +173,7 @@ impl<'a> Request<'a> {
         terminal::program(page, &grade, &|index, case| {
             self.rerun(self.cases, &grade.evidence.qualified(index, case))
         });
-        self.name_secret_parts(&assignment.exercises, &grade, page);
+        self.name_uncounted_parts(&assignment.exercises, &grade, page);
         Ok(vec![grade])
     }
 
@@ -189,7 +189,7 @@ impl<'a> Request<'a> {
         for problem in &problems {
             let grade = score::grade(self.test(problem, builder)?, &Policy::default(), None);
             terminal::program(page, &grade, &|_, case| self.rerun(&problem.folder, case));
-            self.name_secret_parts(std::slice::from_ref(problem), &grade, page);
+            self.name_uncounted_parts(std::slice::from_ref(problem), &grade, page);
             grades.push(grade);
         }
         Ok(grades)
@@ -226,8 +226,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// Explains why a kit's score is out of less than the statement says.
-    fn name_secret_parts(&self, problems: &[Problem], grade: &Grade, page: &mut Page) {
+    /// Explains why the score is out of less than the statement says.
+    fn name_uncounted_parts(&self, problems: &[Problem], grade: &Grade, page: &mut Page) {
         for (index, problem) in
             problems.iter().enumerate().filter(|_| self.args.patterns.is_empty())
         {
@@ -241,6 +241,11 @@ impl<'a> Request<'a> {
                     0,
                     &format!("The part {name} ({points} points) is marked on secret cases alone."),
                 );
+            }
+            for part in &problem.rubric.parts {
+                let (name, points) =
+                    (grade.evidence.qualified(index, &part.name), part.points.round());
+                page.text(0, &format!("The part {name} ({points} points) is marked by a person."));
             }
         }
     }

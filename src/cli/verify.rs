@@ -148,11 +148,9 @@ fn show_lesson(page: &mut Page, lesson: &Lesson) {
 }
 
 fn show_assignment(page: &mut Page, assignment: &Assignment) {
-    let points =
-        |problem: &Problem| problem.parts.iter().map(|it| it.points.clone()).sum::<Points>();
-    let total: Points = assignment.exercises.iter().map(points).sum();
+    let total: Points = assignment.exercises.iter().map(Problem::points).sum();
     let each = Vec::from_iter(
-        assignment.exercises.iter().map(|it| format!("{} {}", it.name, points(it).round())),
+        assignment.exercises.iter().map(|it| format!("{} {}", it.name, it.points().round())),
     );
     page.gap();
     page.text(

@@ -200,7 +200,7 @@ fn assemble(downloads: Vec<Download>, wanted: &Wanted) -> Class {
 
 fn lms_entry(mut uploader: Uploader, ids: &mut Ids) -> Entry {
     uploader.sort();
-    let Student { id, name, email } = &uploader.student;
+    let Student { id, name, email, .. } = &uploader.student;
     let wish: Vec<_> =
         [name.as_deref(), id.as_deref().or(email.as_deref())].into_iter().flatten().collect();
     let id = ids.claim(&wish.join("-"));

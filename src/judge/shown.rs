@@ -20,7 +20,7 @@ impl Judge<'_> {
             stdin: text::excerpt(&input.stdin, LINES_OF_INPUT),
             files: files.collect(),
             stdout: text::excerpt(&run.stdout, LINES_OF_OUTPUT),
-            stderr: text::excerpt(&run.stderr, LINES_OF_INPUT),
+            stderr: text::with_indents(&text::excerpt(&run.stderr, LINES_OF_INPUT)),
             transcript: if is_interleaved { transcript(run) } else { Vec::new() },
             is_input_for_judges: self.problem.layout == Layout::Kattis
                 && self.problem.is_interactive(),

@@ -176,7 +176,7 @@ impl Judge<'_> {
         Ok(examined)
     }
 
-    pub(super) fn typed(&self, program: &Program, last_enter: bool) -> Program {
+    pub fn typed(&self, program: &Program, last_enter: bool) -> Program {
         // With a terminal on both sides, Python sends the prompts of `input` to standard error.
         let is_python = program.command.iter().any(|word| word.contains("python"))
             || program.files.iter().any(|file| file_kinds::extension(&file.name) == "py");

@@ -81,17 +81,20 @@ pub fn assemble(
     })
 }
 
-/// Makes a problem worth `points`. Its parts and its deductions keep their shares of it.
+/// Makes a problem worth `points`. Its parts, items and deductions keep their shares of it.
 fn scale(problem: &mut Problem, points: &Points) -> Result<()> {
-    let own: Points = problem.parts.iter().map(|part| part.points.clone()).sum();
+    let own = problem.points();
     ensure!(
         !own.is_zero() || points.is_zero(),
         "{}: its parts have no points to scale",
         problem.folder.display()
     );
     let factor = points / &own;
-    for part in &mut problem.parts {
-        part.points = &part.points * &factor;
+    let parts = problem.parts.iter_mut().map(|part| &mut part.points);
+    let manual_parts = problem.rubric.parts.iter_mut().map(|part| &mut part.points);
+    let items = problem.rubric.items.iter_mut().map(|it| &mut it.item.points);
+    for points in parts.chain(manual_parts).chain(items) {
+        *points = &*points * &factor;
     }
     for rule in &mut problem.rules {
         if let Action::Deduct(points) = &mut rule.action {

@@ -50,6 +50,10 @@ pub struct Config {
     #[schemars(with = "Option<Vec<PartConfig>>")]
     #[serde(default, rename = "part")]
     pub(super) parts: Vec<Spanned<PartConfig>>,
+    /// Remarks with a price, for a person to apply in `casegrade review`.
+    #[schemars(with = "Option<Vec<ItemConfig>>")]
+    #[serde(default, rename = "item")]
+    pub(super) items: Vec<Spanned<ItemConfig>>,
     /// What to look for in each run.
     #[schemars(with = "Option<Vec<CheckConfig>>")]
     #[serde(default, rename = "check")]
@@ -157,6 +161,9 @@ pub(super) struct FeedbackConfig {
 pub(super) struct PartConfig {
     pub name: String,
     pub points: Amount,
+    /// A person gives its points, in `casegrade review` or in a column of the marks file.
+    #[serde(default)]
+    pub manual: bool,
     #[serde(default)]
     pub scoring: Scoring,
     /// The cases that count for it, as names, folders or wildcards; by default all.
@@ -170,6 +177,23 @@ pub(super) struct PartConfig {
     pub requires: Vec<Spanned<String>>,
     /// Shown with a failure in this part.
     pub hint: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ItemConfig {
+    /// What the markers' files call it. Keep it when you change the text.
+    pub name: String,
+    /// What the student reads.
+    pub text: String,
+    /// What it takes off.
+    pub points: Amount,
+    /// It adds its points instead.
+    #[serde(default)]
+    pub credit: bool,
+    /// The manual part that it counts in; by default the total.
+    #[schemars(with = "Option<String>")]
+    pub part: Option<Spanned<String>>,
 }
 
 /// One check: a name, a part, and exactly one of the other keys.

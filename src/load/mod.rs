@@ -8,6 +8,7 @@ mod groups;
 mod kattis;
 mod kit;
 mod languages;
+mod manual;
 mod native;
 mod replies;
 mod rubric;
@@ -35,7 +36,7 @@ pub use units::{parse_duration, parse_size};
 
 use crate::digest::Digest;
 use crate::disk;
-use crate::model::{Layout, Limits, Problem};
+use crate::model::{File, Layout, Limits, Problem};
 
 /// The problems in or below `folder`, or just the one called `name`.
 pub fn all(folder: &Path, name: Option<&str>) -> Result<Vec<Problem>> {
@@ -45,6 +46,13 @@ pub fn all(folder: &Path, name: Option<&str>) -> Result<Vec<Problem>> {
 /// The problem called `name`, or the only one there is.
 pub fn one(folder: &Path, name: Option<&str>) -> Result<Problem> {
     only(folder, &named(folder, name)?)?.read()
+}
+
+/// The files that students are given to start from.
+pub fn starter(problem: &Problem) -> Result<Vec<File>> {
+    let name = if problem.layout == Layout::Kattis { "attachments" } else { "starter" };
+    let folder = problem.folder.join(name);
+    if folder.is_dir() { disk::read_tree(&folder) } else { Ok(Vec::new()) }
 }
 
 impl FoundProblem {

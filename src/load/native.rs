@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::config::{BuildConfig, CheckerConfig, Config, LimitsConfig};
 use super::source::Source;
-use super::{PROBLEM_FILE, cases, groups, kit, languages, rubric, rules, suite};
+use super::{PROBLEM_FILE, cases, groups, kit, languages, manual, rubric, rules, suite};
 use crate::digest::Digest;
 use crate::model::{
     Case, Checker, File, Framework, Layout, Limits, Problem, Protocol, Reference, RunKind, Solver,
@@ -58,6 +58,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     problem.build.harness.serves_all_cases =
         problem.cases.iter().all(|it| it.input.kind != RunKind::Program);
     rubric::add_harness_checks(problem, &config, &source)?;
+    problem.rubric = manual::rubric(&config, &source)?;
     rubric::read_parts(problem, &config, &source)?;
     if config.tests.is_none() {
         return settle_cases(problem, &config, &source);

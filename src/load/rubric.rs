@@ -147,12 +147,27 @@ pub fn read_parts(problem: &mut Problem, config: &Config, source: &Source) -> Re
             return Err(source.mistake(name.span(), message));
         }
     }
-    for declared in &config.parts {
-        let part = part(problem, declared, config, source)?;
-        problem.parts.push(part);
+    for (index, declared) in config.parts.iter().enumerate() {
+        let name = &declared.get_ref().name;
+        if names().take(index).any(|earlier| earlier == name) {
+            let message = format!("there are two parts called `{name}`");
+            return Err(source.mistake(declared.span(), message));
+        }
+        if !declared.get_ref().manual {
+            let part = part(problem, declared, config, source)?;
+            problem.parts.push(part);
+        }
     }
     if problem.parts.is_empty() {
-        problem.parts.push(whole_part(problem.checks.len()));
+        let mut whole = whole_part(problem.checks.len());
+        if !config.parts.is_empty() {
+            whole.points = Points::zero();
+            problem.warnings.push(format!(
+                "{}: every part is manual, so the cases earn nothing; add a [[part]] for them",
+                source.path.display()
+            ));
+        }
+        problem.parts.push(whole);
     }
     Ok(())
 }
@@ -165,11 +180,6 @@ fn part(
 ) -> Result<Part> {
     let part = declared.get_ref();
     let index_of = |name: &str| problem.parts.iter().position(|earlier| earlier.name == name);
-    if index_of(&part.name).is_some() {
-        return Err(
-            source.mistake(declared.span(), format!("there are two parts called `{}`", part.name))
-        );
-    }
     let belongs = |index: &usize| {
         let owner = config.checks.get(*index).and_then(|check| check.get_ref().part.as_ref());
         owner.is_none_or(|owner| *owner.get_ref() == part.name)
@@ -180,9 +190,12 @@ fn part(
             .mistake(declared.span(), format!("no check belongs to the part `{}`", part.name)));
     }
     let required = |name: &Spanned<String>| {
-        index_of(name.get_ref()).ok_or_else(|| {
-            source.mistake(name.span(), format!("no earlier part is called `{}`", name.get_ref()))
-        })
+        let (span, name) = (name.span(), name.get_ref());
+        let message = match config.parts.iter().map(Spanned::get_ref).find(|it| it.name == *name) {
+            Some(other) if other.manual => format!("`{name}` is manual, so no part can require it"),
+            _ => format!("no earlier part is called `{name}`"),
+        };
+        index_of(name).ok_or_else(|| source.mistake(span, message))
     };
     Ok(Part {
         name: part.name.clone(),

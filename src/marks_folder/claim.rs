@@ -10,10 +10,10 @@ use walkdir::WalkDir;
 use super::manifest::{self, Manifest};
 use super::record::{self, Record};
 use super::{MARKS, MarksFolder, RECORD, RESULTS, WORKBOOK, format_1};
-use crate::model::Evidence;
+use crate::model::{Evidence, ManualPart};
 use crate::report::notes;
 use crate::sheets::MarksFile;
-use crate::{disk, file_kinds};
+use crate::{disk, file_kinds, markers};
 
 const LOCK: &str = ".casegrade-lock";
 
@@ -61,13 +61,16 @@ impl MarksFolder {
         manifest.settings.marks.take_if(|marks| {
             *marks == manifest::absolute(&path.join(MARKS)) && !path.join(WORKBOOK).exists()
         });
+        let rubric = manifest.rubric.clone();
         let marks_path = match given_marks.or(manifest.settings.marks.clone()) {
             Some(named) => named,
-            None => own_marks_file(path)?,
+            None => own_marks_file(path, &rubric.parts)?,
         };
-        notes.extend(unread_marks_files(path, &marks_path));
-        let folder = Self { path: path.to_owned(), marks_path, previous, notes, _lock: lock };
+        notes.extend(unread_marks_files(path, &marks_path, &rubric.parts));
+        let folder =
+            Self { path: path.to_owned(), marks_path, rubric, previous, notes, _lock: lock };
         folder.read_marks()?;
+        markers::read_steps(path)?;
         // Until this run has finished, the settings that made the folder are the earlier ones.
         manifest.format = manifest::FORMAT;
         earlier.as_ref().unwrap_or(manifest).write(path, false)?;
@@ -114,13 +117,13 @@ fn another_problem(path: &Path, earlier: &Manifest, now: &Manifest) -> anyhow::E
 }
 
 /// `marks.csv`, or the workbook that it was saved as.
-fn own_marks_file(folder: &Path) -> Result<PathBuf> {
+pub(super) fn own_marks_file(folder: &Path, parts: &[ManualPart]) -> Result<PathBuf> {
     let (csv, workbook) = (folder.join(MARKS), folder.join(WORKBOOK));
     if !workbook.exists() {
         return Ok(csv);
     }
-    let in_csv = if csv.exists() { MarksFile::read(&csv)? } else { MarksFile::default() };
-    let in_workbook = MarksFile::read(&workbook)?;
+    let in_csv = if csv.exists() { MarksFile::read(&csv, parts)? } else { MarksFile::default() };
+    let in_workbook = MarksFile::read(&workbook, parts)?;
     let kept = in_workbook.entries();
     ensure!(
         in_csv.entries().iter().all(|entry| kept.contains(entry)),
@@ -132,10 +135,10 @@ fn own_marks_file(folder: &Path) -> Result<PathBuf> {
 }
 
 /// The folder's own marks files may hold decisions too, which a named one would silently hide.
-fn unread_marks_files(folder: &Path, in_use: &Path) -> Vec<String> {
-    let used = MarksFile::read(in_use).unwrap_or_default();
+fn unread_marks_files(folder: &Path, in_use: &Path, parts: &[ManualPart]) -> Vec<String> {
+    let used = MarksFile::read(in_use, parts).unwrap_or_default();
     let holds_more = |path: &PathBuf| {
-        MarksFile::read(path)
+        MarksFile::read(path, parts)
             .is_ok_and(|file| file.entries().iter().any(|it| !used.entries().contains(it)))
     };
     let others =
@@ -160,7 +163,7 @@ fn ensure_ours(path: &Path, marks_path: Option<&Path>) -> Result<()> {
         let name = disk::file_name(&entry);
         if !(marks_path == Some(&manifest::absolute(&entry))
             || disk::is_unfinished(&entry)
-            || [LOCK, MARKS, WORKBOOK].contains(&&*name)
+            || [LOCK, MARKS, WORKBOOK, markers::FOLDER].contains(&&*name)
             || file_kinds::is_junk(&name))
         {
             bail!(

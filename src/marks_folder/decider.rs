@@ -4,20 +4,20 @@ use std::collections::{HashMap, HashSet};
 
 use super::groups::Groups;
 use super::record::Record;
-use crate::model::{Decisions, Evidence, Grade, Policy, Work};
+use crate::markers::{Ledger, RubricItem};
+use crate::model::{ClassMember, Decisions, Evidence, Grade, Mark, Marking, Policy, Rubric, Work};
 use crate::report::changes::{Before, Change};
 use crate::score::{self, LastShown};
 use crate::sheets::{MarksFile, Owner, RowsByOwner};
 use crate::text;
-
-/// A submission's name, and its student's id.
-pub type ClassMember = (String, Option<String>);
 
 pub struct Decider<'a> {
     previous: &'a Record,
     policy: &'a Policy,
     pub rows: RowsByOwner,
     pub groups: Groups,
+    pub ledger: Ledger,
+    items: Vec<RubricItem>,
     /// The name in the previous run of those who had another, as a missing student may.
     former_names: HashMap<String, &'a str>,
 }
@@ -64,11 +64,32 @@ impl<'a> Decider<'a> {
             policy,
             groups: previous.groups.next(&rows.of_groups, previous.results.values()),
             rows,
+            ledger: Ledger::default(),
+            items: Vec::new(),
             former_names: class.iter().filter_map(former_name).collect(),
         }
     }
 
+    pub fn with_markers(self, ledger: Ledger, rubric: &Rubric) -> Self {
+        Self { items: ledger.items(rubric), ledger, ..self }
+    }
+
     pub fn grade(&self, evidence: Evidence) -> Grade {
+        let marking = self.ledger.student(&evidence).marking(&self.items);
+        let decisions = self.decisions(&evidence, marking);
+        score::grade(evidence, self.policy, decisions)
+    }
+
+    /// To compare attempts by. Items are left out, or the one that nobody has read would win.
+    pub fn mark_of_attempt(&self, evidence: &Evidence) -> Mark {
+        let Marking { replies, .. } = self.ledger.student(evidence).marking(&self.items);
+        let marking = Marking { replies, is_finished: true, ..Marking::default() };
+        let mut decisions = self.decisions(evidence, marking);
+        decisions.iter_mut().for_each(|it| it.row.parts.clear());
+        score::mark(evidence, self.policy, decisions.as_ref())
+    }
+
+    pub fn decisions(&self, evidence: &Evidence, marking: Marking) -> Option<Decisions> {
         let Record { policy, results, .. } = self.previous;
         let name =
             self.former_names.get(&evidence.submission).copied().unwrap_or(&evidence.submission);
@@ -78,15 +99,15 @@ impl<'a> Decider<'a> {
             None => LastShown::Nothing,
         };
         let row = self.rows.rows.get(&evidence.submission);
-        let mut decisions = row.map(|row| {
-            score::decide(row, self.previous.last_decisions(name), shown, (&evidence, self.policy))
+        let decisions = row.map(|row| {
+            score::decide(row, self.previous.last_decisions(name), shown, (evidence, self.policy))
         });
-        let group_replies = self.groups.replies(name, &evidence);
-        if decisions.is_some() || !group_replies.is_empty() {
-            let without_row = || Decisions { work: Work::of(&evidence), ..Decisions::default() };
-            decisions.get_or_insert_with(without_row).group_replies = group_replies;
+        let group_replies = self.groups.replies(name, evidence);
+        if decisions.is_none() && group_replies.is_empty() && marking.is_empty() {
+            return None;
         }
-        score::grade(evidence, self.policy, decisions)
+        let decisions = decisions.unwrap_or_else(|| Decisions::without_row(evidence));
+        Some(Decisions { group_replies, marking, ..decisions })
     }
 
     /// None on a first run.

@@ -128,6 +128,8 @@ fn evidence(old: OldResult) -> Evidence {
         parts,
         rules: old.rules,
         cases: old.cases,
+        manual_parts: Vec::new(),
+        shape: None,
         likeness: None,
         unclear: Vec::from_iter(
             checked.unclear.into_iter().map(|name| UnclearCase { name, digest: String::new() }),

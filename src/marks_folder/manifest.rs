@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::identity::Identity;
 use crate::disk;
-use crate::model::{MIB, Settings};
+use crate::model::{MIB, Rubric, Settings};
+use crate::sheets::Roster;
 
 pub const NAME: &str = ".casegrade";
 /// Format 2 added the record, and all that `regrade` needs.
@@ -25,6 +26,8 @@ pub struct Manifest {
     pub identity: Identity,
     #[serde(flatten)]
     pub settings: Settings,
+    /// So that the folder can be marked where the problem is not at hand.
+    pub rubric: Rubric,
     /// Of who is in the whole class, so that shards of different downloads are not merged.
     pub class_hash: String,
     /// The limits and the isolation under which programs ran.
@@ -55,6 +58,24 @@ impl Manifest {
             manifest.folder = Some(is);
         }
         Ok(Some(manifest))
+    }
+
+    /// The same, where there must be one.
+    pub fn of(folder: &Path) -> Result<Self> {
+        Self::read(folder)?
+            .with_context(|| format!("{} was not written by `casegrade grade`", folder.display()))
+    }
+
+    pub fn read_roster(&self) -> Result<Option<Roster>> {
+        let Self { settings, identity, .. } = self;
+        let read = |path| Roster::read(path, settings.column.as_deref(), &identity.problem);
+        settings.roster.as_deref().map(read).transpose()
+    }
+
+    /// What no student's program may read, where `folder` is the marks folder.
+    pub fn private_paths(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut settings = self.settings.clone();
+        settings.paths_mut().map(|path| path.clone()).chain([folder.to_owned()]).collect()
     }
 
     pub(super) fn write(&self, folder: &Path, finished: bool) -> Result<()> {

@@ -21,9 +21,7 @@ impl Shards {
     pub fn read(folders: &[PathBuf]) -> Result<Self> {
         let mut seen: Vec<(&Path, Shard, Manifest)> = Vec::new();
         for folder in folders {
-            let manifest = Manifest::read(folder)?.with_context(|| {
-                format!("{} was not written by `casegrade grade`", folder.display())
-            })?;
+            let manifest = Manifest::of(folder)?;
             let shard = manifest.settings.shard.with_context(|| {
                 format!("{} is not a shard: it was graded without --shard", folder.display())
             })?;

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::{
-    CHANGES, ClassMember, Manifest, MarksFolder, RECORD, RESULTS, WORKBOOK, is_plain_name, sources,
+    CHANGES, Manifest, MarksFolder, RECORD, RESULTS, WORKBOOK, copies, is_plain_name, sources,
 };
-use crate::model::{Evidence, Grade, Points};
+use crate::model::{ClassMember, Evidence, Grade, Points};
 use crate::report::changes::{self, Change};
 use crate::report::{StudentView, notes};
 use crate::sheets::{MarksFile, Roster};
@@ -40,8 +40,10 @@ impl MarksFolder {
     ) -> Result<Written> {
         // Grading takes minutes, in which the instructor may have saved more decisions.
         let (marks, policy) = (self.read_marks()?, &manifest.settings.policy);
-        let decider = self.decider(&marks, class, policy);
-        let grades = Vec::from_iter(evidence.into_iter().map(|evidence| decider.grade(evidence)));
+        let decider = self.decider(&marks, class, policy)?;
+        let mut grades =
+            Vec::from_iter(evidence.into_iter().map(|evidence| decider.grade(evidence)));
+        copies::point_out(&mut grades);
         let mut written = Written {
             changes: decider.changes(&grades),
             notes: manifest.notes.clone(),
@@ -51,6 +53,8 @@ impl MarksFolder {
         if is_whole_class {
             written.notes.extend(decider.rows.notes.iter().cloned());
             written.notes.extend(decider.groups.notes(&grades));
+            written.notes.extend(decider.ledger.note());
+            written.notes.extend(notes::about_copies(&grades));
         }
         written.notes.extend(grades.iter().flat_map(notes::about_decisions));
         self.write_import_file(&grades, roster.filter(|_| is_whole_class), &mut written)?;
@@ -62,7 +66,7 @@ impl MarksFolder {
         );
         (written.feedback_zip, ()) = (feedback_zip?, reports?);
         if is_whole_class && !self.marks_path.exists() {
-            disk::replace(&self.marks_path, MarksFile::template(&grades))?;
+            disk::replace(&self.marks_path, MarksFile::template(&grades, &self.rubric.parts))?;
         }
         self.log(written.changes.as_deref().unwrap_or_default())?;
         disk::replace_with(&self.path.join(RECORD), |file| {
@@ -76,7 +80,8 @@ impl MarksFolder {
         let is_replaced = manifest.settings.marks.is_none() && workbook.exists();
         let latest = if is_replaced { &workbook } else { &self.marks_path };
         if latest.exists()
-            && !MarksFile::read(latest).is_ok_and(|it| it.entries() == marks.entries())
+            && !MarksFile::read(latest, &self.rubric.parts)
+                .is_ok_and(|it| it.entries() == marks.entries())
         {
             let path = latest.display();
             written.notes.push(format!(
@@ -140,15 +145,19 @@ impl MarksFolder {
             disk::remove(&page(gone))?;
             self.keep_sources(gone, &[])?;
         }
+        let sources = |grade: &Grade| sources::read(&self.path, &grade.evidence.submission);
         parallel::map(grades, |grade| {
-            let html = report::feedback::page(&StudentView::new(grade, lms_maximum))?;
+            let view = StudentView::new(grade, lms_maximum).with_sources(|| sources(grade));
+            let html = report::feedback::page(&view)?;
             disk::update(&page(&grade.evidence.submission), html)
         })?;
         let zip = self.path.join(FEEDBACK_ZIP);
         if grades.iter().all(|grade| grade.evidence.receipt.feedback_entry.is_none()) {
             return disk::remove(&zip).map(|()| None);
         }
-        disk::replace_with(&zip, |file| report::feedback::zip(grades, lms_maximum, file))?;
+        disk::replace_with(&zip, |file| {
+            report::feedback::zip(grades, lms_maximum, &sources, file)
+        })?;
         Ok(Some(zip))
     }
 

@@ -115,7 +115,7 @@ impl Record {
             groups: groups.clone(),
         };
         writeln!(out, "{}", serde_json::to_string(&first)?)?;
-        let lines = grades.iter().map(|Grade { evidence, decisions, mark }| StudentLine {
+        let lines = grades.iter().map(|Grade { evidence, decisions, mark, .. }| StudentLine {
             submission: (&evidence.submission).into(),
             standing: Some(mark.standing()),
             decisions: decisions.as_ref().map(Cow::Borrowed),

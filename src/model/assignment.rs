@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Problem;
+use super::{DeclaredItem, Item, ManualPart, Problem, Rubric, qualified};
 
 pub struct Assignment {
     pub name: String,
@@ -13,4 +13,23 @@ pub struct Assignment {
     pub is_lone_problem: bool,
     /// Beside those of its exercises.
     pub warnings: Vec<String>,
+}
+
+impl Assignment {
+    /// The rubrics of its exercises, as one.
+    pub fn rubric(&self) -> Rubric {
+        let mut rubric = Rubric::default();
+        for problem in &self.exercises {
+            let exercise = if self.is_lone_problem { "" } else { &problem.name };
+            rubric.parts.extend(problem.rubric.parts.iter().map(|part| ManualPart {
+                name: qualified(exercise, &part.name),
+                points: part.points.clone(),
+            }));
+            rubric.items.extend(problem.rubric.items.iter().map(|it| DeclaredItem {
+                name: qualified(exercise, &it.name),
+                item: Item { exercise: Some(exercise.to_owned()), ..it.item.clone() },
+            }));
+        }
+        rubric
+    }
 }

@@ -34,6 +34,28 @@ pub enum Concern {
     /// The student's row holds points, and the work is now out of another number.
     MaximumChanged,
     HeldByInstructor,
+    /// The manual part of this name awaits its points.
+    Unmarked(String),
+    /// Two people decided this differently.
+    Disagreement(Disputed),
+    /// Points or comments were given in `review`, and other work has come since.
+    MarkedEarlier,
+    /// An item or a part of this name was marked, and the rubric has no place for it now.
+    Unknown(String),
+}
+
+/// What two people disagree about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Disputed {
+    /// The items and the points that the student gets.
+    Assessment,
+    /// The reply to the concern of this name.
+    Reply(String),
+    /// The points or the words of the item with this text, which the student has.
+    Item(String),
+    /// The marks file and `review`, about this part or concern, or else about the mark.
+    MarksFile(Option<String>),
 }
 
 impl Concern {
@@ -56,10 +78,14 @@ impl Concern {
             Self::WorkArrived => "work-arrived",
             Self::MaximumChanged => "maximum-changed",
             Self::HeldByInstructor => "held-by-instructor",
+            Self::Unmarked(_) => "unmarked",
+            Self::Disagreement(_) => "disagreement",
+            Self::MarkedEarlier => "marked-earlier",
+            Self::Unknown(_) => "unknown-name",
         }
     }
 
-    /// What a decision calls it. Those that a row itself causes have no name: editing it ends them.
+    /// What a decision calls it. Those that only marking can end have no name, so no reply does.
     pub fn name(&self) -> Option<String> {
         Some(match self {
             Self::Unclear(case) => case.name.to_string(),
@@ -71,7 +97,11 @@ impl Concern {
             Self::WorkChanged
             | Self::WorkArrived
             | Self::MaximumChanged
-            | Self::HeldByInstructor => return None,
+            | Self::HeldByInstructor
+            | Self::Unmarked(_)
+            | Self::Disagreement(_)
+            | Self::MarkedEarlier
+            | Self::Unknown(_) => return None,
             _ => self.kind().to_owned(),
         })
     }
@@ -99,4 +129,11 @@ pub enum Reply {
     Superseded,
     /// The person commented or deducted. That answers a flag, and never a hold.
     Noted,
+}
+
+impl Reply {
+    /// Whether it takes a side.
+    pub fn is_ruling(self) -> bool {
+        matches!(self, Self::Accepted | Self::Rejected)
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Concern, Evidence, ExerciseEvidence, Points, Reply, Stage};
+use super::{Concern, Evidence, ExerciseEvidence, Marking, Points, Reply, Stage};
 
 /// One row of the marks file, as it was written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct MarksRow {
     /// Replaces what the checks, the rules and lateness gave.
     #[serde(rename = "override")]
     pub overriding: Option<Points>,
+    /// The points of manual parts, by their qualified names.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub parts: BTreeMap<String, Points>,
     /// Days added to this student's deadline.
     pub extension: Option<Points>,
     pub comment: Option<String>,
@@ -62,6 +65,8 @@ pub struct Decisions {
     /// By exercise: what was decided for a group that the work is in, about its unclear output.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub group_replies: BTreeMap<String, Reply>,
+    #[serde(skip_serializing_if = "Marking::is_empty")]
+    pub marking: Marking,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,7 +81,12 @@ pub struct ConcernReply {
 }
 
 impl Decisions {
-    /// A student without one may still be in a group that has.
+    /// For a student who has no row in the marks file.
+    pub fn without_row(evidence: &Evidence) -> Self {
+        Self { work: Work::of(evidence), ..Self::default() }
+    }
+
+    /// A student without one may still be in a group that has, or be marked in `review`.
     pub fn has_row(&self) -> bool {
         self.row != MarksRow::default()
     }
@@ -117,6 +127,12 @@ impl Work {
         let mut work = self.clone();
         work.0.retain(|name, _| exercise.is_none_or(|only| only == name));
         work
+    }
+
+    /// With only as much of each fingerprint as tells one version from another.
+    pub fn shortened(mut self) -> Self {
+        self.0.values_mut().for_each(|print| print.truncate(2 * Self::LABEL_DIGITS));
+        self
     }
 
     /// Work at the same exercises of which only a label is known.

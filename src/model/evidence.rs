@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseResult, Credit, Failure, Isolation, Points, Receipt, Remark, RuleResult, Scoring, Student,
+    CaseResult, Credit, Failure, Isolation, ManualPart, Points, Receipt, Remark, RuleResult,
+    Scoring, Student,
 };
 
 /// For one student's hand-in.
@@ -18,6 +19,9 @@ pub struct Evidence {
     /// The assignment's name. A lone problem has none, and is the only exercise.
     pub assignment: Option<String>,
     pub exercises: Vec<ExerciseEvidence>,
+    /// The names of the files that came with the programs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
     /// The files that fit no exercise.
     pub unplaced: Vec<String>,
     /// Of the code that no exercise took, since a person may have marked it.
@@ -35,6 +39,12 @@ pub struct ExerciseEvidence {
     pub isolation: Isolation,
     pub stage: Stage,
     pub parts: Vec<PartEvidence>,
+    /// Only a class has them, since nobody is there to mark them in `test` or on Gradescope.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub manual_parts: Vec<ManualPart>,
+    /// The same for programs that differ only in names, comments and spacing. None for a short one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shape: Option<String>,
     pub rules: Vec<RuleResult>,
     pub cases: Vec<CaseResult>,
     pub unclear: Vec<UnclearCase>,
@@ -153,10 +163,11 @@ impl Evidence {
 
     /// `sample/1` in a lone problem, and `ex1/sample/1` in an assignment.
     pub fn qualified(&self, exercise: usize, name: &str) -> String {
-        match self.exercise_name(exercise) {
-            "" => name.to_owned(),
-            exercise => format!("{exercise}/{name}"),
-        }
+        super::qualified(self.exercise_name(exercise), name)
+    }
+
+    pub fn member(&self) -> super::ClassMember {
+        (self.submission.clone(), self.student_id().map(str::to_owned))
     }
 
     pub fn student_id(&self) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Concern, Decisions, Evidence, ExerciseEvidence, Points, Reply, Score};
+use super::{Concern, Decisions, Evidence, ExerciseEvidence, Marking, Points, Reply, Score};
 
 /// One student's evidence and decisions, with the mark that follows from them.
 #[derive(Clone, Debug)]
@@ -10,6 +10,8 @@ pub struct Grade {
     pub evidence: Evidence,
     pub decisions: Option<Decisions>,
     pub mark: Mark,
+    /// The other submissions that are the same program, each with the index of the exercise.
+    pub same_as: Vec<(usize, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,10 +37,11 @@ pub struct ExerciseMark {
     pub judged_status: Status,
     /// What the checks gave.
     pub parts: Vec<PartMark>,
-    /// What they give with every unclear output read as right, where there is any.
+    pub manual_parts: Vec<ManualMark>,
+    /// What the checks give with every unclear output read as right, where there is any.
     pub points_if_unclear_accepted: Option<Points>,
     pub adjustments: Vec<Adjustment>,
-    /// The parts plus the adjustments.
+    /// The parts, the manual ones too, plus the adjustments.
     pub points: Points,
     pub max_points: Points,
     pub waived_rules: Vec<String>,
@@ -51,6 +54,16 @@ pub struct PartMark {
     pub max_points: Points,
     /// Why it earns less than its passed cases' share.
     pub forfeit: Option<Forfeit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ManualMark {
+    pub name: String,
+    /// None until a person has marked it.
+    pub points: Option<Points>,
+    pub max_points: Points,
+    /// Its items, which are already counted in the points.
+    pub adjustments: Vec<Adjustment>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,6 +98,13 @@ pub enum AdjustmentCause {
         days: i64,
         points: Points,
     },
+    /// An item of the rubric, with what it takes off in full.
+    Item {
+        text: String,
+        points: Points,
+    },
+    /// Items gave more credit than there was room for.
+    Ceiling,
     MarkSet(Points),
     Deduction(Points),
 }
@@ -162,6 +182,10 @@ impl Status {
 }
 
 impl Grade {
+    pub fn marking(&self) -> Option<&Marking> {
+        self.decisions.as_ref().map(|it| &it.marking)
+    }
+
     pub fn exercises(&self) -> impl Iterator<Item = (&ExerciseEvidence, &ExerciseMark)> + Clone {
         self.evidence.exercises.iter().zip(&self.mark.exercises)
     }
@@ -226,5 +250,11 @@ impl ExerciseMark {
 impl PartMark {
     pub fn score(&self) -> Score {
         self.points.round_below(&self.max_points)
+    }
+}
+
+impl ManualMark {
+    pub fn score(&self) -> Option<Score> {
+        Some(self.points.as_ref()?.round_below(&self.max_points))
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BuildSettings, Case, Check, CheckKind, Limits, Mode, Points, Rule, Selector};
+use super::{BuildSettings, Case, Check, CheckKind, Limits, Mode, Points, Rubric, Rule, Selector};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -41,7 +41,9 @@ pub struct Problem {
     pub checks: Vec<Check>,
     /// One for each check.
     pub check_hints: Vec<Option<String>>,
+    /// Those that the cases decide.
     pub parts: Vec<Part>,
+    pub rubric: Rubric,
     pub rules: Vec<Rule>,
     pub origins: Origins,
     /// Of the configuration, the cases and the included files.
@@ -52,6 +54,12 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// With those of its manual parts.
+    pub fn points(&self) -> Points {
+        let manual = self.rubric.parts.iter().map(|part| &part.points);
+        self.parts.iter().map(|part| &part.points).chain(manual).cloned().sum()
+    }
+
     /// The files that a run is expected to write.
     pub fn written_files(&self) -> Vec<String> {
         let written = self.checks.iter().filter_map(|check| match &check.kind {

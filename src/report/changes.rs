@@ -97,13 +97,11 @@ fn causes(before: &Before, grade: &Grade, policy: &Policy) -> String {
             .iter()
             .map(|&(old, new)| (&was.exercises[old].provenance, &is.exercises[new].provenance))
     };
-    let row = |decisions: Option<&Decisions>| {
-        decisions.map(|it| MarksRow { hand_in: None, ..it.row.clone() })
-    };
-    let replies = |decisions: Option<&Decisions>| {
-        decisions.map(|it| (it.replies.clone(), it.group_replies.clone()))
-    };
-    let (decided, decides) = (before.decisions, grade.decisions.as_ref());
+    let row = |it: &Decisions| MarksRow { hand_in: None, ..it.row.clone() };
+    let replies = |it: &Decisions| (it.replies.clone(), it.group_replies.clone());
+    let undecided = Decisions::default();
+    let [decided, decides] =
+        [before.decisions, grade.decisions.as_ref()].map(|it| it.unwrap_or(&undecided));
     let timing =
         |Evidence { receipt, .. }: &Evidence| (receipt.time, receipt.late, receipt.deadline);
     let late_policy = |it: &Policy| (it.due, it.grace, it.late_penalty.clone());
@@ -122,6 +120,7 @@ fn causes(before: &Before, grade: &Grade, policy: &Policy) -> String {
             row(decided) != row(decides) || replies(decided) != replies(decides),
             "the marks file changed",
         ),
+        (!is_other_work && decided.marking != decides.marking, "the marking in review changed"),
         (old.waived != policy.waived, "the waived rules changed"),
         (late_policy(old) != late_policy(policy), "the deadline or the late penalty changed"),
         (old.best_attempt != policy.best_attempt, "--attempt changed"),

@@ -12,7 +12,7 @@ use super::findings::{Findings, STYLE};
 use super::view::View;
 use super::{StudentView, plain, words};
 use crate::file_kinds;
-use crate::model::{Grade, Points, Status};
+use crate::model::{File, Grade, Points, Status};
 use crate::text::printable;
 
 const PAGE_NAME: &str = "feedback.html";
@@ -39,7 +39,7 @@ fn text(student: &StudentView) -> String {
     paragraphs.extend(words::meaning(view.status).map(str::to_owned));
     paragraphs.extend(plain::holds(view));
     paragraphs.extend(view.sum.iter().filter(|sum| sum.is_worth_showing()).map(plain::sum));
-    paragraphs.extend(plain::comment(view));
+    paragraphs.extend(plain::comments(view));
     for exercise in &view.exercises {
         paragraphs.extend(view.is_assignment.then(|| format!("== {} ==", exercise.name)));
         paragraphs.extend(exercise.sum.iter().filter(|sum| sum.is_worth_showing()).map(plain::sum));
@@ -63,7 +63,12 @@ fn text(student: &StudentView) -> String {
 }
 
 /// Holds the feedback of each grade whose receipt names an entry.
-pub fn zip(grades: &[Grade], lms_maximum: Option<&Points>, out: impl Write + Seek) -> Result<()> {
+pub fn zip(
+    grades: &[Grade],
+    lms_maximum: Option<&Points>,
+    sources: &dyn Fn(&Grade) -> Vec<File>,
+    out: impl Write + Seek,
+) -> Result<()> {
     let mut archive = ZipWriter::new(out);
     let mut written = HashSet::new();
     for grade in grades {
@@ -73,7 +78,8 @@ pub fn zip(grades: &[Grade], lms_maximum: Option<&Points>, out: impl Write + See
         archive
             .start_file(entry, zip_options())
             .with_context(|| format!("cannot add {}", printable(entry)))?;
-        archive.write_all(&content_for(entry, &StudentView::new(grade, lms_maximum))?)?;
+        let student = StudentView::new(grade, lms_maximum).with_sources(|| sources(grade));
+        archive.write_all(&content_for(entry, &student)?)?;
     }
     archive.finish()?;
     Ok(())
@@ -160,7 +166,8 @@ mod tests {
         let entry = "Zoë Quill_7301_assignsubmission_file/feedback.html";
         grade.evidence.receipt.feedback_entry = Some(entry.to_owned());
         let mut bytes = Cursor::new(Vec::new());
-        zip(&[grade.clone(), grade, wrong("from no LMS")], None, &mut bytes).unwrap();
+        zip(&[grade.clone(), grade, wrong("from no LMS")], None, &|_| Vec::new(), &mut bytes)
+            .unwrap();
         let mut archive = zip::ZipArchive::new(bytes).unwrap();
         assert_eq!(archive.len(), 1);
         let page = read_to_string(archive.by_name(entry).unwrap()).unwrap();

@@ -124,11 +124,17 @@ pub struct Run<'a> {
     audience: Audience,
     /// Tells output that is hidden from output that is empty.
     shown: Disclosure,
+    has_texts: bool,
 }
 
 impl<'a> Run<'a> {
     pub fn new(failure: &'a Failure, audience: Audience) -> Self {
-        Self { failure, audience, shown: Disclosure::Everything }
+        Self { failure, audience, shown: Disclosure::Everything, has_texts: true }
+    }
+
+    /// For where the input and the output are shown in full beside it.
+    pub fn without_texts(self, are_beside_it: bool) -> Self {
+        Self { has_texts: !are_beside_it, ..self }
     }
 
     fn actual(&self) -> &'static str {

@@ -65,7 +65,7 @@ impl<'a> Suite<'a> {
             let note = Reasons::of_exercise(grade, index).note();
             let of_status = Test::of_status(status, note, exercise.stage.log());
             let mut remarks = plain::remarks(&view.exercises[index]);
-            remarks.extend(plain::comment(&view));
+            remarks.extend(plain::comments(&view));
             let mut tests = Vec::from_iter(of_status);
             tests.extend(exercise.cases.iter().map(Test::of_case));
             // GitLab shows nothing but the test cases.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::reasons::Reasons;
 use crate::model::{Concern, Decision, Grade, Lms, Settings};
 use crate::score;
-use crate::text::some_of;
+use crate::text::{natural_order, some_of};
 
 /// Where a row of the marks file does less than its author may think.
 pub fn about_decisions(grade: &Grade) -> Vec<String> {
@@ -33,6 +33,30 @@ pub fn about_decisions(grade: &Grade) -> Vec<String> {
         notes.push(format!("{name} is held for {unseen}, which you had not been shown when you decided; look at it, then edit its row in the marks file"));
     }
     notes
+}
+
+/// One sentence for all who handed in the same program.
+pub fn about_copies(grades: &[Grade]) -> Option<String> {
+    let groups = grades.iter().flat_map(|grade| {
+        let by_exercise = grade.same_as.chunk_by(|one, other| one.0 == other.0);
+        let name = &grade.evidence.submission;
+        let is_first = move |others: &&[(usize, String)]| natural_order(name, &others[0].1).is_lt();
+        by_exercise.filter(is_first).map(move |others| {
+            let names = [name].into_iter().chain(others.iter().map(|(_, name)| name));
+            let names = Vec::from_iter(names.map(String::as_str)).join(" = ");
+            match grade.evidence.exercise_name(others[0].0) {
+                "" => names,
+                exercise => format!("{names} in {exercise}"),
+            }
+        })
+    });
+    let groups = Vec::from_iter(groups);
+    (!groups.is_empty()).then(|| {
+        let groups = some_of(&groups);
+        format!(
+            "the same program but for names, comments and spacing, which changes no mark: {groups}"
+        )
+    })
 }
 
 /// Moodle's importers have traps that no file of ours can avoid.

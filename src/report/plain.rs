@@ -1,5 +1,6 @@
 //! Findings as plain text, for JUnit, GitHub, Gradescope, and feedback that cannot be a page.
 
+use super::line_notes::LineNote;
 use super::sum::Sum;
 use super::terminal::{self, Page};
 use super::view::{ExerciseView, RuleView, View};
@@ -44,13 +45,17 @@ pub fn causes(exercise: &ExerciseView) -> Vec<String> {
     paragraphs
 }
 
-pub fn comment(view: &View) -> Option<String> {
-    view.comment.map(|comment| format!("Comment: {comment}"))
+/// A paragraph for each comment, and for each note on a line.
+pub fn comments(view: &View) -> Vec<String> {
+    let on_lines = view.line_notes.iter().map(|LineNote { place, label, text, .. }| {
+        format!("{}:{}: {label}: {text}", place.file, place.line)
+    });
+    view.comments.iter().map(|comment| format!("Comment: {comment}")).chain(on_lines).collect()
 }
 
 /// A paragraph for each reason why there is no mark yet.
 pub fn holds(view: &View) -> Vec<String> {
-    let paragraph = |hold: &super::view::Hold| {
+    let paragraph = |hold: &super::holds::Hold| {
         let remarks = String::from_iter(hold.remarks.iter().map(|remark| format!("\n  {remark}")));
         format!("{}{remarks}\n{}", hold.reason, hold.advice)
     };
@@ -62,7 +67,7 @@ pub fn sum(sum: &Sum) -> String {
     let mut text = String::new();
     for line in &sum.lines {
         text += &format!("{:width$}  {}\n", line.label, line.amount());
-        text.extend(line.why.iter().map(|why| format!("  {why}\n")));
+        text.extend(line.why.iter().flat_map(|why| why.lines()).map(|why| format!("  {why}\n")));
     }
     text + &format!("{:width$}  {} / {}", "Total", sum.total, sum.max)
 }

@@ -2,8 +2,8 @@
 
 use super::words::gather;
 use crate::model::{
-    Adjustment, AdjustmentCause, Concern, ExerciseEvidence, Grade, Lateness, RaisedConcern, Reply,
-    Stage, Status, Verdict, count_passed,
+    Adjustment, AdjustmentCause, Concern, Disputed, ExerciseEvidence, Grade, Lateness,
+    RaisedConcern, Reply, Stage, Status, Verdict, count_passed,
 };
 use crate::text::{count, printable};
 
@@ -49,7 +49,9 @@ impl<'a> Reasons<'a> {
         let is_set = of_whole.iter().any(|it| matches!(it.cause, AdjustmentCause::MarkSet(_)));
         let mut said = Vec::new();
         for index in self.exercises().filter(|_| !is_set) {
-            let adjustments = mark.exercises[index].adjustments.iter();
+            let exercise = &mark.exercises[index];
+            let in_parts = exercise.manual_parts.iter().flat_map(|part| &part.adjustments);
+            let adjustments = in_parts.chain(&exercise.adjustments);
             said.extend(adjustments.map(|it| self.prefixed(Some(index), adjustment(it))));
         }
         said.extend(of_whole.iter().map(adjustment));
@@ -224,6 +226,22 @@ fn concern(concern: &Concern) -> String {
             "the maximum has changed since its row in the marks file was written".to_owned()
         }
         Concern::HeldByInstructor => "held by the instructor".to_owned(),
+        Concern::Unmarked(part) => format!("the part {part} has yet to be marked"),
+        Concern::Disagreement(Disputed::Assessment) => {
+            "two markers gave it different points".to_owned()
+        }
+        Concern::Disagreement(Disputed::Reply(name)) => {
+            format!("two markers disagree about {name}")
+        }
+        Concern::Disagreement(Disputed::Item(text)) => {
+            format!("there are two versions of the item “{text}”")
+        }
+        Concern::Disagreement(Disputed::MarksFile(name)) => format!(
+            "the marks file and review disagree about {}",
+            name.as_deref().unwrap_or("the mark")
+        ),
+        Concern::MarkedEarlier => "it was marked in review for an earlier version".to_owned(),
+        Concern::Unknown(name) => format!("it was marked with `{name}`, which the rubric lacks"),
     }
 }
 
@@ -242,6 +260,11 @@ fn adjustment(Adjustment { cause, change }: &Adjustment) -> String {
         AdjustmentCause::Late { days, points } => {
             format!("{}: {} off", days_late(*days), points.round())
         }
+        AdjustmentCause::Item { text, points } => match points.round().to_f64() {
+            points if points < 0.0 => format!("{text}: {} more", -points),
+            points => format!("{text}: {points} off"),
+        },
+        AdjustmentCause::Ceiling => "credit stops at full marks".to_owned(),
         AdjustmentCause::MarkSet(points) => {
             format!("mark set to {} by the instructor", points.round())
         }

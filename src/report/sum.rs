@@ -2,8 +2,9 @@
 
 use super::reasons::days_late;
 use crate::model::{
-    Adjustment, AdjustmentCause, ExerciseMark, Forfeit, Grade, PartMark, Points, Score,
+    Adjustment, AdjustmentCause, ExerciseMark, Forfeit, Grade, ManualMark, PartMark, Points, Score,
 };
+use crate::text::printable;
 
 pub struct Sum {
     pub lines: Vec<Line>,
@@ -65,17 +66,35 @@ impl Sum {
 impl Line {
     /// "15 / 20", or "−5".
     pub fn amount(&self) -> String {
-        match (self.max, self.points.to_f64()) {
-            (Some(max), _) => format!("{} / {max}", self.points),
-            (None, points) if points < 0.0 => format!("−{}", -points),
-            (None, 0.0) => "0".to_owned(),
-            (None, points) => format!("+{points}"),
-        }
+        self.max.map_or_else(|| signed(self.points), |max| format!("{} / {max}", self.points))
+    }
+}
+
+/// "−5", "0" or "+5".
+pub fn signed(change: Score) -> String {
+    match change.to_f64() {
+        points if points < 0.0 => format!("−{}", -points),
+        0.0 => "0".to_owned(),
+        points => format!("+{points}"),
     }
 }
 
 fn exercise_lines(exercise: &ExerciseMark) -> impl Iterator<Item = Line> {
-    exercise.parts.iter().map(part_line).chain(exercise.adjustments.iter().map(adjustment_line))
+    let parts = exercise.parts.iter().map(part_line);
+    let parts = parts.chain(exercise.manual_parts.iter().map(manual_line));
+    parts.chain(exercise.adjustments.iter().map(adjustment_line))
+}
+
+fn manual_line(part: &ManualMark) -> Line {
+    let items = part.adjustments.iter().map(adjustment_line);
+    let items = Vec::from_iter(items.map(|line| format!("{} {}", line.amount(), line.label)));
+    let why = if part.points.is_some() { items.join("\n") } else { "Not marked.".to_owned() };
+    Line {
+        label: part.name.clone(),
+        why: Some(why).filter(|why| !why.is_empty()),
+        points: part.score().unwrap_or_default(),
+        max: Some(part.max_points.round()),
+    }
 }
 
 fn part_line(part: &PartMark) -> Line {
@@ -102,6 +121,8 @@ fn adjustment_line(Adjustment { cause, change }: &Adjustment) -> Line {
         }
         AdjustmentCause::RuleZero { rule } => (format!("Rule {rule} not met, so no points"), None),
         AdjustmentCause::Late { days, points } => (days_late(*days), Some(points)),
+        AdjustmentCause::Item { text, points } => (printable(text), Some(points)),
+        AdjustmentCause::Ceiling => ("Credit stops at full marks".to_owned(), None),
         AdjustmentCause::MarkSet(points) => {
             (format!("Mark set to {} by the instructor", points.round()), None)
         }

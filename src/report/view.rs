@@ -5,14 +5,17 @@
 use std::borrow::Cow;
 
 use super::disclosure::case_for_student;
+use super::holds::{Hold, holds};
+use super::line_notes::{self, LineNote};
+use super::listing::{self, Listing};
 use super::reasons::{self, Reasons};
 use super::sum::Sum;
 use super::words;
 use crate::model::{
-    Action, CaseResult, Concern, Evidence, Failure, Grade, PartMark, Points, RaisedConcern, Remark,
-    Reply, RuleOutcome, RuleResult, Score, Stage, Status, Verdict, count_passed,
+    Action, CaseResult, Decisions, Evidence, Failure, File, Grade, PartMark, Points, RaisedConcern,
+    Remark, Reply, RuleOutcome, RuleResult, Score, Stage, Status, Verdict, count_passed,
 };
-use crate::text::count;
+use crate::text::{count, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Audience {
@@ -37,17 +40,18 @@ pub struct View<'a> {
     pub holds: Vec<Hold<'a>>,
     pub sum: Option<Sum>,
     pub adjustments: Vec<String>,
-    pub comment: Option<&'a str>,
+    /// Those about the whole.
+    pub comments: Vec<&'a str>,
+    /// What markers put on lines.
+    pub line_notes: Vec<LineNote>,
+    /// For a student: the files that have such notes.
+    pub marked_source: Option<Listing>,
+    /// For the instructor: the names of what was handed in.
+    pub files: &'a [String],
     pub exercises: Vec<ExerciseView<'a>>,
     /// When and how it arrived, and what was done to make it usable.
     pub hand_in: Vec<String>,
     pub tools: String,
-}
-
-pub struct Hold<'a> {
-    pub reason: String,
-    pub remarks: &'a [Remark],
-    pub advice: &'static str,
 }
 
 pub struct ExerciseView<'a> {
@@ -85,6 +89,17 @@ impl<'a> StudentView<'a> {
         Self(View { scaled, ..View::new(grade, Audience::Student) })
     }
 
+    /// `sources` is asked only where a marker has put something on a line.
+    pub fn with_sources(mut self, sources: impl FnOnce() -> Vec<File>) -> Self {
+        let notes = &self.0.line_notes;
+        if !notes.is_empty() {
+            let mut files = sources();
+            files.retain(|file| notes.iter().any(|note| note.place.file == printable(&file.name)));
+            self.0.marked_source = Some(Listing::of(files, notes.clone(), listing::FOR_ONE_PAGE));
+        }
+        self
+    }
+
     pub(super) fn view(&self) -> &View<'a> {
         &self.0
     }
@@ -96,7 +111,7 @@ impl<'a> View<'a> {
     }
 
     fn new(grade: &'a Grade, audience: Audience) -> Self {
-        let Grade { evidence, decisions, mark } = grade;
+        let Grade { evidence, decisions, mark, .. } = grade;
         // A student would take any number for the mark.
         let shows_points = match audience {
             Audience::Student => mark.status.has_mark(),
@@ -116,7 +131,12 @@ impl<'a> View<'a> {
             holds: if mark.status == Status::Held { holds(grade) } else { Vec::new() },
             sum: shows_points.then(|| Sum::of(grade)),
             adjustments: if shows_points { Reasons::of(grade).adjustments() } else { Vec::new() },
-            comment: decisions.as_ref().and_then(|decisions| decisions.row.comment.as_deref()),
+            comments: decisions.iter().flat_map(comments).collect(),
+            line_notes: Vec::from_iter(
+                grade.marking().iter().flat_map(|it| line_notes::of_markers(it, shows_points)),
+            ),
+            marked_source: None,
+            files: if audience == Audience::Instructor { &evidence.files } else { &[] },
             exercises: exercises.collect(),
             hand_in: hand_in(evidence),
             tools: tools(evidence),
@@ -219,62 +239,9 @@ fn exercise(
     }
 }
 
-/// The open holds in words for their student, with one for all unclear outputs.
-fn holds(grade: &Grade) -> Vec<Hold<'_>> {
-    const WAIT: &str = "There is nothing that you need to do.";
-    let open = Vec::from_iter(grade.mark.open_concerns().filter(|it| it.is_hold));
-    let mut holds: Vec<Hold> = Vec::new();
-    for raised in &open {
-        let exercise = raised.exercise.map(|index| &grade.evidence.exercises[index]);
-        let place = match raised.exercise.map(|index| grade.evidence.exercise_name(index)) {
-            None | Some("") => String::new(),
-            Some(name) => format!(" in {name}"),
-        };
-        let (reason, advice) = match &raised.concern {
-            Concern::Rule { name, outcome: RuleOutcome::Broken } => (
-                format!("The rule {name} is not met{place}."),
-                "Your instructor decides what that costs. Ask whether you may put it right and hand in again.",
-            ),
-            Concern::Rule { name, .. } => (
-                format!(
-                    "The rule {name} could not be checked automatically{place}, so a person will check it."
-                ),
-                WAIT,
-            ),
-            Concern::Unclear(_) => {
-                let is_alike = |it: &&&RaisedConcern| {
-                    it.exercise == raised.exercise && matches!(it.concern, Concern::Unclear(_))
-                };
-                let cases = count(open.iter().filter(is_alike).count(), "case");
-                (
-                    format!(
-                        "Your output{place} can be read two ways in {cases}, so a person will read it."
-                    ),
-                    "There is nothing that you need to do now. Next time, print each result once, with its label.",
-                )
-            }
-            Concern::Typed => (
-                "You typed text or a link, and uploaded no file that could be graded.".to_owned(),
-                "Ask your instructor whether to upload your program as a file.",
-            ),
-            Concern::WorkArrived => (
-                "This work arrived after a mark was entered, so it will be looked at again."
-                    .to_owned(),
-                WAIT,
-            ),
-            _ => (
-                "Your instructor has kept this mark back.".to_owned(),
-                "Ask them if you need to know why.",
-            ),
-        };
-        let rule = exercise.iter().flat_map(|it| &it.rules).find(
-            |rule| matches!(&raised.concern, Concern::Rule { name, .. } if *name == rule.name),
-        );
-        if holds.iter().all(|hold| hold.reason != reason) {
-            holds.push(Hold { reason, remarks: rule.map_or(&[], |rule| &rule.remarks), advice });
-        }
-    }
-    holds
+fn comments(Decisions { row, marking, .. }: &Decisions) -> impl Iterator<Item = &str> {
+    let in_review = marking.comments.iter().filter(|it| it.place.is_none()).map(|it| &it.text);
+    row.comment.iter().chain(in_review).map(String::as_str)
 }
 
 fn hand_in(Evidence { receipt, unplaced, repairs, .. }: &Evidence) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use askama::filters::{Html, escape};
 
-use crate::model::{CaseResult, Grade, Score, Status, Verdict};
+use crate::model::{CaseResult, Evidence, Grade, RaisedConcern, Reply, Score, Status, Verdict};
 use crate::text::printable;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
@@ -84,6 +84,39 @@ pub fn who(Grade { evidence, .. }: &Grade) -> String {
     printable(name.unwrap_or(&evidence.submission))
 }
 
+/// All that a student can be found by: the submission, the name, ids, logins and the email.
+pub fn names(Evidence { submission, student, .. }: &Evidence) -> Vec<&str> {
+    let known = student
+        .iter()
+        .flat_map(|it| it.name.iter().chain(&it.id).chain(&it.email).chain(&it.other_ids));
+    known.chain([submission]).map(String::as_str).collect()
+}
+
+pub fn state(raised: &RaisedConcern) -> &'static str {
+    match raised.reply {
+        None if raised.is_hold => "Hold",
+        None => "Flag",
+        given => reply(given),
+    }
+}
+
+pub fn reply(reply: Option<Reply>) -> &'static str {
+    match reply {
+        Some(Reply::Accepted) => "Accepted",
+        Some(Reply::Rejected) => "Rejected",
+        Some(Reply::Superseded | Reply::Noted) => "Seen",
+        None => "Opened again",
+    }
+}
+
+/// The start of a sentence that goes on with another student's name.
+pub fn same_program(grade: &Grade, exercise: usize) -> String {
+    match grade.evidence.exercise_name(exercise) {
+        "" => "The same program as that of".to_owned(),
+        name => format!("In {name}, the same program as that of"),
+    }
+}
+
 /// "80 / 100", or why there is no mark.
 pub fn mark(Grade { mark, .. }: &Grade) -> String {
     match mark.score() {
@@ -106,9 +139,14 @@ pub fn columns(grade: &Grade) -> Vec<(&str, Option<Score>)> {
         let is_known = mark.judged_status.was_checked() || grade.mark.status.has_mark();
         let known = |score| is_known.then_some(score);
         match grade.evidence.assignment {
-            Some(_) => columns.push((&*exercise.problem, known(mark.rounded(&mark.points)))),
+            Some(_) => {
+                let is_marked = mark.manual_parts.iter().all(|part| part.points.is_some());
+                let score = known(mark.rounded(&mark.points));
+                columns.push((&*exercise.problem, score.filter(|_| is_marked)));
+            }
             None => {
-                columns.extend(mark.parts.iter().map(|part| (&*part.name, known(part.score()))))
+                columns.extend(mark.parts.iter().map(|part| (&*part.name, known(part.score()))));
+                columns.extend(mark.manual_parts.iter().map(|part| (&*part.name, part.score())));
             }
         }
     }

@@ -72,7 +72,7 @@ pub fn decide(
     };
     let mut replies = Vec::from_iter(concerns.into_iter().filter_map(reply));
     // The other replies came with a mark or a comment that the row may no longer hold.
-    let stands_alone = |it: &&ConcernReply| matches!(it.reply, Reply::Accepted | Reply::Rejected);
+    let stands_alone = |it: &&ConcernReply| it.reply.is_ruling();
     replies.extend(for_other_work.into_iter().filter(stands_alone).cloned());
     let max_points = Some(seen_mark.max_points);
     Decisions { row: row.clone(), work: seen_work, max_points, replies, ..Decisions::default() }

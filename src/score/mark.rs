@@ -4,14 +4,16 @@ use std::collections::HashMap;
 
 use super::lateness::lateness;
 use super::parts::mark_parts;
+use super::running_total::RunningTotal;
 use crate::model::{
-    Action, Adjustment, AdjustmentCause, Concern, ConcernReply, Decision, Decisions, Evidence,
-    ExerciseEvidence, ExerciseMark, Grade, Lateness, Mark, Points, Policy, RaisedConcern, Reply,
-    RuleOutcome, RuleResult, Stage, Status, Verdict, Work,
+    Action, AdjustmentCause, Concern, Decision, Decisions, Evidence, ExerciseEvidence,
+    ExerciseMark, Grade, Lateness, Mark, Points, Policy, RaisedConcern, Reply, RuleOutcome,
+    RuleResult, Stage, Status, Verdict, Work,
 };
 
 pub fn grade(evidence: Evidence, policy: &Policy, decisions: Option<Decisions>) -> Grade {
-    Grade { mark: mark(&evidence, policy, decisions.as_ref()), evidence, decisions }
+    let mark = mark(&evidence, policy, decisions.as_ref());
+    Grade { evidence, decisions, mark, same_as: Vec::new() }
 }
 
 pub fn mark(evidence: &Evidence, policy: &Policy, decisions: Option<&Decisions>) -> Mark {
@@ -29,45 +31,14 @@ pub fn mark(evidence: &Evidence, policy: &Policy, decisions: Option<&Decisions>)
     mark
 }
 
-struct Derivation<'a> {
-    evidence: &'a Evidence,
+pub(super) struct Derivation<'a> {
+    pub evidence: &'a Evidence,
     policy: &'a Policy,
-    decisions: &'a Decisions,
-    work: Work,
+    pub decisions: &'a Decisions,
+    pub work: Work,
     /// Works out what `accept` would give.
     accepts_all: bool,
     concerns: Vec<RaisedConcern>,
-}
-
-/// Points that change only by recorded steps, so that the steps always add up.
-struct RunningTotal {
-    points: Points,
-    adjustments: Vec<Adjustment>,
-}
-
-impl RunningTotal {
-    fn new(points: Points) -> Self {
-        Self { points, adjustments: Vec::new() }
-    }
-
-    fn set(&mut self, points: Points, cause: AdjustmentCause) {
-        self.adjustments.push(Adjustment { cause, change: &points - &self.points });
-        self.points = points;
-    }
-
-    fn deduct(&mut self, points: &Points, cause: AdjustmentCause) {
-        self.set((&self.points - points).max(Points::zero()), cause);
-    }
-
-    fn charge(&mut self, RuleResult { name, action, .. }: &RuleResult) {
-        let rule = name.clone();
-        match action {
-            Action::Deduct(points) => {
-                self.deduct(points, AdjustmentCause::RuleDeduction { rule, points: points.clone() })
-            }
-            _ => self.set(Points::zero(), AdjustmentCause::RuleZero { rule }),
-        }
-    }
 }
 
 /// Of a rule that is not met.
@@ -86,9 +57,18 @@ impl Derivation<'_> {
         let mut total = RunningTotal::new(exercises.iter().map(|it| it.points.clone()).sum());
         let mut status = combined_status(&evidence.exercises);
         self.flag_the_hand_in();
+        if status.was_checked() {
+            total.apply(self.items(None, None), &max_points);
+        }
+        for concern in &self.decisions.marking.holds {
+            self.hold(None, concern.clone());
+        }
 
         let lateness = lateness(&evidence.receipt, self.policy, row.extension.as_ref());
-        let has_points = row.overriding.is_some() || row.deduction.is_some();
+        let has_points =
+            row.overriding.is_some() || row.deduction.is_some() || !row.parts.is_empty();
+        // Work that does not build may still have points that a person gave.
+        let has_earned = status == Status::Graded || (status.has_mark() && !total.points.is_zero());
         if has_points && self.decisions.max_points.as_ref().is_some_and(|it| *it != max_points) {
             self.flag(None, Concern::MaximumChanged);
         }
@@ -98,7 +78,7 @@ impl Derivation<'_> {
             }
             total.set(points.clone(), AdjustmentCause::MarkSet(points));
             status = Status::Graded;
-        } else if status == Status::Graded && !self.policy.late_penalty.is_zero() {
+        } else if has_earned && !self.policy.late_penalty.is_zero() {
             self.penalise(lateness, &max_points, &mut total);
         }
         if let Some(points) = row.deduction.as_ref().filter(|points| !points.is_zero()) {
@@ -132,13 +112,25 @@ impl Derivation<'_> {
             self.hold(Some(index), Concern::Typed);
         }
         let parts = mark_parts(&exercise.parts, &|_| None);
-        let mut total = RunningTotal::new(parts.iter().map(|part| part.points.clone()).sum());
+        let manual_parts = Vec::from_iter(
+            exercise.manual_parts.iter().map(|it| self.manual_part(index, it, status)),
+        );
+        let by_hand: Points = manual_parts.iter().filter_map(|part| part.points.clone()).sum();
+        let maxima = parts.iter().map(|part| &part.max_points);
+        let max_points = maxima.chain(manual_parts.iter().map(|it| &it.max_points)).cloned().sum();
+        let mut total =
+            RunningTotal::new(&by_hand + &parts.iter().map(|part| part.points.clone()).sum());
         let (mut waived, in_force): (Vec<_>, Vec<_>) = exercise
             .rules
             .iter()
             .partition(|rule| self.policy.waives(&exercise.problem, &rule.name));
         if status == Status::Graded {
-            self.read_unclear(index, &mut total);
+            self.read_unclear(index, &by_hand, &mut total);
+        }
+        if status.was_checked() {
+            total.apply(self.items(Some(index), None), &max_points);
+        }
+        if status == Status::Graded {
             for rule in in_force.into_iter().filter(|rule| rule.outcome != RuleOutcome::Met) {
                 match self.weigh_rule(index, rule) {
                     RuleEffect::None => {}
@@ -149,9 +141,10 @@ impl Derivation<'_> {
         }
         ExerciseMark {
             status: held_or(status, &self.concerns[first_concern..]),
-            max_points: parts.iter().map(|part| part.max_points.clone()).sum(),
+            max_points,
             judged_status: status,
             parts,
+            manual_parts,
             points_if_unclear_accepted: (!exercise.unclear.is_empty()).then(|| {
                 let parts = mark_parts(&exercise.parts, &|_| Some(Reply::Accepted));
                 parts.into_iter().map(|part| part.points).sum()
@@ -162,7 +155,7 @@ impl Derivation<'_> {
         }
     }
 
-    fn read_unclear(&mut self, index: usize, total: &mut RunningTotal) {
+    fn read_unclear(&mut self, index: usize, by_hand: &Points, total: &mut RunningTotal) {
         let exercise = &self.evidence.exercises[index];
         let mut replies = HashMap::new();
         for case in &exercise.unclear {
@@ -173,7 +166,7 @@ impl Derivation<'_> {
             return;
         }
         let parts = mark_parts(&exercise.parts, &|case| replies.get(case).copied());
-        let points = parts.into_iter().map(|part| part.points).sum();
+        let points = by_hand + &parts.into_iter().map(|part| part.points).sum();
         if points != total.points {
             total.set(points, AdjustmentCause::UnclearRead);
         }
@@ -190,8 +183,8 @@ impl Derivation<'_> {
             };
         }
         // The problem has decided this one, so only the rule's own name overrules it.
-        let by_name =
-            self.reply(Some(index), &concern).filter(|it| it.is_by_name).map(|it| it.reply);
+        let replies = self.replies(Some(index), &concern).into_iter().flatten();
+        let by_name = replies.filter(|it| it.is_by_name).map(|it| it.reply).next();
         self.flag(Some(index), concern);
         match (by_name, is_costly) {
             (Some(Reply::Accepted), true) => RuleEffect::Waived,
@@ -212,19 +205,6 @@ impl Derivation<'_> {
         concerns.into_iter().for_each(|concern| self.flag(None, concern));
     }
 
-    /// The mark that a person set, unless they set it before there was any work to see.
-    fn set_mark(&mut self) -> Option<Points> {
-        let Decisions { row, work: seen, .. } = self.decisions;
-        if row.is_about_work() && !seen.is_still(&self.work, None) {
-            if row.set_mark().is_some() && !seen.has_program() {
-                self.hold(None, Concern::WorkArrived);
-                return None;
-            }
-            self.flag(None, Concern::WorkChanged);
-        }
-        row.set_mark()
-    }
-
     fn penalise(&mut self, lateness: Lateness, max_points: &Points, total: &mut RunningTotal) {
         match lateness {
             Lateness::OnTime => {}
@@ -237,30 +217,16 @@ impl Derivation<'_> {
         }
     }
 
-    fn flag(&mut self, exercise: Option<usize>, concern: Concern) {
-        let reply = self.reply(exercise, &concern).map(|it| it.reply);
+    pub(super) fn flag(&mut self, exercise: Option<usize>, concern: Concern) {
+        let reply = self.reply(exercise, &concern);
         self.concerns.push(RaisedConcern { exercise, concern, is_hold: false, reply });
     }
 
-    fn hold(&mut self, exercise: Option<usize>, concern: Concern) -> Option<Reply> {
-        let reply =
-            self.reply(exercise, &concern).map(|it| it.reply).filter(|it| *it != Reply::Noted);
-        let name = exercise.map(|index| self.evidence.exercise_name(index));
-        let of_group = name.and_then(|name| self.decisions.group_replies.get(name));
-        let reply = reply.or(of_group.copied().filter(|_| matches!(concern, Concern::Unclear(_))));
+    pub(super) fn hold(&mut self, exercise: Option<usize>, concern: Concern) -> Option<Reply> {
+        let reply = self.reply(exercise, &concern).filter(|it| *it != Reply::Noted);
         let reply = reply.or(self.accepts_all.then_some(Reply::Accepted));
         self.concerns.push(RaisedConcern { exercise, concern, is_hold: true, reply });
         reply
-    }
-
-    /// A reply holds only for the concern and the work that its author saw.
-    fn reply(&self, exercise: Option<usize>, concern: &Concern) -> Option<&ConcernReply> {
-        let exercise = exercise.map(|index| self.evidence.exercise_name(index));
-        self.decisions.replies.iter().find(|it| {
-            it.exercise.as_deref() == exercise
-                && it.concern.covers(concern)
-                && it.is_for(&self.work)
-        })
     }
 }
 

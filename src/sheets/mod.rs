@@ -1,6 +1,7 @@
 //! Spreadsheets as people save them: the marks file, and the gradebook exports of each LMS.
 
 mod marks;
+mod marks_columns;
 mod marks_owners;
 mod number;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use self::marks::MarksFile;
 pub use self::marks_owners::{Owner, RowsByOwner};
+pub use self::number::parse as parse_number;
 pub use self::roster::Roster;
 
 fn looks_like_formula(text: &str) -> bool {

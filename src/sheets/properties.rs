@@ -44,7 +44,7 @@ proptest! {
         let row = ["José", &amount, &text_cell(&comment)].map(|cell| format!("\"{}\"", cell.replace('"', "\"\"")));
         let [header, empty] = [["Submission", "DEDUCTION", " comment"], [""; 3]].map(|row| row.join(separator));
         let text = format!("{title}{header}\n{empty}\n{}\n\n", row.join(separator)).replace('\n', line_end);
-        let marks = MarksFile::parse(&encoded(&text, encoding)).unwrap();
+        let marks = MarksFile::parse(&encoded(&text, encoding), &[]).unwrap();
         let content = marks.entries()[0].1;
         prop_assert_eq!(marks.entries()[0].0, "José");
         prop_assert_eq!(&content.deduction, &Some(&Points::from(hundredths) / &Points::from(100)));
@@ -70,7 +70,7 @@ proptest! {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
         let filled = Roster::read(file.path(), None, "lab").and_then(|roster| roster.fill(&[]));
-        for error in [MarksFile::read(file.path()).err(), filled.err()].into_iter().flatten() {
+        for error in [MarksFile::read(file.path(), &[]).err(), filled.err()].into_iter().flatten() {
             prop_assert!(error.to_string().contains(file.path().to_str().unwrap()));
         }
     }

@@ -1,4 +1,4 @@
-// The report's scripts are joined into one, in this order: dom, matrix, source, work.
+// What every page's script starts with. A page's scripts are joined into one, and share its scope.
 
 /**
  * @template {HTMLElement} T
@@ -24,27 +24,4 @@ function make(tag, properties, ...children) {
   Object.assign(element, properties);
   element.append(...children);
   return element;
-}
-
-/**
- * @template T
- * @param {T[]} items
- * @param {(item: T) => string} key
- */
-function countBy(items, key) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const item of items) counts.set(key(item), (counts.get(key(item)) ?? 0) + 1);
-  return counts;
-}
-
-/** Turns markup that casegrade escaped and left inert into elements. @param {Element} script */
-function inflate(script) {
-  return make("template", { innerHTML: script.textContent ?? "" }).content;
-}
-
-for (const script of document.querySelectorAll("details > script")) {
-  script.parentElement?.addEventListener("toggle", () => script.replaceWith(inflate(script)), {
-    once: true,
-  });
 }

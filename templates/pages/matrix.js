@@ -6,6 +6,7 @@
  * @property {string} name
  * @property {string} submission
  * @property {string | null} id
+ * @property {string} names All that the student can be found by.
  * @property {string} status
  * @property {number | null} score
  * @property {number | null} band The column of the histogram.
@@ -95,9 +96,16 @@ function allFilters() {
   return all;
 }
 
-/** So that "nunez" finds "Núñez". @param {string} text */
-function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} key
+ */
+function countBy(items, key) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const item of items) counts.set(key(item), (counts.get(key(item)) ?? 0) + 1);
+  return counts;
 }
 
 /** Rows with no value come last in either direction. @type {(left: Row, right: Row) => number} */
@@ -109,12 +117,8 @@ function compareRows(left, right) {
 }
 
 function listRows() {
-  const words = folded(findBox.value).split(/[\s,]+/);
-  const filter = filters.get(showBox.value);
-  listed = data.rows.filter((row) => {
-    const names = folded(`${row.name} ${row.submission} ${row.id ?? ""}`);
-    return filter?.test(row) && words.every((word) => names.includes(word));
-  });
+  const [matches, filter] = [matcher(findBox.value), filters.get(showBox.value)];
+  listed = data.rows.filter((row) => filter?.test(row) && matches(row.names));
   listed.sort(compareRows);
   columns.forEach((column, index) => {
     const direction = order.direction > 0 ? "ascending" : "descending";

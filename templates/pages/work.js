@@ -10,16 +10,25 @@ const works = new Map(
     script,
   ]),
 );
-/** What Previous and Next go through: the list in which the link was followed. */
-let series = [...works.keys()];
+/**
+ * What Previous and Next go through: the list in which the link was followed. A reload keeps it.
+ * @type {string[]}
+ */
+let series = history.state?.series ?? [...works.keys()];
 let openedByLink = false;
+
+/** Turns markup that casegrade escaped and left inert into elements. @param {Element} script */
+function inflate(script) {
+  return make("template", { innerHTML: script.textContent ?? "" }).content;
+}
 
 function showWork() {
   const work = works.get(location.hash);
   if (!work) return dialog.close();
+  if (!series.includes(location.hash)) series = [...works.keys()];
+  history.replaceState({ series }, "");
   sheet.replaceChildren(inflate(work));
-  sheet.querySelectorAll(".source").forEach(drawSource);
-  linkPlaces(sheet);
+  linkPlaces(sheet, revealLine);
   const position = series.indexOf(location.hash);
   byId("position", HTMLElement).textContent = `${position + 1} of ${series.length}`;
   previousButton.disabled = position <= 0;
@@ -39,8 +48,14 @@ function stepThrough(step) {
   showWork();
 }
 
+for (const script of document.querySelectorAll("details > script")) {
+  script.parentElement?.addEventListener("toggle", () => script.replaceWith(inflate(script)), {
+    once: true,
+  });
+}
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLAnchorElement) || !works.has(target.hash)) return;
+  if (dialog.contains(target)) return;
   const links = target.closest("[data-series]")?.querySelectorAll("a");
   series = links ? Array.from(links, (link) => link.hash) : listed.map((row) => `#${row.anchor}`);
   openedByLink = true;

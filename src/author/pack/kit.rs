@@ -63,7 +63,7 @@ pub fn add_replies(problem: &mut Problem, builder: &Builder) -> Result<()> {
 
 /// The starter files, and what is added where they have no file of that name.
 fn top_of_problem(problem: &Problem, name: &str) -> Result<(Vec<File>, Vec<File>)> {
-    let starter = starter(problem)?;
+    let starter = crate::load::starter(problem)?;
     let guide = Guide {
         name,
         program: program(problem, &starter),
@@ -80,7 +80,7 @@ fn top_of_assignment(assignment: &Assignment) -> Result<(Vec<File>, Vec<File>)> 
     let (mut contents, mut extras, mut exercises) =
         (Vec::new(), statement(&assignment.folder)?, Vec::new());
     for (index, problem) in assignment.exercises.iter().enumerate() {
-        let starter = starter(problem)?;
+        let starter = crate::load::starter(problem)?;
         let mut names = Vec::from_iter(
             problem.build.files.iter().chain(starter.iter().map(|it| &it.name)).cloned(),
         );
@@ -110,12 +110,6 @@ fn top_of_assignment(assignment: &Assignment) -> Result<(Vec<File>, Vec<File>)> 
     let guide = AssignmentGuide { name: folder_name(assignment), exercises, has_include };
     extras.push(file("TESTING.md", guide.render()?));
     Ok((contents, extras))
-}
-
-fn starter(problem: &Problem) -> Result<Vec<File>> {
-    let name = if problem.layout == Layout::Kattis { "attachments" } else { "starter" };
-    let folder = problem.folder.join(name);
-    if folder.is_dir() { disk::read_tree(&folder) } else { Ok(Vec::new()) }
 }
 
 fn statement(folder: &Path) -> Result<Vec<File>> {

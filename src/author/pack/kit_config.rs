@@ -15,7 +15,7 @@ pub fn for_students(problem: &Problem, samples: &[&Case]) -> Result<String> {
     let bytes = text::with_plain_line_ends(disk::read(&problem.folder.join(PROBLEM_FILE), MIB)?);
     let mut config: Table = text::decode(&bytes).parse()?;
     config.retain(|key, value| match key {
-        "model" | "generator" | "input-validator" => false,
+        "model" | "generator" | "input-validator" | "item" => false,
         "tests" => samples.iter().any(|case| case.input.kind.only_test().is_some()),
         "reference" => value.as_str().is_some_and(|name| name.starts_with("builtin:")),
         _ => true,

@@ -19,7 +19,7 @@ pub use kit::{add_replies, kit, samples};
 
 use super::files;
 use crate::load::{ASSIGNMENT_FILE, SIGNATURE};
-use crate::model::{Assignment, File, Points, Problem, Reference};
+use crate::model::{Assignment, File, Problem, Reference};
 use crate::{disk, load};
 
 /// Replaces an earlier pack, but no other file.
@@ -129,7 +129,7 @@ fn as_cases(
 fn assignment_file(assignment: &Assignment) -> File {
     let mut text = format!("{SIGNATURE}\nformat = 1\n");
     for problem in &assignment.exercises {
-        let points: Points = problem.parts.iter().map(|part| part.points.clone()).sum();
+        let points = problem.points();
         let name = toml::Value::from(problem.name.as_str());
         text += &format!("\n[[exercise]]\nproblem = {name}\npoints = {}\n", points.to_f64());
     }

@@ -149,5 +149,5 @@ fn as_uploaded(node: &Node, name: &str) -> Node {
 fn student(id: Option<&str>, name: Option<&str>) -> Student {
     let known =
         |text: Option<&str>| text.map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
-    Student { id: known(id), name: known(name), email: None }
+    Student { id: known(id), name: known(name), ..Student::default() }
 }

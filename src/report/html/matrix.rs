@@ -39,6 +39,7 @@ fn row(grade: &Grade, parts: &[&str], cases: &[Name]) -> Value {
         "name": words::who(grade),
         "submission": printable(&evidence.submission),
         "id": evidence.student_id().map(printable),
+        "names": words::names(evidence).join(" "),
         "status": words::status(mark.status),
         "score": mark.score(),
         "band": band(grade),

@@ -6,7 +6,6 @@
 mod groups;
 mod matrix;
 mod overview;
-mod source;
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -16,18 +15,20 @@ use askama::Template;
 
 use self::groups::Group;
 use self::overview::Overview;
-use self::source::Listing;
 use super::alike::{self, Alike};
 use super::findings::{Findings, STYLE};
+use super::line_notes;
+use super::listing::Listing;
 use super::reasons::Reasons;
 use super::view::View;
 use super::words;
-use crate::model::{File, Grade, Isolation, RaisedConcern, Reply, Status};
+use crate::model::{File, Grade, Isolation, RaisedConcern, Status};
 use crate::text::{count, printable};
 
 const OWN_STYLE: &str = include_str!("../../../templates/pages/report.css");
 const SCRIPT: &str = concat!(
     include_str!("../../../templates/pages/dom.js"),
+    include_str!("../../../templates/pages/search.js"),
     include_str!("../../../templates/pages/matrix.js"),
     include_str!("../../../templates/pages/source.js"),
     include_str!("../../../templates/pages/work.js"),
@@ -87,13 +88,7 @@ fn concern_rows(grade: &Grade) -> Vec<ConcernRow> {
     concerns.sort_by_key(|raised| (raised.reply.is_some(), !raised.is_hold));
     let row = |raised: &RaisedConcern| ConcernRow {
         is_open: raised.reply.is_none(),
-        state: match raised.reply {
-            None if raised.is_hold => "Hold",
-            None => "Flag",
-            Some(Reply::Accepted) => "Accepted",
-            Some(Reply::Rejected) => "Rejected",
-            Some(Reply::Superseded | Reply::Noted) => "Seen",
-        },
+        state: words::state(raised),
         sentence: reasons.sentence(raised),
         name: reasons.name(raised),
     };
@@ -102,14 +97,21 @@ fn concern_rows(grade: &Grade) -> Vec<ConcernRow> {
 
 /// Names a submission in the page's address, the same from one run to the next.
 fn anchor(grade: &Grade) -> String {
-    let Ok(name) = askama::filters::urlencode_strict(&grade.evidence.submission);
+    anchor_of(&grade.evidence.submission)
+}
+
+fn anchor_of(submission: &str) -> String {
+    let Ok(name) = askama::filters::urlencode_strict(submission);
     format!("of-{name}")
 }
 
 impl Report<'_> {
     fn listing(&self, grade: &Grade, view: &View) -> Listing {
-        let budget = source::budget(grade.mark.needs_review(), self.grades.len());
-        Listing::of(view, (self.sources)(grade), budget)
+        // So many bytes of source keep the report quick to open.
+        let for_the_class: usize = if grade.mark.needs_review() { 96 << 20 } else { 24 << 20 };
+        let budget = (for_the_class / self.grades.len().max(1)).clamp(8 << 10, 256 << 10);
+        let notes = [line_notes::of_findings(view), view.line_notes.clone()].concat();
+        Listing::of((self.sources)(grade), notes, budget)
     }
 
     /// The tools that produced the results.

@@ -44,6 +44,8 @@ pub struct ProblemResult<'a> {
     smallest_failure: Option<Failure<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     first_output: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    same_as: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     judgement: Option<Judgement<'a>>,
     receipt: Receipt<'a>,
@@ -93,8 +95,11 @@ struct Student<'a> {
 #[derive(Serialize)]
 struct Part<'a> {
     name: &'a str,
-    score: Score,
+    /// None only for a manual part that is not marked.
+    score: Option<Score>,
     max_score: Score,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    manual: bool,
 }
 
 #[derive(Serialize)]
@@ -155,15 +160,22 @@ struct Checked<'a> {
 
 impl<'a> ProblemResult<'a> {
     pub fn of(grade: &'a Grade, index: usize) -> Self {
-        let Grade { evidence, decisions, mark: whole } = grade;
+        let Grade { evidence, decisions, mark: whole, .. } = grade;
         let (found, mark) = (&evidence.exercises[index], &whole.exercises[index]);
         let (reasons, provenance) = (Reasons::of_exercise(grade, index), &found.provenance);
         let ProblemMark { status, points, max_points } = ProblemMark::of(grade, index);
         let part = |part: &'a model::PartMark| Part {
             name: &part.name,
+            score: Some(part.score()),
+            max_score: part.max_points.round(),
+            manual: false,
+        };
+        let manual_parts = mark.manual_parts.iter().map(|part| Part {
+            name: &part.name,
             score: part.score(),
             max_score: part.max_points.round(),
-        };
+            manual: true,
+        });
         let if_accepted = whole.if_accepted.as_ref().filter(|_| evidence.assignment.is_none());
         Self {
             problem: &found.problem,
@@ -177,7 +189,7 @@ impl<'a> ProblemResult<'a> {
             exact_score: points,
             score_if_accepted: if_accepted.map(|points| whole.rounded(points)),
             note: reasons.note(),
-            parts: mark.parts.iter().map(part).collect(),
+            parts: mark.parts.iter().map(part).chain(manual_parts).collect(),
             rules: found
                 .rules
                 .iter()
@@ -193,6 +205,9 @@ impl<'a> ProblemResult<'a> {
             diagnoses: found.diagnoses.iter().map(Remark::of).collect(),
             smallest_failure: found.smallest_failure.as_deref().map(Failure::of),
             first_output: found.first_output.as_deref(),
+            same_as: Vec::from_iter(
+                grade.same_as.iter().filter(|(it, _)| *it == index).map(|(_, name)| name.as_str()),
+            ),
             judgement: decisions.as_ref().map(Judgement::of),
             receipt: Receipt::of(&evidence.receipt),
             provenance: Provenance {
@@ -254,7 +269,7 @@ fn concerns(reasons: Reasons, are_holds: bool) -> Vec<Concern> {
 }
 
 impl<'a> Student<'a> {
-    fn of(model::Student { id, name, email }: &'a model::Student) -> Self {
+    fn of(model::Student { id, name, email, .. }: &'a model::Student) -> Self {
         Self { id: id.as_deref(), name: name.as_deref(), email: email.as_deref() }
     }
 }

@@ -28,7 +28,7 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<Roster> {
     let (mut people, mut others) = (Vec::new(), Vec::new());
     for row in &table.rows {
         let mut person = identity.person(row, &kept);
-        person.student.id = person.student.id.or(person.other_ids.first().cloned());
+        person.student.id = person.student.id.or(person.student.other_ids.first().cloned());
         person.cells.push("#".to_owned());
         // A total below the students has neither a name nor an end mark.
         let is_student =

@@ -81,13 +81,10 @@ impl IdentityColumns {
                 id: id(self.id).map(str::to_owned),
                 name: Some(names.join(" ")).filter(|name| !name.is_empty()),
                 email: row.filled(self.email).map(str::to_owned),
+                other_ids: Vec::from_iter(
+                    self.other_ids.iter().filter_map(|&column| id(Some(column))).map(str::to_owned),
+                ),
             },
-            other_ids: self
-                .other_ids
-                .iter()
-                .filter_map(|&column| id(Some(column)))
-                .map(str::to_owned)
-                .collect(),
             cells: kept.iter().map(cell).collect(),
             ..Person::default()
         }

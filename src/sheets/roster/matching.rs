@@ -136,8 +136,13 @@ impl<'a> Directory<'a> {
     fn of(roster: &'a Roster) -> Self {
         let (keys, ids, names, groups) = Default::default();
         let mut directory = Self { roster, keys, ids, names, groups };
-        for (place, Person { student, other_ids, groups, .. }) in roster.people.iter().enumerate() {
-            let ids = student.id.iter().chain(&student.email).chain(other_ids).map(String::as_str);
+        for (place, Person { student, groups, .. }) in roster.people.iter().enumerate() {
+            let ids = student
+                .id
+                .iter()
+                .chain(&student.email)
+                .chain(&student.other_ids)
+                .map(String::as_str);
             ids.chain(login(student)).for_each(|id| directory.ids.add(id, place));
             student.id.iter().for_each(|id| directory.keys.add(id, place));
             let names = student.name.iter().flat_map(|name| spellings(name));

@@ -45,8 +45,6 @@ struct Person {
     line: usize,
     /// The id is the one by which this LMS finds the student.
     student: Student,
-    /// Logins and student numbers.
-    other_ids: Vec<String>,
     /// The cells that may name this person's Moodle group, each with its column.
     groups: Vec<(usize, String)>,
     /// What the roster says of the hand-in's time.
@@ -57,6 +55,13 @@ struct Person {
     is_dummy: bool,
     /// This person's row in the filled file.
     cells: Vec<String>,
+}
+
+impl Person {
+    fn is_same_student(&self, other: &Self) -> bool {
+        let (one, other) = (&self.student, &other.student);
+        (&one.id, &one.name, &one.email) == (&other.id, &other.name, &other.email)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -121,7 +126,7 @@ impl Roster {
             let id = person.student.id.as_deref().map(str::to_lowercase);
             match id.as_ref().and_then(|id| Some(&people[*seen.get(id)?])) {
                 // A student in two sections is listed twice.
-                Some(first) if first.student == person.student => {}
+                Some(first) if first.is_same_student(&person) => {}
                 Some(first) => bail!(
                     "rows {} and {} have the same id, {:?}; export the file again",
                     first.line,
@@ -201,6 +206,7 @@ impl Roster {
                 id: listed.id.or(known.id),
                 name: listed.name.or(known.name),
                 email: listed.email.or(known.email),
+                other_ids: listed.other_ids,
             });
         }
         let Some(latest) = entry.attempts.last_mut() else { return };
@@ -217,7 +223,7 @@ impl Roster {
 
     /// The id that this person's work would have in a download.
     fn submission_id(&self, person: &Person) -> String {
-        let Student { id, name, email } = &person.student;
+        let Student { id, name, email, .. } = &person.student;
         let name = match self.lms {
             Some(Lms::Canvas) => name.as_deref().map(table::key),
             _ => name.clone(),
