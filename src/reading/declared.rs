@@ -68,6 +68,13 @@ impl Notes<'_, '_> {
         self.declared.globals.insert(name);
     }
 
+    /// Of a record in Java, which gives it a field and a method.
+    pub fn declare_component(&mut self, at: usize) {
+        self.declared.fields.insert(self.source.text(at));
+        self.declared.methods.insert(self.source.text(at));
+        self.declare_global(at);
+    }
+
     pub fn declare_local(&mut self, at: usize) {
         self.declared.locals.insert((self.file, self.places[at].scope, self.source.text(at)));
     }

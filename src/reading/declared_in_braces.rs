@@ -60,6 +60,9 @@ pub fn note(notes: &mut Notes) {
                 None
             };
             if let Some(name) = name {
+                if open.last().is_some_and(|(at, _)| source.before(*at, 2) == "record") {
+                    notes.declare_component(name);
+                }
                 if is_in_round {
                     notes.declare_local(name)
                 } else {
@@ -134,6 +137,8 @@ fn is_introduced(source: &Source, at: usize) -> bool {
         "typename" => matches!(next, "," | ">" | "="),
         "namespace" | "using" => matches!(next, "{" | "="),
         "goto" => true,
+        // By custom, and no library has such a name.
+        "<" | "," if is_type_variable(source, at) => true,
         // `int (*compare)(int, int)`.
         "*" => source.before(at, 2) == "(" && next == ")" && is_type(source.before(at, 3)),
         _ => {
@@ -142,10 +147,19 @@ fn is_introduced(source: &Source, at: usize) -> bool {
     }
 }
 
+fn is_type_variable(source: &Source, at: usize) -> bool {
+    source.language == Language::Java
+        && matches!(source.text(at).as_bytes(), [b'A'..=b'Z'])
+        && is_among("> , extends", source.text(at + 1))
+}
+
 fn lists_names(source: &Source, opener: usize) -> bool {
     let (first, second) = (source.before(opener, 2), source.before(opener, 1));
     match source.text(opener) {
-        "[" => second == "auto" || (first == "auto" && matches!(second, "&" | "&&")),
+        "[" => {
+            is_among("auto const & &&", second)
+                && (second == "auto" || is_among("auto const", first))
+        }
         "(" => {
             source.language == Language::Java
                 && source.text(source.skip(opener)) == "->"

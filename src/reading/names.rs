@@ -122,8 +122,10 @@ fn meaning<'a>(
         "." if declared.modules.contains(owner) => declared.globals.contains(name),
         "." if owner == "Math" || owner == "math" => false,
         "." | "->" if owner != "." && is_member_access(source, at) => {
-            let members = if is_called { &declared.methods } else { &declared.fields };
-            members.contains(name)
+            // `new Outer.Inner()` calls a type.
+            let is_method = is_called && !name.starts_with(char::is_uppercase);
+            let members = if is_method { &declared.methods } else { &declared.fields };
+            members.contains(name) || (is_called && declared.methods.contains(name))
         }
         _ if is_called && is_library_function(name) && !declared.functions.contains(name) => false,
         // A local that hides a global stays one with it, since its scope is only roughly known.

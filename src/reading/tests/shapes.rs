@@ -15,6 +15,7 @@ int Board_::gap_(const Point_ &a_, Point_ *b_) const {
     for (auto &line_ : cells_) {
         best_ = std::min(best_, a_.row_ - b_->row_) * sin(line_.size());
     }
+    auto const [x_, y_] = a_;
     printf("%d", best_ * INT_MAX);
     return best_ + LIMIT_ + black_;
 }
@@ -25,6 +26,7 @@ import java.util.*;
 public class Bank_ {
     private final Map<String, List<Integer>> sums_ = new HashMap<>();
     enum Kind_ { IN_, OUT_ }
+    record Sum_(int cents_) { int twice_(Sum_ other_) { return cents_ + other_.cents_(); } }
     static int least_(int[] values_, int start_) {
         int best_ = start_, count_ = 0;
         for (int value_ : values_) { best_ = Math.min(best_, value_ - count_); }
