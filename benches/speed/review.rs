@@ -30,7 +30,11 @@ pub fn a_thousand_students(bench: &Bench) {
         row(&work, "what feels instant", (times[times.len() / 2], INSTANT));
     };
     let first_screens = |browser: &mut Browser| {
-        Vec::from_iter((0..11).map(|_| seconds(|| browser.open(address.trim()))))
+        let in_new_tab = |_| {
+            browser.new_tab();
+            seconds(|| browser.open(address.trim()))
+        };
+        Vec::from_iter((0..11).map(in_new_tab))
     };
     report("the first screen", first_screens(&mut browser));
     // The markers' file grows as the class is marked, so the last students are the slowest.

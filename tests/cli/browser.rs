@@ -35,11 +35,16 @@ impl Browser {
         shell.arg(format!("--user-data-dir={}", home.join("profile").display())).env("HOME", home);
         let mut chromium = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let answers = BufReader::new(chromium.stdout.take().unwrap());
-        let mut browser = Self { chromium, answers, last_id: 0, tab: None };
-        let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
+        Self { chromium, answers, last_id: 0, tab: None }
+    }
+
+    /// An empty tab, with nothing kept from the last.
+    pub fn new_tab(&mut self) -> &mut Self {
+        self.tab = None;
+        let target = self.call("Target.createTarget", json!({ "url": "about:blank" }));
         let attach = json!({ "targetId": target["targetId"], "flatten": true });
-        browser.tab = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
-        browser
+        self.tab = Some(self.call("Target.attachToTarget", attach)["sessionId"].take());
+        self
     }
 
     fn send(&mut self, method: &str, params: Value) -> std::io::Result<()> {
@@ -70,11 +75,8 @@ impl Browser {
         answer["result"]["value"].take()
     }
 
-    /// Loads the page afresh, even where it is the one on the screen.
     pub fn open(&mut self, address: &str) {
-        for url in ["about:blank", address] {
-            self.call("Page.navigate", json!({ "url": url }));
-        }
+        self.call("Page.navigate", json!({ "url": address }));
         self.evaluate(SETTLED);
     }
 

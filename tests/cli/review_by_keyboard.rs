@@ -15,7 +15,7 @@ fn a_class_is_marked_by_keyboard_and_the_marks_reach_the_gradebook_and_the_pages
     let marks_file = desk.read("marks/marks.csv");
     let (server, mut browser) =
         (Server::start(&desk, "marks", "ana"), Browser::start(&desk.path("")));
-    browser.open(&server.address);
+    browser.new_tab().open(&server.address);
 
     // Nothing is wrong with ada's, and that takes one key.
     assert_eq!([browser.text("h1"), browser.text(".who .mark")], ["ada", "100 / 100"]);
@@ -32,7 +32,7 @@ fn a_class_is_marked_by_keyboard_and_the_marks_reach_the_gradebook_and_the_pages
     assert_eq!(browser.text(".who .mark"), "96.5 / 100");
     browser.press("2 u");
     let here = browser.evaluate("location.href");
-    browser.open(here.as_str().unwrap());
+    browser.new_tab().open(here.as_str().unwrap());
     assert_eq!([browser.text("h1"), browser.text(".who .mark")], ["ben", "96.5 / 100"]);
     browser.press("Enter");
 
@@ -82,7 +82,7 @@ fn students_are_found_as_people_type_their_names_and_by_login() {
     desk.run("grade add class --out marks --roster roster.csv").exits(0);
     let (server, mut browser) =
         (Server::start(&desk, "marks", "ana"), Browser::start(&desk.path("")));
-    browser.open(&server.address);
+    browser.new_tab().open(&server.address);
     for (typed, name) in [
         ("walesa", "Lech Wałęsa"),
         ("o'brien", "Pat O’Brien"),
@@ -104,7 +104,7 @@ fn a_comment_that_cannot_be_saved_stays_in_its_box() {
     let desk = graded(class());
     let (server, mut browser) =
         (Server::start(&desk, "marks", "ana"), Browser::start(&desk.path("")));
-    browser.open(&server.address);
+    browser.new_tab().open(&server.address);
     browser.press("c");
     browser.type_text("Well done");
     // A second tab gets there first.
@@ -137,7 +137,7 @@ fn a_picture_opens_and_a_page_that_was_handed_in_stays_text() {
     let desk = graded(desk);
     let (server, mut browser) =
         (Server::start(&desk, "marks", "ana"), Browser::start(&desk.path("")));
-    browser.open(&server.address);
+    browser.new_tab().open(&server.address);
     browser.press("f");
     let width = "(async () => { const it = document.querySelector('.media img'); await it.decode(); return it.naturalWidth })()";
     assert_eq!(browser.evaluate(width), 1);
