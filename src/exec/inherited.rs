@@ -95,7 +95,11 @@ impl Ceiling {
                 matches!(run.ending, Ending::Signalled(_) | Ending::Exited(139))
                     || run.complains("Segmentation fault")
             }
-            't' => run.cpu >= Duration::from_secs(self.value).mul_f64(0.9),
+            // The kernel counts in ticks, and on a busy machine may end a run that we measure as short.
+            't' => {
+                matches!(run.ending, Ending::Signalled(9 | 24) | Ending::Exited(137 | 152))
+                    || run.cpu >= Duration::from_secs(self.value).mul_f64(0.9)
+            }
             'u' => has_complained(run),
             'f' => {
                 matches!(

@@ -111,6 +111,17 @@ mod machine {
         }
     }
 
+    /// The signal stands in for a kernel that has counted more CPU time than the run reports.
+    #[test]
+    fn a_run_that_is_killed_under_a_low_cpu_limit_is_not_marked() {
+        let desk = adding();
+        desk.write("add/problem.toml", "[limits]\ncpu = '60s'");
+        desk.write("class/killed/main.sh", "kill -KILL $$")
+            .write("class/crashing/main.sh", "kill -SEGV $$");
+        desk.run_after("ulimit -t 30", GRADE).exits(2).says("`ulimit -t`");
+        assert_marks(&desk, &[("killed", "incomplete"), ("crashing", "0")]);
+    }
+
     #[test]
     fn a_limit_that_had_no_part_in_a_failure_excuses_nothing() {
         let desk = adding();
