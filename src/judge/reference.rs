@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::case::unjudged;
 use super::{Judge, PreparedCase, Runner};
 use crate::build::{self, Built};
-use crate::model::{Credit, Input, JudgedCase, Verdict};
+use crate::model::{Credit, JudgedCase, Verdict};
 use crate::{exec, parallel};
 
 /// Each is worked out when it is first needed, so a class that passes runs nothing.
@@ -47,10 +47,10 @@ impl Judge<'_> {
             Vec::from_iter(failed.iter().filter(|&&index| failure(index).get().is_none()));
         if !unknown.is_empty() {
             let runner = self.runner(&built.program);
+            let runner = if is_afresh { runner.uncached() } else { runner };
             parallel::map(&unknown, |&&index| {
-                failure(index).get_or_init(|| {
-                    self.failure_of_reference(&runner, &self.cases[index], is_afresh)
-                });
+                failure(index)
+                    .get_or_init(|| self.failure_of_reference(&runner, &self.cases[index]));
                 anyhow::ensure!(!exec::interrupted(), "interrupted");
                 Ok(())
             })?;
@@ -75,14 +75,8 @@ impl Judge<'_> {
         &self,
         runner: &Runner,
         prepared: &PreparedCase,
-        is_afresh: bool,
     ) -> Option<ReferenceFailure> {
-        let run = |runner: &Runner, input: &Input| match is_afresh {
-            true => runner.run_afresh(input),
-            false => self.run_once(runner, prepared),
-        };
-        let JudgedCase { result, credits, .. } =
-            self.case_by(runner, prepared, run, |_| Ok(())).ok()?;
+        let JudgedCase { result, credits, .. } = self.case(runner, prepared, |_| Ok(())).ok()?;
         let is_test = prepared.case.input.kind.only_test().is_some();
         // A test that gives scores need not give the reference the highest.
         let is_scored = is_test && credits.iter().any(|it| matches!(it, Credit::Partial(_)));

@@ -86,6 +86,12 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// One that neither reads nor fills the cache.
+    pub(super) fn uncached(mut self) -> Self {
+        self.key = None;
+        self
+    }
+
     /// What the program does with one of the problem's inputs.
     pub fn run(&self, input: &Input) -> Result<Execution> {
         let Some(key) = &self.key else { return self.run_afresh(input) };

@@ -269,8 +269,16 @@ class Steps(unittest.TestCase):
     desk.write("tally/secret/test_tally.py", suite);
     hand_in(&desk, "right", &[]);
     hand_in(&desk, "never-less", &[("+= amount", "+= max(amount, 0)")]);
+    // A missing module has the reference run again, which must keep the order too.
+    let lacking = "+= amount if amount > 0 else __import__('no_such_library')";
+    hand_in(
+        &desk,
+        "library",
+        &[("+= amount", lacking), ("2 * n", "__import__('no_such_library')")],
+    );
     desk.run("grade tally class --out out").exits(0);
-    assert_eq!([passes(&desk, "right"), passes(&desk, "never-less")], [".....", "....x"]);
+    let all = ["right", "never-less", "library"].map(|name| passes(&desk, name));
+    assert_eq!(all, [".....", "....x", ".x.xx"]);
 }
 
 #[test]
