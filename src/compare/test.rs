@@ -24,9 +24,7 @@ pub fn judge(test: &Test, run: &Execution) -> Finding {
         _ if entry.test.id.is_empty() && !entry.test.file.is_empty() => {
             (FILE_NOT_RUN, text::excerpt(entry.text.as_bytes(), MOST_LINES))
         }
-        _ if entry.test.id.is_empty()
-            || ["with your code", "your code has no"].iter().any(|it| entry.text.contains(it)) =>
-        {
+        (status, _) if status == EntryStatus::NotRun || entry.test.id.is_empty() => {
             (NOT_RUN, text::excerpt(entry.text.as_bytes(), MOST_LINES))
         }
         _ => ("failed", text::excerpt(entry.text.as_bytes(), MOST_LINES)),

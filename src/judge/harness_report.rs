@@ -48,6 +48,7 @@ fn entry(line: &str, proofs: &HashMap<&str, &str>) -> Option<ReportEntry> {
     let status = match *fields.get("status")? {
         "passed" if is_proven => EntryStatus::Passed,
         "failed" => EntryStatus::Failed,
+        "not-run" => EntryStatus::NotRun,
         "skipped" => EntryStatus::Skipped,
         "returned" if proofs.is_empty() => EntryStatus::Returned,
         "raised" if proofs.is_empty() => EntryStatus::Raised,

@@ -57,7 +57,7 @@ impl Judge<'_> {
                 bail!("with the tests in {name}/, the reference {how}\n{last_words}");
             }
             let has_run =
-                |it: &ReportEntry| matches!(it.status, EntryStatus::Passed | EntryStatus::Failed);
+                |it: &ReportEntry| it.status == EntryStatus::Passed || it.status.is_failure();
             let before = found.len();
             found.extend(run.report.into_iter().filter(has_run).map(|it| (name.clone(), it.test)));
             ensure!(found.len() > before, "the framework finds no test to run in {name}/");
@@ -106,7 +106,7 @@ impl Judge<'_> {
         prepared: &PreparedCase,
     ) -> Option<String> {
         let entry = self.entry_among_others(runner, prepared).ok()??;
-        (entry.status == EntryStatus::Failed).then(|| KEEPS_STATE.to_owned())
+        entry.status.is_failure().then(|| KEEPS_STATE.to_owned())
     }
 
     fn entry_among_others(

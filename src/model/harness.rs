@@ -157,11 +157,19 @@ pub struct ReportEntry {
 pub enum EntryStatus {
     Passed,
     Failed,
+    /// The test reached a name that the student's code lacks, or code that does not compile with it.
+    NotRun,
     Skipped,
     Returned,
     Raised,
     /// The harness came to its end.
     End,
+}
+
+impl EntryStatus {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::NotRun)
+    }
 }
 
 impl ReportEntry {

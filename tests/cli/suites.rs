@@ -119,6 +119,21 @@ fn feedback_gives_the_assertion_and_names_what_is_missing() {
 }
 
 #[test]
+fn only_a_test_that_misses_a_name_cannot_be_run() {
+    let words = "something is wrong with your code";
+    let python = format!("raise AssertionError('{words}')");
+    let java = format!("throw new AssertionError(\"{words}\")");
+    for (fixture, failure) in [("unittest", &python), ("junit5", &java)] {
+        let Some(desk) = problem(fixture) else { return };
+        hand_in(&desk, "slips", &[("return 2 * n", failure), ("half(", "halve(")]);
+        let result = desk.run("test tally class/slips --all --format json").result();
+        let symptom = |at: usize| result["cases"][at]["symptom"].as_str().unwrap();
+        assert!(symptom(1).ends_with("failed"), "{fixture}: {}", symptom(1));
+        assert!(symptom(2).ends_with("cannot be run"), "{fixture}: {}", symptom(2));
+    }
+}
+
+#[test]
 fn nothing_of_the_students_stands_in_for_the_suite_or_the_framework() {
     let always = "class TestCase:\n    pass\ndef main(): pass\n";
     let passing = "def test_add(): pass\ndef test_twice(): pass\n";

@@ -86,7 +86,7 @@ public final class Report {
                 fields.addAll(List.of("visibility", visibility.equals("visible") ? "" : visibility));
             }
         }
-        write(reached == null ? status : "failed", reached == null ? text : reached, fields.toArray(new String[0]));
+        write(reached == null ? status : "not-run", reached == null ? text : reached, fields.toArray(new String[0]));
     }
 
     /** Threads that the student's code left behind are not waited for. */

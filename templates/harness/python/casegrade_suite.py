@@ -51,7 +51,7 @@ class Suite:
         settings = casegrade_gradescope.settings(function)
         has_earned = status == "passed" or settings["score"] is not None
         if self.absence is not None:
-            status, text, self.absence = "failed", self.absence, None
+            status, text, self.absence = "not-run", self.absence, None
             has_earned = settings["score"] is not None
         elif self.assertions != self.current_assertions():
             status, text = "failed", "the code under test changes unittest's own methods"
