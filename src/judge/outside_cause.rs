@@ -36,12 +36,13 @@ impl Judge<'_> {
     ) -> Result<()> {
         if self.problem.layout == Layout::Kattis
             || self.problem.is_interactive()
-            || prepared.case.input.kind != RunKind::Program
             || examined.is_flawless()
         {
             return Ok(());
         }
-        if examined.fault.is_some() && NO_LOCALE_SIGNS.iter().any(|it| examined.run.complains(it)) {
+        // A harness outlives the error, so there the run itself ends well.
+        let is_program = prepared.case.input.kind == RunKind::Program;
+        if (examined.fault.is_some() || !is_program) && lacks_locale(&examined.run) {
             // Nothing of its work was seen, so there is nothing to mark.
             let is_wanted = |check| prepared.expected.applies(check);
             let finding = |(index, check): (usize, &Check)| match is_wanted(index) {
@@ -52,7 +53,10 @@ impl Judge<'_> {
                 false => Finding::NotApplicable,
             };
             examined.findings = self.problem.checks.iter().enumerate().map(finding).collect();
-            (examined.fault, examined.outside_cause) = (None, Some(NO_LOCALE.to_owned()));
+            (examined.fault, examined.share) = (None, None);
+            examined.outside_cause = Some(NO_LOCALE.to_owned());
+            return Ok(());
+        } else if !is_program {
             return Ok(());
         }
         let run = &examined.run;
@@ -121,6 +125,11 @@ impl Judge<'_> {
     pub fn looks_pasted(&self, prepared: &PreparedCase) -> bool {
         prepared.case.input.kind == RunKind::Program && without_typed_input(prepared).is_some()
     }
+}
+
+pub(super) fn lacks_locale(run: &Execution) -> bool {
+    let reports = |sign: &str| run.report.iter().any(|it| it.text.contains(sign));
+    NO_LOCALE_SIGNS.iter().any(|sign| run.complains(sign) || reports(sign))
 }
 
 /// The answer without the input, if each line of the input ends a line of it, after a prompt.

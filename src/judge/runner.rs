@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::Judge;
 use super::harnessed::{Harnesses, Start};
+use super::outside_cause::lacks_locale;
 use super::suite::JointRuns;
 use super::witnesses::Testimony;
 use crate::build::{self, Builder};
@@ -113,6 +114,7 @@ impl<'a> Runner<'a> {
             run.report.iter().any(|it| build::lacks_something(it.text.as_bytes()));
         if lacks_something
             || build::lacks_something(&run.stderr)
+            || lacks_locale(&run)
             || run.hindrance.is_some()
             || run.ending.is_killed()
         {

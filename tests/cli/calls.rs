@@ -254,3 +254,18 @@ fn a_function_of_the_library_is_not_the_students_own() {
     );
     assert_eq!(passes(&desk, "lab.py", "def most(a): return max(a)"), "xx");
 }
+
+#[test]
+fn a_call_that_fails_for_want_of_a_locale_is_held_and_not_cached() {
+    let desk = problem("lab.py", "def shown(n): return f'{n:,}'\n", &["shown(5)", "shown(5000)"]);
+    let (ask, start) = ("locale.setlocale(locale.LC_ALL, 'xx_XX')", "import locale, os\n");
+    let within = format!("{start}def shown(n): print(os.urandom(8).hex()); {ask}\n");
+    desk.write("class/within/lab.py", within)
+        .write("class/above/lab.py", format!("{start}{ask}\ndef shown(n): return f'{{n:n}}'\n"))
+        .write("class/unused/lab.py", format!("{start}{ask}\ndef shown(n): return f'{{n:,}}'\n"));
+    desk.run("grade p class --out out").exits(0);
+    let all = ["within", "above", "unused"].map(|name| desk.result("out", name)["status"].clone());
+    assert_eq!(all, ["held", "held", "graded"]);
+    desk.run("grade p class --out again").exits(0);
+    assert_ne!(desk.result("out", "within")["cases"], desk.result("again", "within")["cases"]);
+}

@@ -222,6 +222,40 @@ class Graded(unittest.TestCase):
 }
 
 #[test]
+fn a_test_that_fails_keeps_the_score_that_it_has_set() {
+    let Some(desk) = problem("unittest") else { return };
+    let suite = "import unittest, tally
+from gradescope_utils.autograder_utils.decorators import partial_credit
+class Graded(unittest.TestCase):
+    @partial_credit(1)
+    def test_a(self, set_score=None): set_score(1); self.assertEqual(tally.twice(3), 6)
+    @partial_credit(3)
+    def test_b(self, set_score=None): self.assertEqual(tally.twice(3), 6); set_score(3)
+";
+    desk.write("tally/secret/test_tally.py", suite);
+    hand_in(&desk, "wrong", &[("2 * n", "2 + n")]);
+    desk.run("grade tally class --out out").exits(0);
+    assert_eq!(passes(&desk, "wrong"), "..xx");
+    assert_eq!(desk.result("out", "wrong")["score"], json!(25));
+}
+
+#[test]
+fn a_test_that_fails_for_want_of_a_locale_is_held() {
+    let cpp = [
+        ("return 2 * n", "std::locale(\"xx_XX\"); return 2 * n"),
+        ("#include \"tally.h\"", "#include <locale>\n#include \"tally.h\""),
+    ];
+    let python = [("return 2 * n", "__import__('locale').setlocale(0, 'xx_XX'); return 2 * n")];
+    for (fixture, edits) in [("unittest", &python[..]), ("doctest", &cpp)] {
+        let Some(desk) = problem(fixture) else { return };
+        hand_in(&desk, "abroad", edits);
+        desk.run("grade tally class --out out").exits(0);
+        assert_eq!(desk.result("out", "abroad")["status"], "held", "{fixture}");
+        assert!(desk.read("out/gradebook.csv").contains("locale"));
+    }
+}
+
+#[test]
 fn parts_and_weights_pick_tests_by_their_names() {
     let Some(desk) = problem("unittest") else { return };
     let rubric = "[[part]]\nname = 'shown'\npoints = 2\ncases = ['sample']\n\

@@ -90,7 +90,10 @@ def _run(code: CodeType, module: ModuleType, harmless: type[BaseException]) -> i
         exec(code, vars(module))
     except harmless as error:
         sys.settrace(None)
-        if not isinstance(error, (_WantsInput, SystemExit)):
+        if type(error).__module__ == "locale":
+            # Numbers and dates may come out wrong without it, and casegrade must know why.
+            report.print_traceback(error)
+        elif not isinstance(error, (_WantsInput, SystemExit)):
             _errors.append(error)
         own = error.__traceback__ and error.__traceback__.tb_next
         return own.tb_lineno if own else 0
