@@ -123,14 +123,12 @@ impl Builder {
     }
 
     pub(super) fn run_step_cached(&self, step: &Step) -> Result<Compiled> {
-        let key = self.step_key(step);
-        self.cached(&key, || self.run_step(step))
+        self.cached(&self.step_key(step), || self.run_step(step))
     }
 
     /// For a step that many submissions need.
     pub(super) fn run_step_once(&self, step: &Step) -> Result<Compiled> {
-        let key = self.step_key(step);
-        self.shared.get(&key, || self.cached(&key, || self.run_step(step)))
+        self.shared.get(&self.step_key(step), || self.run_step_cached(step))
     }
 
     fn with_shortcuts<'a>(&self, recipe: &Recipe, plain: &Step<'a>) -> Result<Option<Step<'a>>> {

@@ -75,9 +75,7 @@ impl Builder {
                 names.extend(language.build.iter().flat_map(|build| command::tools_of(build)));
             }
         }
-        let mut access = self.tools_access(&names, languages, &recipe.settings.readable)?;
-        access.readable.extend(recipe.settings.readable.iter().cloned());
-        Ok(access)
+        self.tools_access(&names, languages, &recipe.settings.readable)
     }
 
     /// `command` is the one that compiled the student's own files.
@@ -92,9 +90,7 @@ impl Builder {
         let mut names = Vec::from_iter(command.first().cloned());
         names.extend(settings.run.iter().flat_map(|run| command::tools_of(run)));
         names.extend(of_tests.chain([language]).flat_map(tools_of));
-        let mut access = self.tools_access(&names, &settings.languages, &settings.readable)?;
-        access.readable.extend(settings.readable.iter().cloned());
-        Ok(access)
+        self.tools_access(&names, &settings.languages, &settings.readable)
     }
 
     pub(super) fn language_tools(
@@ -131,6 +127,7 @@ impl Builder {
         {
             identity.add(stamp(entry.path()));
         }
+        access.readable.extend(granted.iter().cloned());
         access.env = environment(&tools);
         access.identity = identity.hex();
         Ok(access)

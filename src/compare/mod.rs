@@ -350,10 +350,12 @@ pub fn compare_text(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> 
 
 /// A short piece of somebody's text, in quotes and safe to show.
 fn quoted(text: impl AsRef<[u8]>) -> String {
-    const MOST_BYTES: usize = 60;
-    let text = text.as_ref();
-    let end = character_start(text, MOST_BYTES);
-    format!("\"{}{}\"", printable(&text[..end]), if end < text.len() { "…" } else { "" })
+    format!("\"{}\"", shortened(text.as_ref(), 60))
+}
+
+fn shortened(text: &[u8], most_bytes: usize) -> String {
+    let end = character_start(text, most_bytes);
+    printable(&text[..end]) + if end < text.len() { "…" } else { "" }
 }
 
 /// The nearest place at or before `at` that does not split a UTF-8 character.

@@ -30,8 +30,7 @@ impl Judge<'_> {
         // A check may excuse the exit status of an error message, but then there must be a message.
         let fault = match &prepared {
             Ok(prepared) if !run.stdout.is_empty() => prepared.fault(&run, runner),
-            _ => Fault::of(&run, runner.limits(), case.any_exit)
-                .or_else(|| Fault::of_early_end(&case.input.kind, &run)),
+            _ => Fault::of_case(&case.input.kind, &run, runner.limits(), case.any_exit),
         };
         Ok(match (fault, prepared) {
             (Some(fault), _) => Err(format!(

@@ -94,8 +94,7 @@ impl<'a> PreparedCase<'a> {
     }
 
     pub fn fault(&self, run: &Execution, runner: &Runner) -> Option<Fault> {
-        let fault = Fault::of(run, runner.limits(), self.any_exit);
-        fault.or_else(|| Fault::of_early_end(&self.case.input.kind, run))
+        Fault::of_case(&self.case.input.kind, run, runner.limits(), self.any_exit)
     }
 }
 

@@ -36,8 +36,17 @@ impl Fault {
         }
     }
 
+    pub fn of_case(
+        kind: &RunKind,
+        run: &Execution,
+        limits: &Limits,
+        any_exit: bool,
+    ) -> Option<Self> {
+        Self::of(run, limits, any_exit).or_else(|| Self::of_early_end(kind, run))
+    }
+
     /// A call or a test counts only where its harness saw it end.
-    pub fn of_early_end(kind: &RunKind, run: &Execution) -> Option<Self> {
+    fn of_early_end(kind: &RunKind, run: &Execution) -> Option<Self> {
         let description = match kind {
             _ if ReportEntry::deciding(&run.report, kind.only_test()).is_some() => return None,
             RunKind::Program => return None,

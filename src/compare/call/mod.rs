@@ -4,7 +4,7 @@
 mod agreement;
 mod value;
 
-use super::character_start;
+use super::shortened;
 use super::tolerance::Tolerance;
 use crate::model::{EntryStatus, Execution, Finding, Mistake, NOT_RUN, ReportEntry};
 use crate::text::{self, printable};
@@ -153,9 +153,7 @@ fn first_type(exception: &str) -> &str {
 }
 
 fn cut(text: &str) -> String {
-    const MOST_BYTES: usize = 200;
-    let end = character_start(text.as_bytes(), MOST_BYTES);
-    printable(&text.as_bytes()[..end]) + if end < text.len() { "…" } else { "" }
+    shortened(text.as_bytes(), 200)
 }
 
 fn shown(code: &str) -> String {
