@@ -13,8 +13,8 @@ use crate::{file_kinds, scan};
 const NOT_REACHED: &str = "the test could not be run with your code";
 
 /// One program's harnesses, or why each could not be built.
-#[derive(Default)]
-pub struct Harnesses(Memo<Result<Arc<Harnessed>, String>>);
+#[derive(Clone, Default)]
+pub struct Harnesses(Arc<Memo<Result<Arc<Harnessed>, String>>>);
 
 /// How a harness is started.
 pub type Start<'a> = &'a dyn Fn(&Program, &Input) -> Result<Execution>;

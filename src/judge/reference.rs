@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use super::case::unjudged;
+use super::harnessed::Harnesses;
 use super::{Judge, PreparedCase, Runner};
 use crate::build::{self, Built};
 use crate::model::{Credit, JudgedCase, Verdict};
@@ -14,6 +15,8 @@ use crate::{exec, parallel};
 pub struct ReferenceRuns {
     /// `None` where there is none, or it cannot be built here.
     built: OnceLock<Option<Built>>,
+    /// All its runners share these.
+    harnesses: Harnesses,
     /// For each case, how the reference fails it: as the cache has it, and when it is run afresh.
     failures: Vec<[OnceLock<Option<ReferenceFailure>>; 2]>,
 }
@@ -23,7 +26,8 @@ type ReferenceFailure = (Verdict, String);
 
 impl ReferenceRuns {
     pub fn new(cases: usize) -> Self {
-        Self { built: OnceLock::new(), failures: vec![Default::default(); cases] }
+        let (built, harnesses) = Default::default();
+        Self { built, harnesses, failures: vec![Default::default(); cases] }
     }
 }
 
@@ -46,7 +50,7 @@ impl Judge<'_> {
         let unknown =
             Vec::from_iter(failed.iter().filter(|&&index| failure(index).get().is_none()));
         if !unknown.is_empty() {
-            let runner = self.runner(&built.program);
+            let runner = self.reference_runner(built);
             let runner = if is_afresh { runner.uncached() } else { runner };
             parallel::map(&unknown, |&&index| {
                 failure(index)
@@ -69,6 +73,12 @@ impl Judge<'_> {
 
     pub(super) fn built_reference(&self) -> Option<&Built> {
         self.reference_runs.built.get_or_init(|| self.reference().ok()).as_ref()
+    }
+
+    pub(super) fn reference_runner<'r>(&'r self, built: &'r Built) -> Runner<'r> {
+        let mut runner = self.runner(&built.program);
+        runner.harnesses = self.reference_runs.harnesses.clone();
+        runner
     }
 
     fn failure_of_reference(

@@ -93,7 +93,7 @@ impl Judge<'_> {
     fn needs_earlier_tests(&self, prepared: &PreparedCase) -> bool {
         let find_out = || {
             let reference = self.built_reference().context("there is no reference")?;
-            Ok(!has_passed(prepared, &self.runner(&reference.program).run(&prepared.case.input)?))
+            Ok(!has_passed(prepared, &self.reference_runner(reference).run(&prepared.case.input)?))
         };
         prepared.case.input.kind.only_test().is_some()
             && self.needs_earlier_tests.get(&prepared.case.name, find_out).unwrap_or(false)

@@ -23,7 +23,7 @@ pub struct FrameworkHeaders {
 /// `step` includes `header` before all else, with or without this. `files` are those that it includes.
 pub fn speed_up(job: &Job, step: &mut Step, compiler: &Compiler, header: &File, files: &[File]) {
     let builder = job.builder;
-    if !builder.shortcuts || job.is_clang(compiler) {
+    if !builder.shortcuts || job.is_clang(compiler) || builder.cache.has(&builder.step_key(step)) {
         return;
     }
     let command = [compiler.words(), words(&format!("-w -iquote . -x c++-header {}", header.name))];
