@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs everything; `cargo bench -- class compare` runs the parts named.
 
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/cli/browser.rs"]
 mod browser;
 mod class;

@@ -6,7 +6,7 @@ use crate::reading;
 pub fn point_out(grades: &mut [Grade]) {
     let exercises = grades.first().map_or(0, |grade| grade.evidence.exercises.len());
     for exercise in 0..exercises {
-        let shapes = grades.iter().map(|it| it.evidence.exercises.get(exercise)?.shape.as_deref());
+        let shapes = grades.iter().map(|it| it.evidence.exercises.get(exercise)?.shape.as_ref());
         for group in reading::copies(&Vec::from_iter(shapes)) {
             for (&one, &other) in group.iter().flat_map(|one| group.iter().map(move |it| (one, it)))
             {

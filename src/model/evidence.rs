@@ -42,9 +42,9 @@ pub struct ExerciseEvidence {
     /// Only a class has them, since nobody is there to mark them in `test` or on Gradescope.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub manual_parts: Vec<ManualPart>,
-    /// The same for programs that differ only in names, comments and spacing. None for a short one.
+    /// None for a program so short that many would write it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub shape: Option<String>,
+    pub shape: Option<Shape>,
     pub rules: Vec<RuleResult>,
     pub cases: Vec<CaseResult>,
     pub unclear: Vec<UnclearCase>,
@@ -189,4 +189,12 @@ impl Share {
     pub fn new(weight: Points, credit: Credit) -> Self {
         Self { weight, credit, is_giveaway: false, unclear: Vec::new(), requires: Vec::new() }
     }
+}
+
+/// The same for programs that differ only in names, comments and spacing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Shape {
+    pub digest: String,
+    /// How many the student added to the starter code.
+    pub tokens: usize,
 }

@@ -7,7 +7,7 @@ use super::statements::Source;
 use super::tokens::{Class, plain_text};
 use super::words::Language;
 use crate::digest::Digest;
-use crate::model::File;
+use crate::model::{File, Shape};
 
 /// Many would write the same program of fewer tokens than this.
 const FEWEST_TOKENS: usize = 100;
@@ -16,11 +16,11 @@ const STARTER_RUN: usize = 8;
 
 /// Equal for programs that are the same but for names, comments and spacing. `None` where the
 /// student added too little to `starter`. Files in other languages are passed over.
-pub fn shape(files: &[File], starter: &[File]) -> Option<String> {
+pub fn shape(files: &[File], starter: &[File]) -> Option<Shape> {
     let (texts, starter_texts) = (texts(files), texts(starter));
     let sources = sources(&texts);
-    (added_tokens(&sources, &self::sources(&starter_texts)) >= FEWEST_TOKENS)
-        .then(|| digest(&sources))
+    let tokens = added_tokens(&sources, &self::sources(&starter_texts));
+    (tokens >= FEWEST_TOKENS).then(|| Shape { digest: digest(&sources), tokens })
 }
 
 fn texts(files: &[File]) -> Vec<(&str, Language, String)> {

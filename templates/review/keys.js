@@ -33,6 +33,12 @@ function press(button) {
   return act(JSON.parse(action), suggested ? JSON.parse(suggested) : onLine);
 }
 
+/** Each press moves on to the next item's pencil, which Enter opens. */
+function pickItemToEdit() {
+  const pencils = findAll(".item > .edit");
+  pencils[(pencils.findIndex((it) => it === document.activeElement) + 1) % pencils.length]?.focus();
+}
+
 /** @param {string} key @param {boolean} hasShift */
 function onKey(key, hasShift) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
@@ -40,8 +46,10 @@ function onKey(key, hasShift) {
   const page = { PageDown: 1, PageUp: -1, " ": hasShift ? -1 : 1 }[key];
   if (page) return find(openPane === "source" ? ".sources" : ".pane .detail")?.scrollBy(0, page * innerHeight * 0.7);
   if (key === "n") return goToNextNote();
+  if (key === "t") return pickItemToEdit();
   if (key === "Escape" && shown().id) {
     showTrouble("");
+    find(":focus")?.blur();
     return openPane === "source" ? chooseLine(null) : showPane("source");
   }
   const button = findAll("[data-key]", document).find((it) => it.dataset.key === key);

@@ -6,6 +6,7 @@ let chosen = null;
 let edited = { place: /** @type {Place | null} */ (null), text: "" };
 
 const commentBox = make("textarea", { rows: 3, ariaLabel: "Comment" });
+/** @type {HTMLDivElement} */
 const editor = make(
   "div",
   { className: "editor" },
@@ -39,7 +40,7 @@ function goToLine(line) {
 function drawChosenLine() {
   find(".chosen")?.classList.remove("chosen");
   lineAt(chosen)?.classList.add("chosen");
-  const aim = chosen ? `Items and comments go on line ${chosen.line}. Esc: the whole.` : "Items and comments go on the whole. ↓ chooses a line.";
+  const aim = chosen ? `Marking line ${chosen.line}. Esc: the whole.` : "Marking the whole. ↓ chooses a line.";
   find(".aim")?.replaceChildren(aim);
   // One key takes one suggestion: that of the chosen line, or else the first.
   const all = findAll(".suggested");

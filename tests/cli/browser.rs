@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 /// Resolves once the page has loaded, done all that was asked of it, and drawn it.
 const SETTLED: &str = "new Promise((resolve, reject) => {
-    const look = () => document.body?.ariaBusy && !document.querySelector('[aria-busy=true]')
+    const look = () => document.readyState === 'complete' && !document.querySelector('[aria-busy=true]')
         ? requestAnimationFrame(() => setTimeout(resolve)) : setTimeout(look, 2);
     setTimeout(look);
     setTimeout(() => reject(new Error('the page stays busy')), 120000);
@@ -55,6 +55,10 @@ impl Browser {
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {
+        self.try_call(method, params).unwrap_or_else(|error| panic!("{method}: {error}"))
+    }
+
+    fn try_call(&mut self, method: &str, params: Value) -> Result<Value, Value> {
         self.send(method, params).unwrap();
         loop {
             let mut bytes = Vec::new();
@@ -62,16 +66,15 @@ impl Browser {
             assert_eq!(bytes.pop(), Some(0), "Chromium has ended");
             let mut answer: Value = serde_json::from_slice(&bytes).unwrap();
             if answer["id"] == self.last_id {
-                assert!(answer["error"].is_null(), "{method}: {answer}");
-                return answer["result"].take();
+                let error = answer["error"].take();
+                return if error.is_null() { Ok(answer["result"].take()) } else { Err(error) };
             }
         }
     }
 
-    pub fn evaluate(&mut self, script: &str) -> Value {
-        let params = json!({ "expression": script, "awaitPromise": true, "returnByValue": true });
-        let mut answer = self.call("Runtime.evaluate", params);
-        assert!(answer["exceptionDetails"].is_null(), "{script}: {answer}");
+    pub fn evaluate(&mut self, source: &str) -> Value {
+        let mut answer = self.call("Runtime.evaluate", script(source));
+        assert!(answer["exceptionDetails"].is_null(), "{source}: {answer}");
         answer["result"]["value"].take()
     }
 
@@ -98,9 +101,34 @@ impl Browser {
         }
     }
 
-    #[allow(dead_code, reason = "the benchmark types nothing")]
     pub fn type_text(&mut self, text: &str) {
         self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    /// Clicks the first element of that kind that holds `text`.
+    pub fn click(&mut self, selector: &str, text: &str) {
+        let (all, text) = (all(selector), json!(text));
+        self.evaluate(&format!("{all}.find((it) => it.textContent.includes({text})).click()"));
+        self.evaluate(SETTLED);
+    }
+
+    pub fn reload(&mut self) {
+        // The old page stays busy, so that only the new one can settle.
+        self.evaluate("document.body.ariaBusy = 'true'");
+        self.call("Page.reload", json!({}));
+        assert!((0..100).any(|_| self.try_call("Runtime.evaluate", script(SETTLED)).is_ok()));
+    }
+
+    pub fn narrow_to(&mut self, width: u32) {
+        let metrics =
+            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    /// What each element of that kind says.
+    pub fn texts(&mut self, selector: &str) -> Vec<String> {
+        let texts = self.evaluate(&format!("{}.map((it) => it.textContent.trim())", all(selector)));
+        serde_json::from_value(texts).unwrap()
     }
 
     /// What the first element of that kind says.
@@ -109,6 +137,14 @@ impl Browser {
             self.evaluate(&format!("document.querySelector({})?.innerText ?? ''", json!(selector)));
         text.as_str().unwrap().to_owned()
     }
+}
+
+fn script(source: &str) -> Value {
+    json!({ "expression": source, "awaitPromise": true, "returnByValue": true })
+}
+
+fn all(selector: &str) -> String {
+    format!("[...document.querySelectorAll({})]", json!(selector))
 }
 
 impl Drop for Browser {

@@ -1,10 +1,8 @@
 //! What a graded class looks like in a browser, and what a run looks like on GitHub Actions.
 
-use std::os::unix::fs::MetadataExt;
 use std::process::Command;
 
-use serde_json::{Value, json};
-
+use crate::browser::Browser;
 use crate::support::{Desk, Ran, installed};
 
 const FORGER: &str = "echo '::error::forged'; echo 'a ##[error]forged ]]> <img src=x>'; cat >&2";
@@ -53,43 +51,36 @@ fn the_report_sorts_filters_and_shows_the_source_in_a_browser() {
         return;
     }
     let desk = graded_class();
-    let driver = include_str!("../fixtures/reports/drive.js");
-    let report = desk.read("marks/report.html");
-    desk.write("driven.html", format!("{report}<script type=\"module\">{driver}</script>"));
-    let mut chromium = Command::new("chromium");
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-    ]);
-    chromium.args(["--disable-background-networking", "--disable-component-update"]);
-    chromium.args(["--window-size=500,800", "--virtual-time-budget=20000", "--dump-dom"]);
-    // Chromium refuses to start as root with its sandbox.
-    chromium.args((desk.path("").metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", desk.path("profile").display()));
-    let page =
-        Ran::of(chromium.env("HOME", desk.path("")).arg(desk.path("driven.html"))).exits(0).stdout;
-    let title = page.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0;
-    assert_eq!(
-        serde_json::from_str::<Value>(title).expect(title),
-        json!({
-            "listed": "ada ben cy zoë",
-            "groups": ["2 students", "1 student"],
-            "byMark": "ben zoë cy ada",
-            "failing": "ben zoë",
-            "found": "zoë",
-            "secondGroup": "cy",
-            "reviewing": ["ada"],
-            "highlighted": ["int two = 2;"],
-            "output": ["4"],
-            "next": ["zoë"],
-            "injected": 0,
-            "requests": 0,
-            "scrollsSideways": false,
-        })
-    );
+    let mut browser = Browser::start(&desk.path(""));
+    browser.new_tab().narrow_to(400);
+    browser.open(&format!("file://{}", desk.path("marks/report.html").display()));
+    let students = "#matrix tbody th";
+    assert_eq!(browser.texts(students), ["ada", "ben", "cy", "zoë"]);
+    assert_eq!(browser.texts(".group > summary > b"), ["2 students", "1 student"]);
+    browser.click("#matrix thead button", "Mark");
+    assert_eq!(browser.texts(students), ["ben", "zoë", "cy", "ada"]);
+    browser.click("[data-show='case:sample/1']", "");
+    assert_eq!(browser.texts(students), ["ben", "zoë"]);
+    browser.evaluate("document.getElementById('find').focus()");
+    browser.type_text("ZOE");
+    assert_eq!(browser.texts(students), ["zoë"]);
+    browser.click(".group:not([open]) > summary", "");
+    assert_eq!(browser.texts(".group a").last().unwrap(), "cy");
+
+    browser.click("#review a", "");
+    assert_eq!(browser.text("dialog[open] #whose"), "ada");
+    assert!(browser.text("dialog .remarked").starts_with("int two = 2;"));
+    assert_eq!(browser.texts("dialog .findings pre"), ["4"]);
+
+    // A reload keeps the place in the list in which the link was followed.
+    browser.click(".group a", "ben");
+    browser.reload();
+    assert_eq!([browser.text("#whose"), browser.text("#position")], ["ben", "1 of 2"]);
+    browser.click("#next", "");
+    assert_eq!(browser.text("dialog[open] #whose"), "zoë");
+    assert!(browser.texts("img").is_empty());
+    assert_eq!(browser.evaluate("performance.getEntriesByType('resource').length"), 0);
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth > innerWidth"), false);
 }
 
 /// Tests a program that tries to forge commands, and makes sure that it cannot.

@@ -31,14 +31,15 @@ fn a_class_is_marked_by_keyboard_and_the_marks_reach_the_gradebook_and_the_pages
     browser.press("Enter");
     assert_eq!(browser.text(".who .mark"), "96.5 / 100");
     browser.press("2 u");
-    let here = browser.evaluate("location.href");
-    browser.new_tab().open(here.as_str().unwrap());
+    browser.reload();
     assert_eq!([browser.text("h1"), browser.text(".who .mark")], ["ben", "96.5 / 100"]);
     browser.press("Enter");
 
     // cy is held, and each answer shows its mark first. The new item has a key by now.
     assert_has(&browser.text(".question"), &["calls", "Accept: 100", "Reject: 0"]);
-    browser.press("a 3 Enter");
+    browser.press("a 3 t t t Enter");
+    assert_has(&browser.text("#item-reach"), &["2 so far"]);
+    browser.press("Escape Escape Enter");
 
     // dee fails both cases. The secret one is run again, and so is an input of the marker's.
     browser.press("e ArrowDown");

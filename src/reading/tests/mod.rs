@@ -6,7 +6,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::model::File;
+use crate::model::{File, Shape};
 
 fn file(name: &str, text: &str) -> File {
     File { name: name.to_owned(), bytes: text.into() }
@@ -25,15 +25,18 @@ fn resaved(text: &str) -> [Vec<u8>; 4] {
 
 #[test]
 fn a_shape_counts_unless_it_is_common_in_the_class() {
-    let class = |alike: usize, size: usize| {
-        let mut shapes = vec![Some("a"); alike];
+    let shape = |digest: &str, tokens| Shape { digest: digest.to_owned(), tokens };
+    let (short, long) = (shape("a", 150), shape("b", 900));
+    let class = |shape, alike: usize, size: usize| {
+        let mut shapes = vec![Some(shape); alike];
         shapes.resize(size, None);
         copies(&shapes).len()
     };
-    assert_eq!([class(2, 2), class(3, 3), class(4, 30), class(10, 200)], [1; 4]);
-    assert_eq!([class(1, 2), class(5, 30), class(11, 200), class(0, 0)], [0; 4]);
-    let shapes = [Some("b"), None, Some("a"), Some("c"), None, Some("a"), Some("b")];
-    assert_eq!(copies(&shapes), [[0, 6], [2, 5]]);
+    assert_eq!([class(&short, 2, 2), class(&short, 4, 30), class(&short, 10, 200)], [1; 3]);
+    assert_eq!([class(&short, 1, 2), class(&short, 5, 30), class(&short, 11, 200)], [0; 3]);
+    assert_eq!([class(&long, 5, 30), class(&long, 20, 30), class(&long, 21, 30)], [1, 1, 0]);
+    let (one, other, lone) = (Some(&long), Some(&short), shape("c", 150));
+    assert_eq!(copies(&[one, None, other, Some(&lone), None, other, one]), [[0, 6], [2, 5]]);
 }
 
 #[test]

@@ -58,7 +58,7 @@ with open('log') as log_:
 const PROGRAMS: [(&str, &str); 3] = [("a.cpp", CPP), ("A.java", JAVA), ("a.py", PYTHON)];
 
 fn of(name: &str, text: &str) -> String {
-    shape(&[file(name, text)], &[]).unwrap()
+    shape(&[file(name, text)], &[]).unwrap().digest
 }
 
 /// The programs' own names end in `_`.
@@ -78,7 +78,7 @@ fn names_comments_spacing_and_encodings_do_not_count() {
         };
         assert_eq!(of(name, &respaced), expected, "{name}");
         for bytes in resaved(text) {
-            assert_eq!(shape(&[File { name: name.into(), bytes }], &[]).unwrap(), expected);
+            assert_eq!(shape(&[File { name: name.into(), bytes }], &[]).unwrap().digest, expected);
         }
     }
     let documented = PYTHON.replace("Tally_:\n", "Tally_:\n    '''Adds\nup.'''\n");
@@ -162,6 +162,9 @@ fn short_programs_and_starter_code_have_no_shape() {
         let little = renamed(text).replace("= 0", "= 1 + 2");
         assert_eq!(shape(&[file(name, &little)], &[file(name, text)]), None);
         let start = text.lines().take(3).collect::<Vec<_>>().join("\n");
-        assert_eq!(shape(&[file(name, text)], &[file(name, &start)]), Some(of(name, text)));
+        assert_eq!(
+            shape(&[file(name, text)], &[file(name, &start)]).unwrap().digest,
+            of(name, text)
+        );
     }
 }
