@@ -82,7 +82,7 @@ pub fn grade(
 
     let folder =
         MarksFolder::claim(out, &mut manifest, |record| has_same_work(&entries, &wanted, record))?;
-    let (policy, hidden) = (&manifest.settings.policy, manifest.private_paths(out));
+    let (policy, hidden) = (&manifest.settings.policy, manifest.private_paths(&assignment, out));
     assignment.warnings.iter().for_each(|warning| console::warn(warning));
     let builder = common.builder(&assignment.exercises, &hidden)?;
     common.ensure_confined(&builder)?;

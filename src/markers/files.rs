@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::ledger::StepIds;
 use super::step::{FORMAT, Step};
 use crate::{disk, file_kinds, text};
 
@@ -39,6 +40,28 @@ pub fn read_steps(marks_folder: &Path) -> Result<Vec<Step>> {
         steps.extend(own.into_iter().filter(|step| ids.insert(step.id.clone())));
     }
     Ok(steps)
+}
+
+/// A file that is not synced, or was overwritten by an older one, must not undo a marker's work.
+pub fn ensure_none_lost(marks_folder: &Path, known: &StepIds) -> Result<()> {
+    let present = HashSet::<_>::from_iter(read_steps(marks_folder)?.into_iter().map(|it| it.id));
+    let folder = marks_folder.join(FOLDER);
+    for (marker, ids) in known {
+        let lost = Vec::from_iter(ids.iter().filter(|id| !present.contains(*id)));
+        let Some(first) = lost.first() else { continue };
+        let consent =
+            folder.join(format!("{}.lost", &blake3::hash(first.as_bytes()).to_hex()[..8]));
+        ensure!(
+            consent.exists(),
+            "the marks so far rest on {} by {}, which {} lacks; copy their latest file there, under any name that ends in .{EXTENSION}\n\
+             To go on without that work, make an empty file {}",
+            text::count(lost.len(), "step"),
+            text::printable(marker),
+            folder.display(),
+            consent.display()
+        );
+    }
+    Ok(())
 }
 
 /// The step is on the disk when this returns. The file is replaced whole, so no line is ever torn.

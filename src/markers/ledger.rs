@@ -6,6 +6,9 @@ use super::step::{Change, Statement, Step, Subject};
 use crate::model::ClassMember;
 use crate::text::some_of;
 
+/// By marker.
+pub type StepIds = BTreeMap<String, BTreeSet<String>>;
+
 #[derive(Default)]
 pub struct Ledger {
     steps: Vec<Step>,
@@ -21,7 +24,7 @@ pub struct Ledger {
 
 /// A statement that stands, with the step that made it.
 #[derive(Clone, Copy)]
-pub struct Standing<'a> {
+pub struct Stated<'a> {
     pub step: &'a Step,
     pub statement: &'a Statement,
 }
@@ -42,7 +45,11 @@ impl Ledger {
         let names = Names::of(class);
         let mut ledger = Self::default();
         let (mut made, mut replaced) = (Vec::new(), BTreeSet::new());
-        for (index, step) in steps.iter().enumerate().filter(|(it, _)| !undone.contains(it)) {
+        let in_force = steps.iter().enumerate().filter(|(it, _)| !undone.contains(it));
+        let changes = in_force.clone().flat_map(|(_, step)| &step.changes);
+        let built_upon = HashSet::from_iter(changes.flat_map(|it| it.replaces.iter().cloned()));
+        let counts = |step: &Step| step.undoes.as_ref().is_none_or(|id| built_upon.contains(id));
+        for (index, step) in in_force.filter(|(_, step)| counts(step)) {
             for (place, Change { statement, replaces }) in step.changes.iter().enumerate() {
                 let owner = match statement.whose() {
                     None => "",
@@ -54,7 +61,6 @@ impl Ledger {
                     }
                 };
                 replaced.extend(replaces.iter().map(|id| (owner, statement.subject(), id)));
-                ledger.built_upon.extend(replaces.iter().cloned());
                 made.push((owner, statement.subject(), (index, place)));
             }
         }
@@ -65,17 +71,14 @@ impl Ledger {
                 subjects.entry(subject).or_default().push(place);
             }
         }
-        Self { steps, undone, ..ledger }
+        Self { steps, undone, built_upon, ..ledger }
     }
 
     /// All that stands about one student. With an empty name, about the class.
-    pub(super) fn of(
-        &self,
-        submission: &str,
-    ) -> impl Iterator<Item = (&Subject, Vec<Standing<'_>>)> {
+    pub(super) fn of(&self, submission: &str) -> impl Iterator<Item = (&Subject, Vec<Stated<'_>>)> {
         let standing = |&(step, change): &(usize, usize)| {
             let step = &self.steps[step];
-            Standing { step, statement: &step.changes[change].statement }
+            Stated { step, statement: &step.changes[change].statement }
         };
         let subjects = self.standing.get(submission).into_iter().flatten();
         subjects.map(move |(subject, places)| (subject, places.iter().map(standing).collect()))
@@ -85,7 +88,15 @@ impl Ledger {
         &self.steps
     }
 
-    fn about_class(&self, subject: &Subject) -> Vec<Standing<'_>> {
+    pub fn step_ids(&self) -> StepIds {
+        let mut ids = StepIds::new();
+        for step in &self.steps {
+            ids.entry(step.marker.clone()).or_default().insert(step.id.clone());
+        }
+        ids
+    }
+
+    fn about_class(&self, subject: &Subject) -> Vec<Stated<'_>> {
         self.of("").find(|(it, _)| *it == subject).map(|(_, all)| all).unwrap_or_default()
     }
 
@@ -168,7 +179,9 @@ impl<'a> Names<'a> {
         Self { present: class.iter().map(|(submission, _)| submission.as_str()).collect(), by_id }
     }
 
+    /// The id comes first, since a name can pass to a namesake.
     fn find(&self, submission: &str, student_id: Option<&str>) -> Option<&'a str> {
-        self.present.get(submission).copied().or_else(|| *self.by_id.get(student_id?)?)
+        let by_id = student_id.and_then(|id| *self.by_id.get(id)?);
+        by_id.or(self.present.get(submission).copied())
     }
 }

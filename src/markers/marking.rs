@@ -1,19 +1,21 @@
 //! What stands about one student, and the `Marking` that follows from it.
 
-use super::ledger::{Ledger, Standing};
+use std::collections::BTreeMap;
+
+use super::ledger::{Ledger, Stated};
 use super::rubric::RubricItem;
-use super::step::{Assessment, Change, SeenConcern, Statement, Subject, Whose};
+use super::step::{Assessment, Change, SeenConcern, Statement, Subject, TOTAL, Whose};
 use crate::model::{
-    AppliedItem, Comment, Concern, ConcernReply, Disputed, Evidence, Item, Marking, Place, Reply,
-    Work,
+    AppliedItem, Comment, Concern, ConcernReply, Disputed, Evidence, Item, Marking, Place, Points,
+    Reply, Work,
 };
 
 pub struct StudentLedger<'a> {
     evidence: &'a Evidence,
     /// About the work that counts now.
-    pub present: Vec<Standing<'a>>,
+    pub present: Vec<Stated<'a>>,
     /// About other work of the student's. None of it counts.
-    pub earlier: Vec<Standing<'a>>,
+    pub earlier: Vec<Stated<'a>>,
 }
 
 impl Ledger {
@@ -21,14 +23,23 @@ impl Ledger {
         let standing = Vec::from_iter(self.of(&evidence.submission).flat_map(|(_, all)| all));
         let work = if standing.is_empty() { Work::default() } else { Work::of(evidence) };
         let is_present =
-            |it: &Standing| it.statement.whose().is_some_and(|it| it.work.is_still(&work, None));
+            |it: &Stated| it.statement.whose().is_some_and(|it| is_same_work(&it.work, &work));
         let (present, earlier) = standing.into_iter().partition(is_present);
         StudentLedger { evidence, present, earlier }
     }
 }
 
+/// An exercise that has been renamed is known by its work.
+fn is_same_work(seen: &Work, now: &Work) -> bool {
+    let added = || now.0.iter().filter(|(name, _)| !seen.0.contains_key(*name));
+    let mut gone = seen.0.iter().filter(|(name, _)| !now.0.contains_key(*name));
+    seen.is_still(now, None)
+        && (added().next().is_none()
+            || gone.all(|(_, print)| added().any(|(_, now)| now.starts_with(print))))
+}
+
 impl<'a> StudentLedger<'a> {
-    pub fn about(&self, subject: &Subject) -> Vec<Standing<'a>> {
+    pub fn about(&self, subject: &Subject) -> Vec<Stated<'a>> {
         self.present.iter().filter(|it| it.statement.subject() == *subject).copied().collect()
     }
 
@@ -39,9 +50,13 @@ impl<'a> StudentLedger<'a> {
     }
 
     /// The statements that disagree, with those about one subject together.
-    pub fn disagreements(&self) -> impl Iterator<Item = &[Standing<'a>]> {
+    pub fn disagreements(&self) -> impl Iterator<Item = &[Stated<'a>]> {
         let subjects = self.present.chunk_by(|a, b| a.statement.subject() == b.statement.subject());
         subjects.filter(|all| all.iter().any(|it| !it.statement.agrees_with(all[0].statement)))
+    }
+
+    pub fn is_assessment_disputed(&self) -> bool {
+        self.disagreements().any(|all| all[0].statement.subject() == Subject::Assessment)
     }
 
     /// Of two that disagree, the first.
@@ -52,13 +67,34 @@ impl<'a> StudentLedger<'a> {
                 joined.take_in(assessment);
             }
         }
+        // A part that was added since has not been read.
+        if joined.is_finished {
+            let maxima = self.maxima();
+            joined.is_finished = maxima.keys().all(|name| joined.out_of.contains_key(name))
+                && !joined.is_rescaled(&maxima);
+        }
         joined
+    }
+
+    /// Of each manual part, and under `TOTAL` of the whole.
+    pub fn maxima(&self) -> BTreeMap<String, Points> {
+        let (mut maxima, mut total) = (BTreeMap::new(), Points::zero());
+        for (index, exercise) in self.evidence.exercises.iter().enumerate() {
+            total = &total + &exercise.parts.iter().map(|it| it.max_points.clone()).sum();
+            for part in &exercise.manual_parts {
+                total = &total + &part.points;
+                maxima.insert(self.evidence.qualified(index, &part.name), part.points.clone());
+            }
+        }
+        maxima.insert(TOTAL.to_owned(), total);
+        maxima
     }
 
     /// The marker who finished the present work.
     pub fn finisher(&self) -> Option<&'a str> {
-        let finished = |it: &&Standing| matches!(it.statement, Statement::Assessment { assessment, .. } if assessment.is_finished);
-        self.present.iter().find(finished).map(|it| it.step.marker.as_str())
+        let finished = |it: &&Stated| matches!(it.statement, Statement::Assessment { assessment, .. } if assessment.is_finished);
+        let finisher = self.present.iter().find(finished)?.step.marker.as_str();
+        (self.assessment().is_finished || self.is_assessment_disputed()).then_some(finisher)
     }
 
     /// Comments change no mark, so where two markers wrote at one place, both are kept.
@@ -78,7 +114,7 @@ impl<'a> StudentLedger<'a> {
     }
 
     /// What was said of earlier work and may still be meant: points and comments.
-    pub fn left_over(&self) -> impl Iterator<Item = &Standing<'a>> {
+    pub fn left_over(&self) -> impl Iterator<Item = &Stated<'a>> {
         self.earlier.iter().filter(|it| match it.statement {
             Statement::Assessment { assessment, .. } => assessment.has_points(),
             Statement::Comment { text, .. } => !text.is_empty(),
@@ -86,11 +122,18 @@ impl<'a> StudentLedger<'a> {
         })
     }
 
-    /// Ends what is left over. With `keeps`, it is first said again of the present work.
-    pub fn carry_over(&self, whose: &Whose, keeps: bool) -> Vec<Change> {
+    /// Whether the points that are left over disagree, so that only one marker's can be kept.
+    pub fn is_left_over_disputed(&self) -> bool {
+        let all = self.left_over().filter(|it| it.statement.subject() == Subject::Assessment);
+        let all = Vec::from_iter(all);
+        all.iter().any(|it| !it.statement.agrees_with(all[0].statement))
+    }
+
+    /// Ends what is left over. What `is_kept` is first said again of the present work.
+    pub fn carry_over(&self, whose: &Whose, is_kept: impl Fn(&Stated) -> bool) -> Vec<Change> {
         let left_over = Vec::from_iter(self.left_over());
-        let change = |alike: &[&Standing]| {
-            let kept = alike.iter().filter(|_| keeps).map(|it| it.statement);
+        let change = |alike: &[&Stated]| {
+            let kept = alike.iter().filter(|it| is_kept(it)).map(|it| it.statement);
             let whose = whose.clone();
             let mut change = self.restate(match alike[0].statement {
                 Statement::Comment { place, .. } => {
@@ -147,6 +190,7 @@ impl<'a> StudentLedger<'a> {
             }));
         }
         marking.holds.extend(self.left_over().next().map(|_| Concern::MarkedEarlier));
+        marking.holds.extend(assessment.is_rescaled(&self.maxima()).then_some(Concern::Rescaled));
         for entry in rubric {
             let (Some(places), Some(item)) = (assessment.items.get(&entry.name), entry.item())
             else {
@@ -160,7 +204,10 @@ impl<'a> StudentLedger<'a> {
                 marking.items.push(AppliedItem { name, item: item.clone(), places });
             }
         }
-        marking.holds.extend(self.unknown(&assessment, rubric).into_iter().map(Concern::Unknown));
+        for name in self.unknown(&assessment, rubric) {
+            let entry = rubric.iter().find(|entry| entry.name == name);
+            marking.holds.push(Concern::Unknown(entry.map_or(name, |it| it.text.clone())));
+        }
         marking
     }
 
@@ -168,16 +215,17 @@ impl<'a> StudentLedger<'a> {
     pub fn unknown(&self, assessment: &Assessment, rubric: &[RubricItem]) -> Vec<String> {
         let is_item = |name: &String| {
             let entry = rubric.iter().find(|entry| entry.name == *name);
-            entry.is_some_and(|entry| entry.item().is_none_or(|item| self.has_place_for(item)))
-        };
-        let is_part = |name: &String| {
-            self.evidence.exercises.iter().enumerate().any(|(index, exercise)| {
-                let mut parts = exercise.manual_parts.iter();
-                parts.any(|part| self.evidence.qualified(index, &part.name) == *name)
+            entry.is_some_and(|entry| match entry.item() {
+                Some(item) => self.has_place_for(item),
+                None => entry.taken_from.contains(&self.evidence.submission),
             })
         };
+        let maxima = self.maxima();
         let items = assessment.items.keys().filter(|name| !is_item(name));
-        items.chain(assessment.parts.keys().filter(|name| !is_part(name))).cloned().collect()
+        items
+            .chain(assessment.parts.keys().filter(|name| !maxima.contains_key(*name)))
+            .cloned()
+            .collect()
     }
 
     fn has_place_for(&self, item: &Item) -> bool {

@@ -7,11 +7,13 @@
 mod files;
 mod ledger;
 mod marking;
+#[cfg(test)]
+mod properties;
 mod rubric;
 mod step;
 
-pub use files::{FOLDER, append, check_name, read_steps};
-pub use ledger::{Ledger, Standing};
+pub use files::{FOLDER, append, check_name, ensure_none_lost, read_steps};
+pub use ledger::{Ledger, Stated, StepIds};
 pub use marking::StudentLedger;
 pub use rubric::RubricItem;
-pub use step::{Assessment, Change, SeenConcern, Statement, Step, Subject, Whose};
+pub use step::{Assessment, Change, SeenConcern, Statement, Step, Subject, TOTAL, Whose};

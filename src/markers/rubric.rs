@@ -1,5 +1,7 @@
 //! The items as they are now: those of `problem.toml`, with what markers have made or changed.
 
+use std::collections::HashMap;
+
 use super::ledger::Ledger;
 use super::step::{Statement, Subject};
 use crate::model::{Item, Rubric};
@@ -13,6 +15,10 @@ pub struct RubricItem {
     pub declared: Option<Item>,
     /// Each with its author, and never empty. Several are a disagreement. None is an item taken out.
     pub versions: Vec<(String, Option<Item>)>,
+    /// The submissions that had it when it was taken out.
+    pub taken_from: Vec<String>,
+    /// What it said last, even if it was taken out.
+    pub text: String,
 }
 
 impl RubricItem {
@@ -24,8 +30,11 @@ impl RubricItem {
         self.versions.len() > 1
     }
 
-    pub fn restated(&self, item: Option<Item>) -> Statement {
-        Statement::Item { name: self.name.clone(), item, declared: self.declared.clone() }
+    /// `users` are the submissions that have it.
+    pub fn restated(&self, item: Option<Item>, users: Vec<String>) -> Statement {
+        let (name, declared) = (self.name.clone(), self.declared.clone());
+        let taken_from = if item.is_none() { users } else { Vec::new() };
+        Statement::Item { name, item, declared, taken_from }
     }
 
     fn add(&mut self, author: &str, item: &Option<Item>) {
@@ -38,10 +47,12 @@ impl RubricItem {
 impl Ledger {
     /// The declared ones first, and then the others in the order in which they were made.
     pub fn items(&self, rubric: &Rubric) -> Vec<RubricItem> {
-        let blank = |name: &String, declared| RubricItem {
+        let blank = |name: &String, declared: Option<Item>| RubricItem {
             name: name.clone(),
+            text: declared.as_ref().map_or(name, |it| &it.text).clone(),
             declared,
             versions: Vec::new(),
+            taken_from: Vec::new(),
         };
         let mut items =
             Vec::from_iter(rubric.items.iter().map(|it| blank(&it.name, Some(it.item.clone()))));
@@ -49,15 +60,22 @@ impl Ledger {
             Subject::Item(name) => Some((name, all)),
             _ => None,
         }));
-        stated.sort_by_cached_key(|(name, _)| self.first_stated(name));
+        let history = self.history_of_items();
+        stated.sort_by_key(|(name, _)| history.get(name).map(|(made, _)| *made));
         for (name, standing) in stated {
             let index = items.iter().position(|it| it.name == *name).unwrap_or_else(|| {
                 items.push(blank(name, None));
                 items.len() - 1
             });
             let entry = &mut items[index];
+            if let Some((_, text)) = history.get(name) {
+                entry.text = text.to_string();
+            }
             for it in standing {
-                let Statement::Item { item, declared, .. } = it.statement else { continue };
+                let Statement::Item { item, declared, taken_from, .. } = it.statement else {
+                    continue;
+                };
+                entry.taken_from.extend(taken_from.iter().cloned());
                 entry.add(&it.step.marker, item);
                 // The problem was edited after the marker's change, so neither saw the other.
                 if *declared != entry.declared {
@@ -71,9 +89,21 @@ impl Ledger {
         items
     }
 
-    fn first_stated(&self, item: &str) -> Option<jiff::Timestamp> {
-        let is_about = |it: &Statement| matches!(it, Statement::Item { name, .. } if name == item);
-        let steps = self.steps().iter();
-        steps.filter(|it| it.changes.iter().any(|it| is_about(&it.statement))).map(|it| it.at).min()
+    /// By name: when a marker first worded it, and its latest words.
+    fn history_of_items(&self) -> HashMap<&String, (jiff::Timestamp, &str)> {
+        let mut worded = Vec::new();
+        for step in self.steps() {
+            for change in &step.changes {
+                if let Statement::Item { name, item: Some(item), .. } = &change.statement {
+                    worded.push((step.at, name, item.text.as_str()));
+                }
+            }
+        }
+        worded.sort();
+        let mut history = HashMap::new();
+        for (at, name, text) in worded {
+            history.entry(name).or_insert((at, text)).1 = text;
+        }
+        history
     }
 }

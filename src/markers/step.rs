@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Concern, Evidence, Item, Place, Points, Reply, Work};
 
 pub const FORMAT: u32 = 1;
+/// Stands among the names of parts for the whole mark.
+pub const TOTAL: &str = "";
 
 /// One thing that a marker did. It is saved, and undone, whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +45,9 @@ pub enum Statement {
         item: Option<Item>,
         /// What `problem.toml` then said of it.
         declared: Option<Item>,
+        /// The submissions that had it when it was taken out. Any other that has it is held.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        taken_from: Vec<String>,
     },
     /// The submissions of each marker.
     Division {
@@ -89,6 +94,9 @@ pub struct Assessment {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<Points>,
     pub is_finished: bool,
+    /// The maxima that the marker saw: by a manual part's name, and under `TOTAL`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub out_of: BTreeMap<String, Points>,
     /// What was open when the marker finished or set the mark.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub seen: Vec<SeenConcern>,
@@ -125,6 +133,16 @@ impl Step {
             changes,
         }
     }
+
+    /// The step that takes this one back. Its changes count only if another marker, who has not
+    /// seen it, builds on this one: then there is something for theirs to disagree with.
+    pub fn undoing(&self, marker: &str, summary: String) -> Self {
+        let first =
+            self.changes.iter().filter(|it| self.undoes.is_none() && it.replaces.is_empty());
+        let blanks = first.filter_map(|it| it.statement.blank());
+        let changes = blanks.map(|statement| Change { statement, replaces: Vec::new() });
+        Self { undoes: Some(self.id.clone()), ..Self::new(marker, summary, changes.collect()) }
+    }
 }
 
 impl Statement {
@@ -145,6 +163,17 @@ impl Statement {
             | Self::Comment { whose, .. }
             | Self::Reply { whose, .. } => Some(whose),
             Self::Item { .. } | Self::Division { .. } | Self::Names { .. } => None,
+        }
+    }
+
+    /// What says nothing about the same subject. None where no mark depends on it.
+    fn blank(&self) -> Option<Self> {
+        match self.clone() {
+            Self::Assessment { whose, .. } => {
+                Some(Self::Assessment { whose, assessment: Assessment::default() })
+            }
+            Self::Reply { whose, to, .. } => Some(Self::Reply { whose, to, reply: None }),
+            _ => None,
         }
     }
 
@@ -181,6 +210,12 @@ impl Assessment {
         !self.items.is_empty() || !self.parts.is_empty() || self.mark.is_some()
     }
 
+    /// Whether points were given out of another maximum than that of `now`.
+    pub fn is_rescaled(&self, now: &BTreeMap<String, Points>) -> bool {
+        let mut given = self.parts.keys().map(|it| &**it).chain(self.mark.as_ref().map(|_| TOTAL));
+        given.any(|name| now.get(name).is_some_and(|most| self.out_of.get(name) != Some(most)))
+    }
+
     /// Adds what `other` has and this one lacks.
     pub fn take_in(&mut self, other: &Self) {
         for (name, places) in &other.items {
@@ -188,6 +223,9 @@ impl Assessment {
         }
         for (name, points) in &other.parts {
             self.parts.entry(name.clone()).or_insert_with(|| points.clone());
+        }
+        for (name, points) in &other.out_of {
+            self.out_of.entry(name.clone()).or_insert_with(|| points.clone());
         }
         self.mark = self.mark.take().or(other.mark.clone());
         self.is_finished |= other.is_finished;

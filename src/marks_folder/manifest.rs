@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::identity::Identity;
 use crate::disk;
-use crate::model::{MIB, Rubric, Settings};
+use crate::model::{Assignment, MIB, Rubric, Settings};
 use crate::sheets::Roster;
 
 pub const NAME: &str = ".casegrade";
-/// Format 2 added the record, and all that `regrade` needs.
-pub const FORMAT: u32 = 2;
+/// Format 2 added the record, and all that `regrade` needs. Format 3 added marking in `review`,
+/// which an earlier casegrade would leave out of the marks.
+pub const FORMAT: u32 = 3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -73,9 +74,10 @@ impl Manifest {
     }
 
     /// What no student's program may read, where `folder` is the marks folder.
-    pub fn private_paths(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut settings = self.settings.clone();
-        settings.paths_mut().map(|path| path.clone()).chain([folder.to_owned()]).collect()
+    pub fn private_paths(&self, assignment: &Assignment, folder: &Path) -> Vec<PathBuf> {
+        let Settings { downloads, roster, marks, .. } = &self.settings;
+        let own = [assignment.folder.clone(), folder.to_owned()];
+        own.into_iter().chain(downloads.iter().chain(roster).chain(marks).cloned()).collect()
     }
 
     pub(super) fn write(&self, folder: &Path, finished: bool) -> Result<()> {

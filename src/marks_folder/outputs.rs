@@ -70,7 +70,8 @@ impl MarksFolder {
         }
         self.log(written.changes.as_deref().unwrap_or_default())?;
         disk::replace_with(&self.path.join(RECORD), |file| {
-            self.previous.write_next(&grades, policy, &decider.rows.emptied, &decider.groups, file)
+            let (emptied, steps) = (&decider.rows.emptied, decider.ledger.step_ids());
+            self.previous.write_next(&grades, policy, emptied, &decider.groups, steps, file)
         })?;
         disk::replace_with(&self.path.join(RESULTS), |file| report::json::write(&grades, file))?;
         manifest.write(&self.path, true)?;

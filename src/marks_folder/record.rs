@@ -1,6 +1,7 @@
 //! `record.jsonl`: the evidence and the decisions of the last run, from which its marks follow.
 //!
-//! The first line has the format, the policy and the groups that were decided. Each further line is one student.
+//! The first line has the format, the policy, the groups that were decided and the markers' steps.
+//! Each further line is one student.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::groups::Groups;
 use super::manifest::FORMAT;
+use crate::markers::StepIds;
 use crate::model::{Decisions, Evidence, Grade, PastResult, Policy, Stage, Standing};
 
 #[derive(Default)]
@@ -25,6 +27,8 @@ pub struct Record {
     /// Every submission that a run has had, so that its row never passes to a namesake.
     pub ever_present: BTreeSet<String>,
     pub groups: Groups,
+    /// The markers' steps that the marks rest on.
+    pub steps: StepIds,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +41,8 @@ struct FirstLine {
     students: usize,
     #[serde(default, skip_serializing_if = "Groups::is_empty")]
     groups: Groups,
+    #[serde(default, skip_serializing_if = "StepIds::is_empty")]
+    steps: StepIds,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,8 +66,15 @@ impl Record {
             "it has format {}, and this casegrade reads format {FORMAT}; update casegrade",
             first.format
         );
-        let (mut record, mut count) =
-            (Self { policy: first.policy, groups: first.groups, ..Self::default() }, 0);
+        let (mut record, mut count) = (
+            Self {
+                policy: first.policy,
+                groups: first.groups,
+                steps: first.steps,
+                ..Self::default()
+            },
+            0,
+        );
         for line in lines {
             count += 1;
             let StudentLine { submission, standing, decisions, dormant, evidence } =
@@ -97,6 +110,7 @@ impl Record {
         policy: &Policy,
         emptied: &HashSet<String>,
         groups: &Groups,
+        steps: StepIds,
         mut out: impl Write,
     ) -> Result<()> {
         let present = HashSet::<_>::from_iter(grades.iter().map(|it| &it.evidence.submission));
@@ -113,6 +127,7 @@ impl Record {
             policy: policy.clone(),
             students: grades.len() + absent.len(),
             groups: groups.clone(),
+            steps,
         };
         writeln!(out, "{}", serde_json::to_string(&first)?)?;
         let lines = grades.iter().map(|Grade { evidence, decisions, mark, .. }| StudentLine {

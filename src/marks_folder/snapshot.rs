@@ -79,6 +79,12 @@ impl Snapshot {
 /// Writes the gradebook, the pages and the rest afresh from the last run's evidence. Nothing is run.
 pub fn publish(folder: &Path) -> Result<Written> {
     let (mut manifest, mut roster_note) = (Manifest::of(folder)?, None);
+    // The sources may already be those of work that the record does not know.
+    ensure!(
+        manifest.finished,
+        "a run is writing to this folder, or was cut short; wait for it, or run `casegrade regrade {}`",
+        folder.display()
+    );
     let claimed = MarksFolder::claim(folder, &mut manifest, |_| true)?;
     let roster = match &manifest.settings.roster {
         Some(path) if !path.exists() => {

@@ -40,6 +40,8 @@ pub enum Concern {
     Disagreement(Disputed),
     /// Points or comments were given in `review`, and other work has come since.
     MarkedEarlier,
+    /// Points were given in `review`, and are now out of another number.
+    Rescaled,
     /// An item or a part of this name was marked, and the rubric has no place for it now.
     Unknown(String),
 }
@@ -76,7 +78,7 @@ impl Concern {
             Self::AboveMaximum(_) => "above-maximum",
             Self::WorkChanged => "work-changed",
             Self::WorkArrived => "work-arrived",
-            Self::MaximumChanged => "maximum-changed",
+            Self::MaximumChanged | Self::Rescaled => "maximum-changed",
             Self::HeldByInstructor => "held-by-instructor",
             Self::Unmarked(_) => "unmarked",
             Self::Disagreement(_) => "disagreement",
@@ -101,6 +103,7 @@ impl Concern {
             | Self::Unmarked(_)
             | Self::Disagreement(_)
             | Self::MarkedEarlier
+            | Self::Rescaled
             | Self::Unknown(_) => return None,
             _ => self.kind().to_owned(),
         })

@@ -86,6 +86,11 @@ impl Decisions {
         Self { work: Work::of(evidence), ..Self::default() }
     }
 
+    /// Whether there is more to them than marking in `review`.
+    pub fn are_from_marks_file(&self) -> bool {
+        self.has_row() || !self.group_replies.is_empty() || self.marking.is_empty()
+    }
+
     /// A student without one may still be in a group that has, or be marked in `review`.
     pub fn has_row(&self) -> bool {
         self.row != MarksRow::default()

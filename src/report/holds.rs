@@ -51,7 +51,7 @@ pub fn holds(grade: &Grade) -> Vec<Hold<'_>> {
                 format!("The part {part}{place} is marked by a person, who has yet to do so."),
                 WAIT,
             ),
-            Concern::Disagreement(_) | Concern::Unknown(_) => {
+            Concern::Disagreement(_) | Concern::Unknown(_) | Concern::Rescaled => {
                 ("The marking of this work is not finished.".to_owned(), WAIT)
             }
             Concern::WorkArrived | Concern::MarkedEarlier => (

@@ -240,8 +240,11 @@ fn concern(concern: &Concern) -> String {
             "the marks file and review disagree about {}",
             name.as_deref().unwrap_or("the mark")
         ),
+        Concern::Rescaled => {
+            "the maximum has changed since it was given points in review".to_owned()
+        }
         Concern::MarkedEarlier => "it was marked in review for an earlier version".to_owned(),
-        Concern::Unknown(name) => format!("it was marked with `{name}`, which the rubric lacks"),
+        Concern::Unknown(name) => format!("it was marked with “{name}”, which the rubric lacks"),
     }
 }
 

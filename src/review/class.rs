@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::names;
+use super::names::{self, Mask};
 use crate::digest::Digest;
 use crate::markers::{self, Ledger, RubricItem, Step, StudentLedger};
 use crate::marks_folder::{self, Manifest, Snapshot, Stamp};
@@ -112,6 +112,16 @@ impl Class {
         Ok(&self.members[self.position(id)?])
     }
 
+    pub fn item(&self, name: &str) -> Result<&RubricItem> {
+        self.items.iter().find(|entry| entry.name == name).context("That item is gone.")
+    }
+
+    /// The students whose marks the item counts in.
+    pub fn users(&self, item: &str) -> impl Iterator<Item = &Member> {
+        let has_it = move |marking: &Marking| marking.items.iter().any(|it| it.name == item);
+        self.members.iter().filter(move |member| member.grade.marking().is_some_and(has_it))
+    }
+
     pub fn ledger_of<'a>(&'a self, member: &'a Member) -> StudentLedger<'a> {
         self.ledger.student(&member.grade.evidence)
     }
@@ -122,6 +132,15 @@ impl Class {
 
     pub fn name(&self, member: &Member) -> String {
         if self.are_names_hidden { names::alias(&member.id) } else { words::who(&member.grade) }
+    }
+
+    /// It hides nothing unless names are hidden.
+    pub fn mask<'a>(&self, members: impl IntoIterator<Item = &'a Member>) -> Mask {
+        let mut mask = Mask::default();
+        for member in members.into_iter().filter(|_| self.are_names_hidden) {
+            mask.add(&member.grade.evidence);
+        }
+        mask
     }
 
     /// Of all that a marker sees before acting on a student. An action on another version is refused.

@@ -36,7 +36,8 @@ impl Materials {
         let assignment = load::assignment(cases, settings.chosen_problem.as_deref())?;
         let wanted = build::wanted_by(&assignment, Purpose::Grading);
         let entries = read_class(&wanted, manifest.read_roster()?.as_ref(), &mut manifest)?.entries;
-        Ok(Self { assignment, wanted, entries, private_paths: manifest.private_paths(folder) })
+        let private_paths = manifest.private_paths(&assignment, folder);
+        Ok(Self { assignment, wanted, entries, private_paths })
     }
 
     /// The attempt that was graded. What is shown must be the work that gets the mark.

@@ -1,7 +1,7 @@
 //! `casegrade review`: the class in a browser, to be read and marked.
 //!
-//! `server` takes a request past `guard`. `class` holds the folder as it is now, `actions` turns
-//! what a marker asks for into a step to save, and `pages` words the result.
+//! `server` takes a request past `guard`. `class` holds the folder as it is now, `steps` turns
+//! one of the `actions` into a step to save, and `pages` words the result.
 
 mod actions;
 mod class;
@@ -13,6 +13,8 @@ mod questions;
 mod routes;
 mod rubric_actions;
 mod server;
+mod steps;
+mod student_actions;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -8,6 +8,7 @@ use crate::model::Evidence;
 const MASK: &str = "▒▒▒";
 /// A shorter word in lower case, or a shorter number, is more likely a piece of the program.
 const SHORTEST_PLAIN_WORD: usize = 5;
+const MOST_JOINED: usize = 4;
 
 pub fn id(submission: &str) -> String {
     Digest::default().add(submission).hex()[..12].to_owned()
@@ -45,18 +46,31 @@ impl Mask {
     }
 
     pub fn text(&self, text: &str) -> String {
-        let mut masked = String::with_capacity(text.len());
-        for piece in text.split_inclusive(|it: char| !it.is_alphanumeric()) {
+        let pieces = text.split_inclusive(|it: char| !it.is_alphanumeric());
+        let pieces = Vec::from_iter(pieces.map(|piece| {
             let word = piece.trim_end_matches(|it: char| !it.is_alphanumeric());
-            let after = &piece[word.len()..];
-            let may_be_name = word.starts_with(char::is_uppercase)
-                || word.chars().count() >= SHORTEST_PLAIN_WORD
-                || (word.starts_with(char::is_alphabetic) && ["/", ".", "_", "@"].contains(&after));
-            masked +=
-                if may_be_name && self.0.contains(&word.to_lowercase()) { MASK } else { word };
+            (word, &piece[word.len()..], self.is_made_of_names(&word.to_lowercase(), MOST_JOINED))
+        }));
+        let mut masked = String::with_capacity(text.len());
+        for (index, &(word, after, is_of_names)) in pieces.iter().enumerate() {
+            let starts_pair = |at: usize| matches!(pieces.get(at..at + 2), Some([(one, " ", true), (other, _, true)]) if one != other);
+            let may_be_name = || {
+                word.starts_with(char::is_uppercase)
+                    || word.chars().count() >= SHORTEST_PLAIN_WORD
+                    || (word.starts_with(char::is_alphabetic)
+                        && ["/", ".", "_", "@"].contains(&after))
+                    || (index.saturating_sub(1)..=index).any(starts_pair)
+            };
+            masked += if is_of_names && may_be_name() { MASK } else { word };
             masked += after;
         }
         masked
+    }
+
+    /// As `cyrusquill` is, of at most so many words.
+    fn is_made_of_names(&self, word: &str, most: usize) -> bool {
+        let mut rests = self.0.iter().filter_map(|name| word.strip_prefix(name));
+        rests.any(|rest| rest.is_empty() || (most > 1 && self.is_made_of_names(rest, most - 1)))
     }
 }
 
@@ -75,5 +89,6 @@ mod tests {
             mask.html("<i title=\"Max\">// MAX wałęsa, 20417</i> max(a) mwal.zip".to_owned()),
             "<i title=\"Max\">// ▒▒▒ ▒▒▒, ▒▒▒</i> max(a) ▒▒▒.zip"
         );
+        assert_eq!(mask.text("MaxWałęsa.c by max wałęsa: max max"), "▒▒▒.c by ▒▒▒ ▒▒▒: max max");
     }
 }

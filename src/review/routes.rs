@@ -28,7 +28,7 @@ pub fn all(key: &str, review: Arc<Review>) -> Router {
         ("bytes", reading(bytes)),
         ("run", posting(|review, form| Ok(Html(pages::own_run(review, &form)?)))),
         ("act", posting(act)),
-        ("publish", posting(|review, _: serde_json::Value| Ok(Html(pages::publish(review)?)))),
+        ("publish", posting(publish)),
     ];
     let add = |router: Router<_>, (path, route)| router.route(&format!("/{key}/{path}"), route);
     routes.into_iter().fold(Router::new(), add).with_state(review)
@@ -68,7 +68,15 @@ fn act(review: &Review, request: actions::Request) -> Result<Json<serde_json::Va
     let step = request.step(&class, &review.marker)?;
     class.save(&step)?;
     let student = class.ledger.student_of(&step).map(super::names::id);
-    Ok(Json(serde_json::json!({ "summary": step.summary, "student": student })))
+    let summary = class.mask(student.iter().flat_map(|id| class.member(id))).text(&step.summary);
+    Ok(Json(serde_json::json!({ "summary": summary, "student": student })))
+}
+
+fn publish(review: &Review, _: serde_json::Value) -> Result<Html<String>> {
+    // Nothing is saved meanwhile, so what is reported is what was written.
+    let class = review.class()?;
+    let written = crate::marks_folder::publish(&class.folder)?;
+    Ok(Html(pages::published(&class, &written)?))
 }
 
 /// A student's file is only ever bytes to download, whatever its name or its content says.

@@ -1,24 +1,12 @@
 //! Makes, changes and removes items. Everyone who has an item is marked by it as it is now.
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
-use super::actions::{Proposal, Student, read_points, read_text};
+use super::actions::{ItemForm, Proposal, read_points, read_text};
 use super::class::Class;
-use crate::markers::{RubricItem, Statement};
+use super::student_actions::Student;
+use crate::markers::{Change, RubricItem, Statement};
 use crate::model::{Item, Place, Points, qualified};
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ItemForm {
-    /// Empty for a new one, which is also applied.
-    item: String,
-    text: String,
-    points: String,
-    is_credit: bool,
-    /// The label of a `Target`.
-    target: String,
-}
 
 /// What an item can count in.
 pub struct Target {
@@ -70,8 +58,10 @@ impl Target {
     }
 }
 
-pub fn find<'a>(class: &'a Class, name: &str) -> Result<&'a RubricItem> {
-    class.items.iter().find(|entry| entry.name == name).context("That item is gone.")
+fn restate(class: &Class, entry: &RubricItem, item: Option<Item>) -> Change {
+    // Those from whom it was taken before are not asked again.
+    let users = class.users(&entry.name).map(|it| it.submission().to_owned());
+    class.ledger.restate(entry.restated(item, users.chain(entry.taken_from.clone()).collect()))
 }
 
 pub fn save(student: &Student, form: &ItemForm, place: Option<&Place>) -> Result<Proposal> {
@@ -82,31 +72,34 @@ pub fn save(student: &Student, form: &ItemForm, place: Option<&Place>) -> Result
     let target = Target::all(class).into_iter().find(|it| it.label == form.target);
     let Target { exercise, part, .. } = target.context("Choose what the item counts in.")?;
     let points = if form.is_credit { &Points::zero() - &amount } else { amount };
-    let item = Item { text: text.clone(), points, exercise, part };
+    let mut item = Item { text: text.clone(), points, exercise, part };
     if !form.item.is_empty() {
-        let statement = find(class, &form.item)?.restated(Some(item));
-        return Ok((
-            format!("Changed “{text}” for everyone"),
-            vec![class.ledger.restate(statement)],
-        ));
+        let entry = class.item(&form.item)?;
+        // The form shows rounded points, and an exercise's scaled ones may have more digits.
+        if let Some(old) = entry.item().filter(|old| old.points.round() == item.points.round()) {
+            item.points = old.points.clone();
+        }
+        let change = restate(class, entry, Some(item));
+        return Ok((format!("Changed “{text}” for everyone"), vec![change]));
     }
     // Random, so that the items of two markers who have not met stay apart.
     let name = format!("item-{:08x}", getrandom::u32()?);
     let (_, mut changes) = student.toggle(&name, &text, place)?;
-    changes.push(class.ledger.restate(Statement::Item { name, item: Some(item), declared: None }));
+    let made = Statement::Item { name, item: Some(item), declared: None, taken_from: Vec::new() };
+    changes.push(class.ledger.restate(made));
     Ok((format!("Made and applied “{text}”"), changes))
 }
 
 pub fn remove(class: &Class, name: &str) -> Result<Proposal> {
-    let entry = find(class, name)?;
-    let summary = format!("Removed “{}” for everyone", entry.item().map_or(name, |it| &it.text));
-    Ok((summary, vec![class.ledger.restate(entry.restated(None))]))
+    let entry = class.item(name)?;
+    let summary = format!("Removed “{}” for everyone", entry.text);
+    Ok((summary, vec![restate(class, entry, None)]))
 }
 
 pub fn settle(class: &Class, name: &str, author: &str) -> Result<Proposal> {
-    let entry = find(class, name)?;
+    let entry = class.item(name)?;
     let version = entry.versions.iter().find(|(by, _)| by == author);
     let (_, item) = version.context("That has been settled already.")?;
-    let change = class.ledger.restate(entry.restated(item.clone()));
+    let change = restate(class, entry, item.clone());
     Ok((format!("Item settled as {author} had it"), vec![change]))
 }

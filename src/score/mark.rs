@@ -130,7 +130,9 @@ impl Derivation<'_> {
         if status.was_checked() {
             total.apply(self.items(Some(index), None), &max_points);
         }
-        if status == Status::Graded {
+        // What a person gives to work that does not build is subject to the rules too.
+        let can_earn = !manual_parts.is_empty() || !total.points.is_zero();
+        if status == Status::Graded || (status == Status::BuildFailed && can_earn) {
             for rule in in_force.into_iter().filter(|rule| rule.outcome != RuleOutcome::Met) {
                 match self.weigh_rule(index, rule) {
                     RuleEffect::None => {}

@@ -20,7 +20,8 @@ const commands = {
 };
 /** After these, the marker types text. */
 const keysThatOpenABox = "cigmx/";
-let isBoxComing = false;
+/** What is typed while a box is on its way. Null when none is. @type {string | null} */
+let typedAhead = null;
 
 /** @param {HTMLElement} button */
 function press(button) {
@@ -71,12 +72,28 @@ document.addEventListener("keydown", (event) => {
   const isForTheTarget = (key === "Enter" || key === " ") && target.matches("a, button, summary, input");
   if (!isOurs || isForTheTarget || event.altKey || (hasControl && !isUndo)) return;
   event.preventDefault();
+  if (typedAhead !== null) {
+    if (key.length === 1 && !hasControl) typedAhead += key;
+    return;
+  }
   // A key that is held down must not finish students unread.
-  if (isBoxComing || (event.repeat && !isScrolling && !"jk".includes(key))) return;
-  isBoxComing = keysThatOpenABox.includes(key);
+  if (event.repeat && !isScrolling && !"jk".includes(key)) return;
   enqueue(() => onKey(isUndo ? (shiftKey ? "y" : "u") : key, shiftKey));
-  if (isBoxComing) lastTask.then(() => (isBoxComing = false));
-  if (key === "/") queueMicrotask(() => (isBoxComing = false));
+  if (keysThatOpenABox.includes(key)) {
+    typedAhead = "";
+    lastTask.then(() => (typedAhead = null));
+  }
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (!typedAhead || !(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)) return;
+  const text = typedAhead;
+  typedAhead = "";
+  // After the box has been given its text and its selection.
+  queueMicrotask(() => {
+    target.setRangeText(text, target.selectionStart ?? 0, target.selectionEnd ?? 0, "end");
+    target.dispatchEvent(new Event("input"));
+  });
 });
 
 document.addEventListener("click", ({ target, detail }) => {

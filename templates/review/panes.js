@@ -13,19 +13,21 @@ function drawTabs() {
   find(".student")?.setAttribute("data-open-pane", openPane);
 }
 
-/** @type {(name: string, query?: string) => void} */
-function showPane(name, query = name === "run" ? chosenCase : "") {
+/** Only the form for an own input is waited for, since the marker types into it. @type {(name: string, query?: string) => Promise<void>} */
+async function showPane(name, query = name === "run" ? chosenCase : "") {
   openPane = findAll(".tabs [data-pane]").some((tab) => tab.dataset.pane === name) ? name : "source";
   setAddress(openPane === "source" ? lastStudent : `${lastStudent}/${openPane}`);
   drawTabs();
   const pane = find(".pane");
   if (!pane || openPane === "source") return;
   pane.replaceChildren();
-  fill(pane, `pane?student=${lastStudent}&pane=${openPane}&${query}`).then(() => {
+  const filled = fill(pane, `pane?student=${lastStudent}&pane=${openPane}&${query}`).then(() => {
     const first = find("[data-detail]", pane);
     if (first) showDetail(first);
     find("textarea", pane)?.focus();
+    pane.querySelector("textarea")?.select();
   });
+  if (openPane === "run") await filled;
 }
 
 /** @type {(element: HTMLElement, path: string, body?: object) => Promise<void>} */

@@ -89,6 +89,7 @@ impl Browser {
             let (text, code) = match key {
                 "Enter" => ("\r", 13),
                 "Tab" => ("", 9),
+                "Shift" => ("", 16),
                 "Escape" => ("", 27),
                 "ArrowDown" => ("", 40),
                 letter => (letter, 0),

@@ -48,7 +48,6 @@ fn a_class_is_marked_by_keyboard_and_the_marks_reach_the_gradebook_and_the_pages
         &["secret/1", "20 22", "42", "-2", "Points lost: 45 in sum"],
     );
     browser.press("x");
-    browser.evaluate("document.activeElement.select()");
     browser.type_text("50 8");
     browser.press("Tab Tab Enter");
     assert_has(&browser.text(".outcome"), &["42"]);
@@ -95,6 +94,25 @@ fn students_are_found_as_people_type_their_names_and_by_login() {
         browser.press("Enter");
         assert_eq!(browser.text("h1"), name, "{typed}");
     }
+}
+
+#[test]
+fn what_is_typed_before_a_box_has_opened_goes_into_it_and_presses_nothing() {
+    if !installed("chromium") {
+        return;
+    }
+    let desk = graded(class());
+    let (server, mut browser) =
+        (Server::start(&desk, "marks", "ana"), Browser::start(&desk.path("")));
+    browser.new_tab().open(&server.address);
+    for (opening, typed) in [("x", "1 2"), ("/", "ar1"), ("c", "u2")] {
+        let press = "(key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))";
+        browser.evaluate(&format!("[...'{opening}{typed}', 'Enter'].forEach({press})"));
+        browser.press("Shift");
+        assert_eq!(browser.evaluate("document.activeElement.value"), typed);
+        browser.press("Escape");
+    }
+    assert!(!desk.path("marks/markers/ana.jsonl").exists());
 }
 
 #[test]

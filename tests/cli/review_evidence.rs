@@ -22,7 +22,7 @@ fn any_of_many_failed_cases_can_be_inspected_with_its_cost() {
         &server.pane("ada", "case&item=29"),
         &["secret/29", "2900 7", "2907", "2893", "Points lost: 3 in sum", "CPU time"],
     );
-    assert_has(&server.pane("ada", "case&item=0"), &["Passed", "1 2", "Points earned: 3 in sum"]);
+    assert_has(&server.pane("ada", "case&item=0"), &["Passed", "1 2", "Worth 3 in sum"]);
 
     desk.write("class/ada/main.c", ADDER);
     assert_has(

@@ -69,6 +69,50 @@ fn decisions_that_disagree_are_both_shown_and_hold_the_mark_until_one_is_chosen(
 }
 
 #[test]
+fn a_file_that_the_marks_rest_on_cannot_go_missing_unnoticed() {
+    let (desk, ana, bo) = two_markers();
+    bo.apply("ada", "layout").finish("ada");
+    let earlier = desk.read("copy/markers/bo.jsonl");
+    bo.apply("ada", "names");
+    join(&desk);
+    assert_eq!(mark(&desk, "ada"), "95");
+    desk.write("marks/markers/bo.jsonl", earlier);
+    assert_has(&ana.post("publish", json!({})).body, &["rest on 1 step by bo"]);
+    let refusal = desk.run("regrade marks").exits(2).stderr;
+    desk.write(refusal.split_whitespace().last().unwrap(), "");
+    assert_eq!(mark(&desk, "ada"), "97");
+}
+
+#[test]
+fn what_one_marker_takes_back_while_another_builds_on_it_is_held() {
+    let (desk, ana, bo) = two_markers();
+    ana.apply("ada", "names");
+    desk.write("copy/markers/ana.jsonl", desk.read("marks/markers/ana.jsonl"));
+    bo.finish("ada").apply("ben", "layout").finish("ben");
+    ana.post("act", json!({ "action": { "do": "undo" } })).ok();
+    ana.apply("cy", "layout").press("cy", &["accepted"]).finish("cy");
+    ana.act("cy", json!({ "do": "remove-item", "item": "layout" }));
+    join(&desk);
+    assert_eq!(["ada", "ben", "cy"].map(|who| mark(&desk, who)), ["held", "held", "100"]);
+    assert_has(&ana.screen("ada").html, &["<li>No items", "−2 Names say"]);
+    assert_has(&ana.screen("ben").html, &["“All on one line”, which the rubric lacks"]);
+}
+
+#[test]
+fn points_that_disagree_are_not_added_up_for_new_work() {
+    let (desk, ana, bo) = two_markers();
+    ana.apply("ada", "names").finish("ada");
+    bo.apply("ada", "layout").finish("ada");
+    join(&desk);
+    desk.write("class/ada/main.c", desk.read("class/ada/main.c") + "// again\n");
+    assert_eq!(mark(&desk, "ada"), "held");
+    let keep_all = ana.screen("ada").request(json!({ "do": "carry-over", "keeps": true }));
+    assert_eq!(ana.post("act", keep_all).status, 409);
+    ana.press("ada", &["carry-over", "step"]).finish("ada");
+    assert_eq!(mark(&desk, "ada"), "98");
+}
+
+#[test]
 fn the_marks_file_works_beside_review_and_a_clash_with_it_is_held() {
     let desk = graded(class());
     let server = Server::start(&desk, "marks", "ana");
@@ -126,7 +170,7 @@ fn hidden_names_are_on_no_screen_and_the_gradebook_keeps_them() {
         "class/cy/main.c",
         format!("// Cyrus Quill, 20417\n{}", desk.read("class/cy/main.c")),
     );
-    desk.write("class/cy/Quill_notes.txt", "by cquill");
+    desk.write("class/cy/CyrusQuill_notes.txt", "by cquill");
     desk.write("roster.csv", "id,name,login,student number\ncy,Cyrus Quill,cquill,20417\n");
     desk.run("grade add class --out marks --roster roster.csv").exits(0);
     let server = Server::start(&desk, "marks", "ana");
@@ -139,9 +183,7 @@ fn hidden_names_are_on_no_screen_and_the_gradebook_keeps_them() {
             "class".to_owned(),
             format!("student?student={id}"),
         ]);
-        let tags = regex::Regex::new(r#" data-\w+="[^"]*""#).unwrap();
-        tags.replace_all(&String::from_iter(paths.map(|path| server.get(&path).ok())), "")
-            .into_owned()
+        String::from_iter(paths.map(|path| server.get(&path).ok()))
     };
     let names = ["Cyrus", "Quill", "cquill", "20417"];
     assert_has(&all_screens(), &names);

@@ -143,6 +143,52 @@ fn credit_lifts_work_that_does_not_build_and_never_passes_full_marks() {
 }
 
 #[test]
+fn points_for_work_that_does_not_build_are_subject_to_the_rules() {
+    let desk = class();
+    desk.write("class/dee/main.c", "int total;\nint main(void) { return missing; }");
+    let desk = graded(desk);
+    let server = Server::start(&desk, "marks", "ana");
+    server.finish("dee");
+    assert_eq!(mark(&desk, "dee"), "held");
+    server.press("dee", &["accepted"]);
+    assert_eq!(mark(&desk, "dee"), "10");
+}
+
+#[test]
+fn a_new_part_or_a_new_maximum_is_put_to_the_marker_again() {
+    let desk = graded(class());
+    let server = Server::start(&desk, "marks", "ana");
+    server.finish("ada");
+    server.act("ben", json!({ "do": "set-part", "part": "style", "points": "8" })).finish("ben");
+    let edit =
+        |from, to| desk.write("add/problem.toml", desk.read("add/problem.toml").replace(from, to));
+    edit("points = 10", "points = 20");
+    assert_eq!(["ada", "ben"].map(|who| mark(&desk, who)), ["110", "held"]);
+    assert_has(&server.screen("ben").html, &["the maximum has changed"]);
+    server.finish("ben");
+    assert_eq!(mark(&desk, "ben"), "98");
+    edit("[[rule]]", "[[part]]\nname = 'design'\npoints = 5\nmanual = true\n[[rule]]");
+    assert_eq!(mark(&desk, "ada"), "held");
+    server.finish("ada");
+    assert_eq!(mark(&desk, "ada"), "115");
+}
+
+#[test]
+fn an_item_whose_part_is_renamed_can_be_moved() {
+    let desk = graded(class());
+    let server = Server::start(&desk, "marks", "ana");
+    let form = |item: &str, target| json!({ "do": "save-item", "item": item, "text": "Dense", "points": "4", "target": target });
+    server.act("ada", form("", "Part style")).finish("ada");
+    desk.write("add/problem.toml", desk.read("add/problem.toml").replace("'style'", "'form'"));
+    assert_eq!(mark(&desk, "ada"), "held");
+    let html = server.screen("ada").html;
+    assert_has(&html, &["marked with “Dense”", "Their part is gone"]);
+    let name = &html[html.find("item-").unwrap()..][.."item-12345678".len()];
+    server.act("ada", form(name, "Part form")).finish("ada");
+    assert_eq!(mark(&desk, "ada"), "96");
+}
+
+#[test]
 fn an_item_that_the_problem_has_lost_holds_those_who_have_it() {
     let desk = graded(class());
     let server = Server::start(&desk, "marks", "ana");

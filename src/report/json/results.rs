@@ -208,7 +208,7 @@ impl<'a> ProblemResult<'a> {
             same_as: Vec::from_iter(
                 grade.same_as.iter().filter(|(it, _)| *it == index).map(|(_, name)| name.as_str()),
             ),
-            judgement: decisions.as_ref().map(Judgement::of),
+            judgement: decisions.as_ref().filter(|it| it.are_from_marks_file()).map(Judgement::of),
             receipt: Receipt::of(&evidence.receipt),
             provenance: Provenance {
                 casegrade: &provenance.casegrade,
@@ -248,7 +248,11 @@ impl<'a> Total<'a> {
             holds: concerns(reasons, true),
             flags: concerns(reasons, false),
             repairs: &evidence.repairs,
-            judgement: grade.decisions.as_ref().map(Judgement::of),
+            judgement: grade
+                .decisions
+                .as_ref()
+                .filter(|it| it.are_from_marks_file())
+                .map(Judgement::of),
             receipt: Receipt::of(&evidence.receipt),
         }
     }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use askama::Template;
 
-use super::{Asked, mask};
+use super::Asked;
 use crate::history::{self, Commit, History};
 use crate::intake::HandedInFile;
 use crate::model::{File, Grade, MIB};
@@ -68,7 +68,10 @@ pub fn file(review: &Review, grade: &Grade, asked: &Asked) -> Result<String> {
         true => content(File { name: file.path.clone(), bytes: file.read()? }),
         false => Content::Other,
     };
-    let name = printable(crate::file_kinds::base_name(&file.path));
+    // It goes into attributes, which the mask passes over.
+    let class = review.class()?;
+    let mask = class.mask(class.member(&asked.student).ok());
+    let name = mask.text(&printable(crate::file_kinds::base_name(&file.path)));
     Ok(OneFile { index, name, content }.render()?)
 }
 
@@ -120,7 +123,7 @@ pub fn copies(review: &Review, asked: &Asked) -> Result<String> {
     let chosen = asked.item.unwrap_or(0);
     let &(exercise, other) = others.get(chosen).context("Nobody else has this program.")?;
     let (folder, mask) =
-        (member.grade.evidence.qualified(exercise, ""), mask(class, [member, other]));
+        (member.grade.evidence.qualified(exercise, ""), class.mask([member, other]));
     let side = |member: &Member| {
         let mut files = class.sources(member);
         files.retain(|file| file.name.starts_with(&folder));
@@ -140,6 +143,6 @@ pub fn feedback(review: &Review, asked: &Asked) -> Result<String> {
     let finished = Grade { mark: class.preview(&member.grade, |_| ()), ..member.grade.clone() };
     let page =
         feedback::page(&StudentView::new(&finished, None).with_sources(|| class.sources(member)))?;
-    let page = words::html(&mask(class, [member]).html(page));
+    let page = words::html(&class.mask([member]).html(page));
     Ok(format!("<iframe sandbox title=\"The student’s page\" srcdoc=\"{page}\"></iframe>"))
 }

@@ -12,12 +12,11 @@ use anyhow::{Result, bail};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
-pub use self::overview::{overview, publish};
+pub use self::overview::{overview, published};
 pub use self::runs::own_run;
 pub use self::student::student;
 use super::Review;
-use super::class::{Class, Member};
-use super::names::Mask;
+use super::class::Member;
 use crate::model::Grade;
 use crate::report::findings::STYLE;
 use crate::report::words;
@@ -97,10 +96,14 @@ fn state(member: &Member) -> &'static str {
 
 /// What can be shown in place of the source.
 pub fn pane(review: &Review, asked: &Asked) -> Result<String> {
+    // The form holds only the problem's own input, which must run as it is.
+    if asked.pane == "run" {
+        let grade = review.class()?.member(&asked.student)?.grade.clone();
+        return runs::form(review, &grade, asked);
+    }
     about_student(review, &asked.student, |grade| match &*asked.pane {
         "cases" => runs::cases(grade),
         "case" => runs::case(review, grade, asked),
-        "run" => runs::form(review, grade, asked),
         "files" => files::list(review, grade),
         "file" => files::file(review, grade, asked),
         "history" => files::history(review, grade),
@@ -119,19 +122,10 @@ fn about_student(
     let (grade, mask) = {
         let class = review.class()?;
         let member = class.member(id)?;
-        (member.grade.clone(), mask(&class, [member]))
+        (member.grade.clone(), class.mask([member]))
     };
     let html = render(&grade).map_err(|error| anyhow::anyhow!(mask.text(&format!("{error:#}"))))?;
     Ok(mask.html(html))
-}
-
-/// It hides nothing unless names are hidden.
-fn mask<'a>(class: &Class, members: impl IntoIterator<Item = &'a Member>) -> Mask {
-    let mut mask = Mask::default();
-    for member in members.into_iter().filter(|_| class.are_names_hidden) {
-        mask.add(&member.grade.evidence);
-    }
-    mask
 }
 
 fn json(value: impl Serialize) -> String {

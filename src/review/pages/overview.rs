@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use askama::Template;
 
-use super::{json, mask};
-use crate::marks_folder::{self, Written};
-use crate::model::{Reply, Status};
+use super::json;
+use crate::marks_folder::Written;
+use crate::model::{Grade, Marking, Reply, Status};
 use crate::report::words;
 use crate::review::Review;
 use crate::review::actions::{Action, Shown};
@@ -31,6 +31,9 @@ struct Published<'a> {
     written: &'a Written,
     files: Vec<(String, &'static str)>,
     without_mark: usize,
+    to_read: usize,
+    /// A ruling may have made another attempt the best, and only a regrade chooses again.
+    needs_regrade: bool,
     /// The notes name students.
     shows_notes: bool,
 }
@@ -49,10 +52,7 @@ pub fn overview(review: &Review) -> Result<String> {
     Ok(Overview { class, marker: &review.marker, alike }.render()?)
 }
 
-pub fn publish(review: &Review) -> Result<String> {
-    // Nothing is saved meanwhile, so what is reported is what was written.
-    let class = review.class()?;
-    let written = marks_folder::publish(&class.folder)?;
+pub fn published(class: &Class, written: &Written) -> Result<String> {
     let inside = |name| Some(class.folder.join(name));
     let files = [
         (inside("gradebook.csv"), "a row for each student"),
@@ -64,9 +64,17 @@ pub fn publish(review: &Review) -> Result<String> {
         files.into_iter().filter_map(|(path, what)| Some((path?.display().to_string(), what)));
     let lacks_mark = |status| matches!(status, Status::Held | Status::Incomplete);
     let without_mark = written.grades.iter().filter(|it| lacks_mark(it.mark.status)).count();
-    let shows_notes = !class.are_names_hidden;
-    Ok(Published { written: &written, files: files.collect(), without_mark, shows_notes }
-        .render()?)
+    let has_ruling = |it: &Marking| it.replies.iter().any(|it| it.reply.is_ruling());
+    let page = Published {
+        written,
+        files: files.collect(),
+        without_mark,
+        to_read: class.members.iter().filter(|member| member.is_to_read()).count(),
+        needs_regrade: class.manifest.settings.policy.best_attempt
+            && written.grades.iter().filter_map(Grade::marking).any(has_ruling),
+        shows_notes: !class.are_names_hidden,
+    };
+    Ok(page.render()?)
 }
 
 impl<'a> Overview<'a> {
@@ -113,7 +121,7 @@ impl<'a> Overview<'a> {
 
     /// As HTML.
     fn masked(&self, member: &Member, text: &str) -> String {
-        mask(self.class, [member]).html(words::prose(text))
+        self.class.mask([member]).html(words::prose(text))
     }
 
     /// A line of what the question rests on, as HTML.
@@ -133,7 +141,7 @@ impl<'a> Overview<'a> {
             (None, Some(remark)) => words::prose(&remark.to_string()),
             (None, None) => String::new(),
         };
-        mask(self.class, [member]).html(html)
+        self.class.mask([member]).html(html)
     }
 
     /// Each group of students who have the same program, with its exercise.

@@ -9,9 +9,9 @@ use crate::reading::{self, Kind};
 use crate::report::line_notes::{self, LineNote};
 use crate::report::sum::signed;
 use crate::report::words;
-use crate::review::actions::Action;
+use crate::review::actions::{Action, ItemForm};
 use crate::review::class::{Class, Member};
-use crate::review::rubric_actions::{ItemForm, Target};
+use crate::review::rubric_actions::Target;
 
 /// Commands have the lower-case letters.
 const KEYS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -26,7 +26,8 @@ pub struct RubricPanel<'a> {
 
 /// The items that count in one place.
 struct Group<'a> {
-    label: String,
+    /// None for those whose part or exercise is gone.
+    label: Option<String>,
     /// With its qualified name.
     part: Option<(String, ManualMark)>,
     rows: Vec<Row<'a>>,
@@ -55,11 +56,11 @@ impl<'a> RubricPanel<'a> {
         let items = class.items.iter().filter_map(|entry| Some((entry, entry.item()?)));
         let items =
             Vec::from_iter(items.zip(KEYS.chars().map(Some).chain(std::iter::repeat(None))));
-        let row = |&((entry, item), key): &((&'a RubricItem, &'a Item), _)| {
-            let markings = class.members.iter().filter_map(|it| it.grade.marking());
-            let users =
-                markings.filter(|it| it.items.iter().any(|it| it.name == entry.name)).count();
-            Row { entry, item, key, users }
+        let row = |&((entry, item), key): &((&'a RubricItem, &'a Item), _)| Row {
+            entry,
+            item,
+            key,
+            users: class.users(&entry.name).count(),
         };
         let parts = mark.exercises.iter().enumerate().flat_map(|(index, exercise)| {
             exercise
@@ -75,15 +76,18 @@ impl<'a> RubricPanel<'a> {
             Group {
                 part: parts.clone().find(|(it, _)| Some(it) == name.as_ref()),
                 rows: items.iter().filter(|((_, item), _)| target.holds(item)).map(row).collect(),
-                label: target.label,
+                label: Some(target.label),
             }
         };
+        let targets = Target::all(class);
+        let strays = items.iter().filter(|((_, item), _)| !targets.iter().any(|it| it.holds(item)));
+        let strays = Group { label: None, part: None, rows: strays.map(row).collect() };
         let is_assignment = evidence.assignment.is_some();
         let suggestions =
             sources.iter().flat_map(|it| suggestions(class, &marking, it, is_assignment));
         Self {
             suggestions: suggestions.collect(),
-            groups: Target::all(class).into_iter().map(group).collect(),
+            groups: targets.into_iter().map(group).chain([strays]).collect(),
             marking,
         }
     }

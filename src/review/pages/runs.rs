@@ -161,7 +161,8 @@ fn cost(judge: &Judge, prepared: &PreparedCase, credits: &[Credit]) -> String {
     }
     match (lost.is_empty(), worth.is_empty()) {
         (_, true) => "It counts for no part".to_owned(),
-        (true, _) => format!("Points earned: {}", worth.join(", ")),
+        (true, _) => format!("Worth {}", worth.join(", ")),
+        _ if credits.contains(&Credit::Unclear) => format!("Points at stake: {}", lost.join(", ")),
         (false, _) => format!("Points lost: {}", lost.join(", ")),
     }
 }
@@ -196,7 +197,9 @@ fn outputs(caption: &str, run: &Execution) -> Vec<Figure> {
     let values = run.report.iter().map(|entry| match entry.status {
         EntryStatus::Returned => figure(&format!("{caption}: the value"), entry.text.as_bytes()),
         EntryStatus::Raised => figure(&format!("{caption}: the exception"), entry.text.as_bytes()),
-        EntryStatus::Failed => figure(&format!("{caption}: the fault"), entry.text.as_bytes()),
+        status if status.is_failure() => {
+            figure(&format!("{caption}: the fault"), entry.text.as_bytes())
+        }
         _ => None,
     });
     let files = run.files.iter().map(|(name, bytes)| figure(&format!("{caption}: {name}"), bytes));

@@ -4,8 +4,8 @@ use anyhow::Result;
 use askama::Template;
 
 use super::rubric::RubricPanel;
-use super::{Asked, json, mask};
-use crate::markers::{Assessment, Standing, Statement, Subject};
+use super::{Asked, json};
+use crate::markers::{Assessment, Stated, Statement, Subject};
 use crate::model::{Concern, Disputed, Failure, Grade, Remark, Reply, Status, qualified};
 use crate::report::findings::{Findings, Run};
 use crate::report::listing::{self, Listing};
@@ -44,7 +44,8 @@ struct Queue<'a> {
 struct Version {
     marker: String,
     lines: Vec<String>,
-    action: String,
+    /// What choosing it does, where it can be chosen.
+    action: Option<String>,
 }
 
 pub fn student(review: &Review, asked: &Asked) -> Result<String> {
@@ -71,7 +72,7 @@ pub fn student(review: &Review, asked: &Asked) -> Result<String> {
         rubric,
         queue: Queue::at(class, &share, position),
     };
-    Ok(mask(class, [member]).html(screen.render()?))
+    Ok(class.mask([member]).html(screen.render()?))
 }
 
 fn first_to_do(class: &Class, mut positions: impl Iterator<Item = usize> + Clone) -> Option<usize> {
@@ -145,7 +146,13 @@ impl Screen<'_> {
             Concern::MarkedEarlier => (ledger.left_over().copied().collect(), None),
             _ => return Vec::new(),
         };
-        let version = |Standing { step, statement }| Version {
+        let is_left_over = question.first().concern == Concern::MarkedEarlier;
+        let choosing = |step: String, statement: &Statement| match is_left_over {
+            false => Some(Action::Settle { step, reply_to: reply_to.clone() }),
+            true => (ledger.is_left_over_disputed() && statement.subject() == Subject::Assessment)
+                .then_some(Action::CarryOver { keeps: true, step: Some(step) }),
+        };
+        let version = |Stated { step, statement }| Version {
             marker: step.marker.clone(),
             lines: match statement {
                 Statement::Assessment { assessment, .. } => self.describe(assessment),
@@ -156,7 +163,7 @@ impl Screen<'_> {
                 Statement::Reply { reply, .. } => vec![words::reply(*reply).to_owned()],
                 _ => Vec::new(),
             },
-            action: json(Action::Settle { step: step.id.clone(), reply_to: reply_to.clone() }),
+            action: choosing(step.id.clone(), statement).map(json),
         };
         standing.into_iter().map(version).collect()
     }
