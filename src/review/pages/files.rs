@@ -64,14 +64,14 @@ pub fn list(review: &Review, grade: &Grade) -> Result<String> {
 pub fn file(review: &Review, grade: &Grade, asked: &Asked) -> Result<String> {
     let (files, index) = (review.materials()?.files(&grade.evidence)?, asked.item.unwrap_or(0));
     let file = files.get(index).context("There is no such file.")?;
+    // The name goes into attributes, which the mask passes over.
+    let mask = review.class().map(|class| class.mask(class.member(&asked.student).ok()))?;
+    let path = mask.text(&file.path);
+    let name = printable(crate::file_kinds::base_name(&path));
     let content = match file.size <= LARGEST_SHOWN {
-        true => content(File { name: file.path.clone(), bytes: file.read()? }),
+        true => content(File { name: path, bytes: file.read()? }),
         false => Content::Other,
     };
-    // It goes into attributes, which the mask passes over.
-    let class = review.class()?;
-    let mask = class.mask(class.member(&asked.student).ok());
-    let name = mask.text(&printable(crate::file_kinds::base_name(&file.path)));
     Ok(OneFile { index, name, content }.render()?)
 }
 
