@@ -78,7 +78,8 @@ async function showMedia(holder) {
   const { type = "", name } = holder.dataset;
   try {
     const src = await copyOf(holder, type);
-    holder.append(type.startsWith("image/") ? make("img", { src, alt: name }) : make("iframe", { src, title: name }));
+    if (type.startsWith("image/")) holder.append(make("img", { src, alt: name }));
+    else holder.append(make("iframe", { src: `${src}#navpanes=0&view=FitH`, title: name }));
   } catch (error) {
     holder.append(messageOf(error));
   }

@@ -1,6 +1,7 @@
 //! What users stored with a released casegrade still opens. The fixtures are never regenerated.
 
 use crate::classroom::{assert_marks, assert_tells};
+use crate::review_support::{Server, assert_has};
 use crate::support::Desk;
 
 #[test]
@@ -54,4 +55,22 @@ fn an_assignment_and_a_marks_folder_of_format_2_are_read_whole() {
     for row in ["ada,,,graded,4.5,5", "bo,,,graded,3,5", "cy,,,held,,5"] {
         assert!(gradebook.contains(row), "no {row} in {gradebook}");
     }
+}
+
+#[test]
+fn a_marks_folder_of_format_2_can_be_marked_in_review() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/format-2", ".");
+    let server = Server::start(&desk, "out", "ana");
+    server.press("cy", &["accepted"]).post("publish", serde_json::json!({})).ok();
+    assert_has(&desk.read("out/gradebook.csv"), &["ada,,,graded,4.5,5", "cy,,,graded,5,5"]);
+}
+
+#[test]
+fn two_markers_files_and_a_marks_folder_of_format_3_are_read_whole() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/format-3", ".");
+    desk.run("regrade out").exits(0).says("No marks changed");
+    assert_marks(&desk, &[("ada.sh", "9"), ("bo.sh", "9.5"), ("cy.sh", "8"), ("di.sh", "held")]);
+    assert_has(&desk.read("out/feedback/ada.sh.html"), &["Name the second number too."]);
 }

@@ -130,6 +130,8 @@ fn the_diff_shows_the_place_and_marks_the_characters() {
     assert_eq!(drawn(Mode::Lines, &expected, actual), around);
     let around = ["…", " 6 n 6", " 7 n 7", "-8 [n 8]", " 8 n 9", " 9 n 10", "…"];
     assert_eq!(drawn(Mode::Lines, &expected, expected.replace("n 8\n", "")), around);
+    let stopped = ["…", " 2 b", " 3 c", "-4 [d]"];
+    assert_eq!(drawn(Mode::Lines, "a\nb\nc\nd\n", "a\nb\nc\n"), stopped);
     assert_eq!(drawn(Mode::Exact, "a\nb\n", "a\r\nb"), ["-1 a", "-2 b[\\n]", "+1 a[\\r]", "+2 b"]);
     assert_eq!(drawn(Mode::Lines, "ab", b"a\xff\x1b[2Jb"), ["-1 ab", "+1 a[\\xff\\x1b[2J]b"]);
     assert_eq!(drawn(Mode::Tokens, "a  b\nc", "a b\nd"), [" 1 a b", "-2 [c]", "+2 [d]"]);

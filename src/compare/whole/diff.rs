@@ -68,13 +68,14 @@ pub fn window(mode: Mode, texts: Texts, at: Pair<usize>, alike: Alike) -> Vec<Di
 
 /// The lines from a little before `at`, and whether more follow them.
 fn lines_around(mode: Mode, text: &[u8], at: usize) -> (Vec<Line<'_>>, bool) {
-    let text = if mode == Mode::Exact { text } else { trim_end(text) };
-    let mut start = line_start(text, at.min(text.len()));
+    let end = if mode == Mode::Exact { text.len() } else { trim_end(text).len() };
+    // By lines, both windows must start at one line, even where a text ends before `at`.
+    let mut start = line_start(text, if mode == Mode::Lines { at } else { at.min(end) });
     for _ in 0..CONTEXT {
         start = line_start(text, start.saturating_sub(1));
     }
     let first = line_number(text, start);
-    let mut rest = &text[start..];
+    let mut rest = &text[start..end.max(start)];
     let mut lines = Vec::new();
     while !rest.is_empty() && lines.len() < LINES_COMPARED {
         let (line, after) = split_line(rest);
