@@ -43,8 +43,8 @@ pub fn read_steps(marks_folder: &Path) -> Result<Vec<Step>> {
 }
 
 /// A file that is not synced, or was overwritten by an older one, must not undo a marker's work.
-pub fn ensure_none_lost(marks_folder: &Path, known: &StepIds) -> Result<()> {
-    let present = HashSet::<_>::from_iter(read_steps(marks_folder)?.into_iter().map(|it| it.id));
+pub fn ensure_none_lost(marks_folder: &Path, steps: &[Step], known: &StepIds) -> Result<()> {
+    let present = HashSet::<_>::from_iter(steps.iter().map(|it| &it.id));
     let folder = marks_folder.join(FOLDER);
     for (marker, ids) in known {
         let lost = Vec::from_iter(ids.iter().filter(|id| !present.contains(*id)));

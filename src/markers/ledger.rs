@@ -84,7 +84,7 @@ impl Ledger {
         subjects.map(move |(subject, places)| (subject, places.iter().map(standing).collect()))
     }
 
-    pub(super) fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[Step] {
         &self.steps
     }
 

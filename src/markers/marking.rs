@@ -206,7 +206,7 @@ impl<'a> StudentLedger<'a> {
         }
         for name in self.unknown(&assessment, rubric) {
             let entry = rubric.iter().find(|entry| entry.name == name);
-            marking.holds.push(Concern::Unknown(entry.map_or(name, |it| it.text.clone())));
+            marking.holds.push(Concern::Unknown(entry.map_or(name, |it| it.text().to_owned())));
         }
         marking
     }

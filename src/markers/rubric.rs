@@ -17,13 +17,22 @@ pub struct RubricItem {
     pub versions: Vec<(String, Option<Item>)>,
     /// The submissions that had it when it was taken out.
     pub taken_from: Vec<String>,
-    /// What it said last, even if it was taken out.
-    pub text: String,
+    /// As it was last, even if it was taken out.
+    pub last: Option<Item>,
 }
 
 impl RubricItem {
     pub fn item(&self) -> Option<&Item> {
         self.versions.iter().find_map(|(_, item)| item.as_ref())
+    }
+
+    pub fn text(&self) -> &str {
+        self.last.as_ref().map_or(&self.name, |item| &item.text)
+    }
+
+    /// As it was, where it has been taken out.
+    pub fn removed(&self) -> Option<&Item> {
+        self.last.as_ref().filter(|_| self.item().is_none())
     }
 
     pub fn is_disputed(&self) -> bool {
@@ -49,7 +58,7 @@ impl Ledger {
     pub fn items(&self, rubric: &Rubric) -> Vec<RubricItem> {
         let blank = |name: &String, declared: Option<Item>| RubricItem {
             name: name.clone(),
-            text: declared.as_ref().map_or(name, |it| &it.text).clone(),
+            last: declared.clone(),
             declared,
             versions: Vec::new(),
             taken_from: Vec::new(),
@@ -68,8 +77,8 @@ impl Ledger {
                 items.len() - 1
             });
             let entry = &mut items[index];
-            if let Some((_, text)) = history.get(name) {
-                entry.text = text.to_string();
+            if let Some(&(_, last)) = history.get(name) {
+                entry.last = Some(last.clone());
             }
             for it in standing {
                 let Statement::Item { item, declared, taken_from, .. } = it.statement else {
@@ -89,20 +98,20 @@ impl Ledger {
         items
     }
 
-    /// By name: when a marker first worded it, and its latest words.
-    fn history_of_items(&self) -> HashMap<&String, (jiff::Timestamp, &str)> {
+    /// By name: when a marker first worded it, and its latest version.
+    fn history_of_items(&self) -> HashMap<&String, (jiff::Timestamp, &Item)> {
         let mut worded = Vec::new();
         for step in self.steps() {
             for change in &step.changes {
                 if let Statement::Item { name, item: Some(item), .. } = &change.statement {
-                    worded.push((step.at, name, item.text.as_str()));
+                    worded.push((step.at, name, item));
                 }
             }
         }
-        worded.sort();
+        worded.sort_by_key(|(at, ..)| *at);
         let mut history = HashMap::new();
-        for (at, name, text) in worded {
-            history.entry(name).or_insert((at, text)).1 = text;
+        for (at, name, item) in worded {
+            history.entry(name).or_insert((at, item)).1 = item;
         }
         history
     }

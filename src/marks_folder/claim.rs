@@ -70,7 +70,7 @@ impl MarksFolder {
         let folder =
             Self { path: path.to_owned(), marks_path, rubric, previous, notes, _lock: lock };
         folder.read_marks()?;
-        markers::ensure_none_lost(path, &folder.previous.steps)?;
+        markers::ensure_none_lost(path, &markers::read_steps(path)?, &folder.previous.steps)?;
         // Until this run has finished, the settings that made the folder are the earlier ones.
         manifest.format = manifest::FORMAT;
         earlier.as_ref().unwrap_or(manifest).write(path, false)?;

@@ -17,6 +17,8 @@ pub struct Snapshot {
     pub grades: Vec<Grade>,
     /// For each grade: its mark and its marking, as the gradebook and the pages have them.
     pub published: Vec<(Standing, Marking)>,
+    /// The markers' steps that those rest on.
+    pub steps: markers::StepIds,
 }
 
 /// Differs once one of some files has changed.
@@ -72,7 +74,7 @@ impl Snapshot {
             score::grade(evidence, policy, decisions)
         }));
         copies::point_out(&mut grades);
-        Ok(Self { manifest, grades, published })
+        Ok(Self { manifest, grades, published, steps: record.steps })
     }
 }
 

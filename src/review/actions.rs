@@ -64,6 +64,9 @@ pub enum Action {
     RemoveItem {
         item: String,
     },
+    RestoreItem {
+        item: String,
+    },
     SettleItem {
         item: String,
         author: String,
@@ -111,6 +114,16 @@ pub fn read_points(text: &str, most: Option<&Points>) -> Result<Option<Points>> 
         Some(most) => Ok(Some(points.min(most.clone()))),
         None => Ok(Some(points)),
     }
+}
+
+/// More than full marks is more often a slip than extra credit, so it takes a `!`.
+pub fn read_mark(text: &str, full: &Points) -> Result<Option<Points>> {
+    let (meant, full) = (text.trim().strip_suffix('!'), full.round());
+    let mark = read_points(meant.unwrap_or(text), None)?;
+    if let Some(mark) = mark.as_ref().map(Points::round).filter(|_| meant.is_none()) {
+        ensure!(mark <= full, "{mark} is more than {full}. For extra credit, write {mark}!");
+    }
+    Ok(mark)
 }
 
 pub fn read_text(text: &str) -> Result<String> {

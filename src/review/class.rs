@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::names::{self, Mask};
 use crate::digest::Digest;
-use crate::markers::{self, Ledger, RubricItem, Step, StudentLedger};
+use crate::markers::{self, Change, Ledger, RubricItem, Step, StepIds, StudentLedger};
 use crate::marks_folder::{self, Manifest, Snapshot, Stamp};
 use crate::model::{Decisions, File, Grade, Mark, Marking, Standing, Status, Work};
 use crate::report::words;
@@ -24,6 +24,9 @@ pub struct Class {
     pub are_names_hidden: bool,
     /// Rises each time that the results are read.
     pub generation: usize,
+    /// Says what is wrong, where a marker's file lacks what was published.
+    loss: Option<String>,
+    published_steps: StepIds,
     results: Stamp,
     markers: Option<Stamp>,
 }
@@ -49,26 +52,36 @@ impl Class {
     pub fn refresh(&mut self) -> Result<()> {
         let results = Stamp::of_results(&self.folder, &self.manifest);
         if results != self.results {
-            let Snapshot { manifest, grades, published } = Snapshot::read(&self.folder)?;
+            let Snapshot { manifest, grades, published, steps } = Snapshot::read(&self.folder)?;
             let member = |(grade, published): (Grade, _)| {
                 let id = names::id(&grade.evidence.submission);
                 Member { id, grade, assignee: None, finisher: None, published }
             };
             self.members = grades.into_iter().zip(published).map(member).collect();
             (self.manifest, self.results, self.markers) = (manifest, results, None);
+            self.published_steps = steps;
             self.generation += 1;
         }
         let markers = Some(Stamp::of_markers(&self.folder));
         if markers != self.markers {
-            self.take_steps(markers::read_steps(&self.folder)?);
+            let steps = markers::read_steps(&self.folder)?;
+            let whole = markers::ensure_none_lost(&self.folder, &steps, &self.published_steps);
+            self.loss = whole.err().map(|error| format!("Marking is missing: {error}"));
+            self.take_steps(steps);
             self.markers = markers;
         }
         Ok(())
     }
 
+    fn ledger_from(&self, steps: Vec<Step>) -> Ledger {
+        Ledger::new(
+            steps,
+            &Vec::from_iter(self.members.iter().map(|it| it.grade.evidence.member())),
+        )
+    }
+
     fn take_steps(&mut self, steps: Vec<Step>) {
-        let class = Vec::from_iter(self.members.iter().map(|it| it.grade.evidence.member()));
-        self.ledger = Ledger::new(steps, &class);
+        self.ledger = self.ledger_from(steps);
         self.items = self.ledger.items(&self.manifest.rubric);
         self.are_names_hidden = self.ledger.are_names_hidden();
         let shares = self.ledger.shares();
@@ -161,9 +174,34 @@ impl Class {
         score::mark(&grade.evidence, &self.manifest.settings.policy, Some(&decisions))
     }
 
+    /// The mark once `changes` are saved, and the student is finished.
+    pub fn preview_changes(&self, grade: &Grade, changes: Vec<Change>) -> Mark {
+        let step = Step::new("", String::new(), changes);
+        let ledger = self.ledger_from([self.ledger.steps(), &[step]].concat());
+        let marking = ledger.student(&grade.evidence).marking(&ledger.items(&self.manifest.rubric));
+        self.preview(grade, |it| *it = Marking { is_finished: true, ..marking })
+    }
+
+    /// What a marker should know before marking anyone.
+    pub fn warnings(&self, marker: &str) -> Vec<String> {
+        let others = words::distinct(self.members.iter().filter_map(|it| it.assignee.as_deref()));
+        let has_no_share = !others.is_empty() && !self.has_share(marker);
+        let unshared = has_no_share.then(|| {
+            let others = crate::text::some_of(&others);
+            format!(
+                "{marker} has no share, and sees everyone. The class is divided among {others}."
+            )
+        });
+        self.loss.iter().cloned().chain(unshared).collect()
+    }
+
+    fn has_share(&self, marker: &str) -> bool {
+        self.members.iter().any(|member| member.is_assigned_to(marker))
+    }
+
     /// The students of a marker who has a share, with those in nobody's. Otherwise everyone.
     pub fn share(&self, marker: &str) -> Vec<usize> {
-        let has_share = self.members.iter().any(|member| member.is_assigned_to(marker));
+        let has_share = self.has_share(marker);
         let is_in = |it: &Member| !has_share || it.assignee.is_none() || it.is_assigned_to(marker);
         (0..self.members.len()).filter(|&index| is_in(&self.members[index])).collect()
     }

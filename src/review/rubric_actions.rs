@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::actions::{ItemForm, Proposal, read_points, read_text};
 use super::class::Class;
 use super::student_actions::Student;
+use crate::digest::Digest;
 use crate::markers::{Change, RubricItem, Statement};
 use crate::model::{Item, Place, Points, qualified};
 
@@ -82,17 +83,35 @@ pub fn save(student: &Student, form: &ItemForm, place: Option<&Place>) -> Result
         let change = restate(class, entry, Some(item));
         return Ok((format!("Changed “{text}” for everyone"), vec![change]));
     }
-    // Random, so that the items of two markers who have not met stay apart.
-    let name = format!("item-{:08x}", getrandom::u32()?);
+    let name = name_for(class, &text, &form.target)?;
     let (_, mut changes) = student.toggle(&name, &text, place)?;
     let made = Statement::Item { name, item: Some(item), declared: None, taken_from: Vec::new() };
     changes.push(class.ledger.restate(made));
     Ok((format!("Made and applied “{text}”"), changes))
 }
 
+/// From its words and its target, so that two markers who make the same item make one.
+fn name_for(class: &Class, text: &str, target: &str) -> Result<String> {
+    let words = text.to_lowercase();
+    let mut forms = class.items.iter().filter_map(|it| Some(ItemForm::of(&it.name, it.item()?)));
+    let is_new = forms.all(|it| it.text.to_lowercase() != words || it.target != target);
+    ensure!(is_new, "The rubric has that item already.");
+    let name = |attempt: u32| {
+        let digest = Digest::default().add(&words).add(target).add(attempt.to_string()).hex();
+        format!("item-{}", &digest[..8])
+    };
+    (0..u32::MAX).map(name).find(|name| class.item(name).is_err()).context("no name is free")
+}
+
+pub fn restore(class: &Class, name: &str) -> Result<Proposal> {
+    let entry = class.item(name)?;
+    let item = entry.removed().context("That item is in the rubric.")?;
+    Ok((format!("Put back “{}”", item.text), vec![restate(class, entry, Some(item.clone()))]))
+}
+
 pub fn remove(class: &Class, name: &str) -> Result<Proposal> {
     let entry = class.item(name)?;
-    let summary = format!("Removed “{}” for everyone", entry.text);
+    let summary = format!("Removed “{}” for everyone", entry.text());
     Ok((summary, vec![restate(class, entry, None)]))
 }
 

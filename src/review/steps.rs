@@ -52,6 +52,7 @@ impl Request {
             }
             Action::SaveItem(form) => rubric_actions::save(&student()?, form, self.place.as_ref())?,
             Action::RemoveItem { item } => rubric_actions::remove(student()?.class, item)?,
+            Action::RestoreItem { item } => rubric_actions::restore(student()?.class, item)?,
             Action::SettleItem { item, author } => {
                 rubric_actions::settle(student()?.class, item, author)?
             }

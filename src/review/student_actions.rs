@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::actions::{Action, Proposal, Shown, read_points, read_text};
+use super::actions::{Action, Proposal, Shown, read_mark, read_points, read_text};
 use super::class::{Class, Member};
 use super::questions;
 use crate::markers::{Assessment, Stated, Statement, StudentLedger, Subject, TOTAL, Whose};
@@ -24,7 +24,11 @@ impl<'a> Student<'a> {
             class.version(member) == shown.version,
             "Something changed in another tab, by another marker or in a regrade. Look again, then repeat it."
         );
-        Ok(Self { class, member, ledger: class.ledger_of(member) })
+        Ok(Self::new(class, member))
+    }
+
+    pub fn new(class: &'a Class, member: &'a Member) -> Self {
+        Self { class, member, ledger: class.ledger_of(member) }
     }
 
     pub fn ensure_has(&self, Place { file, line }: &Place) -> Result<()> {
@@ -70,7 +74,7 @@ impl<'a> Student<'a> {
                 })
             }
             Action::SetMark { points } => {
-                let mark = read_points(points, None)?;
+                let mark = read_mark(points, &grade.mark.max_points)?;
                 self.assess(|it| {
                     it.note(open);
                     it.mark = mark;

@@ -34,20 +34,26 @@ function press(button) {
   return act(JSON.parse(action), suggested ? JSON.parse(suggested) : onLine);
 }
 
-/** Each press moves on to the next item's pencil, which Enter opens. */
-function pickItemToEdit() {
-  const pencils = findAll(".item > .edit");
-  pencils[(pencils.findIndex((it) => it === document.activeElement) + 1) % pencils.length]?.focus();
+/** Whether the next key names an item to edit. */
+let isPickingItem = false;
+
+/** @param {string} key */
+function pickItem(key) {
+  isPickingItem = !isPickingItem;
+  [statusLine.textContent, statusLine.className] = [isPickingItem ? "Press the key of the item to edit." : "", ""];
+  const row = findAll(".item").find((it) => find("[data-key]", it)?.dataset.key === key);
+  const pencil = row && find(".edit", row);
+  if (pencil) openItem(pencil);
 }
 
 /** @param {string} key @param {boolean} hasShift */
 function onKey(key, hasShift) {
+  if (key === "t" || isPickingItem) return pickItem(key);
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   if (step) return openPane === "source" ? moveLine(hasShift ? 10 * step : step) : moveRow(step);
   const page = { PageDown: 1, PageUp: -1, " ": hasShift ? -1 : 1 }[key];
   if (page) return find(openPane === "source" ? ".sources" : ".pane .detail")?.scrollBy(0, page * innerHeight * 0.7);
   if (key === "n") return goToNextNote();
-  if (key === "t") return pickItemToEdit();
   if (key === "Escape" && shown().id) {
     showTrouble("");
     find(":focus")?.blur();

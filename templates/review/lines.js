@@ -5,6 +5,9 @@ let chosen = null;
 /** What the open comment is about, and what it said when it was opened. */
 let edited = { place: /** @type {Place | null} */ (null), text: "" };
 
+/** Text that Esc left unsaved, by student and place. @type {Map<string, string>} */
+const drafts = new Map();
+
 const commentBox = make("textarea", { rows: 3, ariaLabel: "Comment" });
 /** @type {HTMLDivElement} */
 const editor = make(
@@ -12,7 +15,7 @@ const editor = make(
   { className: "editor" },
   commentBox,
   make("button", { type: "button", className: "primary", onclick: () => enqueue(closeEditor) }, "Save"),
-  make("small", { className: "quiet" }, " Enter saves, Shift+Enter starts a line, Esc discards."),
+  make("small", { className: "quiet" }, " Enter saves, Shift+Enter starts a line, Esc leaves it unsaved."),
 );
 
 /** @param {Place | null} place */
@@ -72,9 +75,14 @@ async function openEditor() {
   const comments = JSON.parse(find(".overall")?.dataset.comments ?? "[]");
   const comment = comments.find(({ place }) => JSON.stringify(place) === JSON.stringify(chosen));
   edited = { place: chosen, text: comment?.text ?? "" };
-  commentBox.value = edited.text;
+  commentBox.value = drafts.get(draftKey()) ?? edited.text;
+  drafts.delete(draftKey());
   if (chosen) showPane("source");
   placeEditor();
+}
+
+function draftKey() {
+  return JSON.stringify([shown().id, edited.place]);
 }
 
 function placeEditor() {
@@ -98,8 +106,10 @@ async function closeEditor() {
 
 commentBox.addEventListener("keydown", (event) => {
   if (event.isComposing) return;
-  if (event.key === "Escape") editor.remove();
-  else if (event.key === "Enter" && !event.shiftKey) {
+  if (event.key === "Escape") {
+    if (hasUnsavedComment()) drafts.set(draftKey(), commentBox.value);
+    editor.remove();
+  } else if (event.key === "Enter" && !event.shiftKey) {
     // What is typed next is meant for the page, even while this is being saved.
     commentBox.blur();
     enqueue(closeEditor);

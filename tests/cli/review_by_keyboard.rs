@@ -37,7 +37,7 @@ fn a_class_is_marked_by_keyboard_and_the_marks_reach_the_gradebook_and_the_pages
 
     // cy is held, and each answer shows its mark first. The new item has a key by now.
     assert_has(&browser.text(".question"), &["calls", "Accept: 100", "Reject: 0"]);
-    browser.press("a 3 t t t Enter");
+    browser.press("a 3 t 3");
     assert_has(&browser.text("#item-reach"), &["2 so far"]);
     browser.press("Escape Escape Enter");
 
@@ -112,6 +112,8 @@ fn what_is_typed_before_a_box_has_opened_goes_into_it_and_presses_nothing() {
         assert_eq!(browser.evaluate("document.activeElement.value"), typed);
         browser.press("Escape");
     }
+    browser.press("c");
+    assert_eq!(browser.evaluate("document.activeElement.value"), "u2", "Esc keeps the draft");
     assert!(!desk.path("marks/markers/ana.jsonl").exists());
 }
 

@@ -50,7 +50,7 @@ fn decisions_that_disagree_are_both_shown_and_hold_the_mark_until_one_is_chosen(
     assert_eq!(["ada", "ben", "cy"].map(|who| mark(&desk, who)), ["held", "98", "held"]);
     assert_has(
         &ana.screen("ada").html,
-        &["<b>ana</b>", "−2 Names say", "<b>bo</b>", "−3 All on one"],
+        &["<b>ana</b>", "−2 Names say", "<b>bo</b>", "−3 All on one", "Use this: <b>97</b>"],
     );
     assert_has(
         &ana.screen("cy").html,
@@ -77,6 +77,7 @@ fn a_file_that_the_marks_rest_on_cannot_go_missing_unnoticed() {
     join(&desk);
     assert_eq!(mark(&desk, "ada"), "95");
     desk.write("marks/markers/bo.jsonl", earlier);
+    assert_has(&ana.screen("ben").html, &["Marking is missing", "1 step by bo"]);
     assert_has(&ana.post("publish", json!({})).body, &["rest on 1 step by bo"]);
     let refusal = desk.run("regrade marks").exits(2).stderr;
     desk.write(refusal.split_whitespace().last().unwrap(), "");
@@ -96,6 +97,28 @@ fn what_one_marker_takes_back_while_another_builds_on_it_is_held() {
     assert_eq!(["ada", "ben", "cy"].map(|who| mark(&desk, who)), ["held", "held", "100"]);
     assert_has(&ana.screen("ada").html, &["<li>No items", "−2 Names say"]);
     assert_has(&ana.screen("ben").html, &["“All on one line”, which the rubric lacks"]);
+    assert_has(&ana.screen("ben").html, &["everyone: <b>97</b>", "Take it off: <b>100</b>"]);
+    ana.press("ben", &["restore-item"]);
+    assert_eq!(["ben", "cy"].map(|who| mark(&desk, who)), ["97", "97"]);
+}
+
+#[test]
+fn items_that_two_markers_make_with_the_same_words_become_one() {
+    let (desk, ana, bo) = two_markers();
+    let item = |text, points| json!({ "do": "save-item", "text": text, "points": points, "target": "Total" });
+    ana.act("ada", item("Magic numbers", "2")).finish("ada");
+    bo.act("ben", item("Magic numbers", "2")).finish("ben");
+    join(&desk);
+    let actions = attributes(&ana.screen("ada").html, "data-action");
+    assert_eq!(actions.iter().filter(|it| it.contains("\"item-")).count(), 1);
+    assert_eq!(["ada", "ben"].map(|who| mark(&desk, who)), ["98", "98"]);
+    let again = ana.post("act", ana.screen("ada").request(item("magic numbers", "1")));
+    assert_has(&again.body, &["has that item already"]);
+
+    ana.act("ada", item("Dead code", "1"));
+    bo.act("ben", item("Dead code", "5"));
+    join(&desk);
+    assert_eq!(["ada", "ben"].map(|who| mark(&desk, who)), ["held", "held"]);
 }
 
 #[test]
@@ -136,6 +159,8 @@ fn a_divided_class_gives_each_marker_their_own_queue_and_shows_their_progress() 
     let (ana, bo) = (Server::start(&desk, "marks", "ana"), Server::start(&desk, "marks", "bo"));
     ana.post("act", json!({ "action": { "do": "divide", "markers": "ana, bo" } })).ok();
     assert_has(&bo.get("student").ok(), &["<h1>cy</h1>", "0 of 2 finished"]);
+    let mistyped = Server::start(&desk, "marks", "anna").get("student").ok();
+    assert_has(&mistyped, &["anna has no share", "among ana"]);
     bo.finish("dee");
     let progress = ana.get("class").ok();
     let row =

@@ -136,7 +136,7 @@ fn credit_lifts_work_that_does_not_build_and_never_passes_full_marks() {
     let desk = graded(desk);
     let server = Server::start(&desk, "marks", "ana");
     for who in ["ada", "dee"] {
-        let credit = json!({ "do": "save-item", "text": "A start", "points": "20", "is_credit": true, "target": "Total" });
+        let credit = json!({ "do": "save-item", "text": format!("A start by {who}"), "points": "20", "is_credit": true, "target": "Total" });
         server.act(who, credit).apply(who, "layout").finish(who);
     }
     assert_eq!(["ada", "dee"].map(|who| mark(&desk, who)), ["100", "27"]);
@@ -213,4 +213,15 @@ fn a_damaged_file_stops_a_regrade_and_is_named_with_its_line() {
         format!("\u{feff}{}", whole.trim_end().replace('\n', "\r\n")),
     );
     assert_eq!(mark(&desk, "ada"), "98");
+}
+
+#[test]
+fn a_mark_above_full_marks_must_be_meant() {
+    let desk = graded(class());
+    let server = Server::start(&desk, "marks", "ana");
+    let set = |points| json!({ "do": "set-mark", "points": points });
+    let slip = server.post("act", server.screen("ada").request(set("850")));
+    assert_has(&slip.body, &["850 is more than 100"]);
+    server.act("ben", set("105!"));
+    assert_eq!(["ada", "ben"].map(|who| mark(&desk, who)), ["held", "105"]);
 }

@@ -21,6 +21,8 @@ const KEYS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 pub struct RubricPanel<'a> {
     marking: Marking,
     groups: Vec<Group<'a>>,
+    /// Each with its name.
+    removed: Vec<(&'a str, &'a Item)>,
     pub suggestions: Vec<Suggestion<'a>>,
 }
 
@@ -52,10 +54,9 @@ impl<'a> RubricPanel<'a> {
     pub fn of(class: &'a Class, member: &Member, mark: &Mark, sources: &[File]) -> Self {
         let evidence = &member.grade.evidence;
         let marking = member.grade.marking().cloned().unwrap_or_default();
-        // Keys follow the order in which items were made, so that a new one moves none.
-        let items = class.items.iter().filter_map(|entry| Some((entry, entry.item()?)));
-        let items =
-            Vec::from_iter(items.zip(KEYS.chars().map(Some).chain(std::iter::repeat(None))));
+        // Keys follow the order in which items were made, so that a new or removed one moves none.
+        let keyed = class.items.iter().zip(KEYS.chars().map(Some).chain(std::iter::repeat(None)));
+        let items = Vec::from_iter(keyed.filter_map(|(it, key)| Some(((it, it.item()?), key))));
         let row = |&((entry, item), key): &((&'a RubricItem, &'a Item), _)| Row {
             entry,
             item,
@@ -88,6 +89,7 @@ impl<'a> RubricPanel<'a> {
         Self {
             suggestions: suggestions.collect(),
             groups: targets.into_iter().map(group).chain([strays]).collect(),
+            removed: class.items.iter().filter_map(|it| Some((&*it.name, it.removed()?))).collect(),
             marking,
         }
     }

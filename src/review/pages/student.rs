@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::rubric::RubricPanel;
 use super::{Asked, json};
-use crate::markers::{Assessment, Stated, Statement, Subject};
+use crate::markers::{Assessment, RubricItem, Stated, Statement, Subject};
 use crate::model::{Concern, Disputed, Failure, Grade, Remark, Reply, Status, qualified};
 use crate::report::findings::{Findings, Run};
 use crate::report::listing::{self, Listing};
@@ -15,6 +15,8 @@ use crate::review::Review;
 use crate::review::actions::Action;
 use crate::review::class::{Class, Member};
 use crate::review::questions::{self, Question};
+use crate::review::rubric_actions;
+use crate::review::student_actions::Student;
 use crate::text::printable;
 
 #[derive(Template)]
@@ -24,6 +26,7 @@ struct Screen<'a> {
     member: &'a Member,
     /// Of the mark as it will be once the student is finished.
     view: &'a View<'a>,
+    warnings: Vec<String>,
     questions: Vec<Question<'a>>,
     listing: Listing,
     rubric: RubricPanel<'a>,
@@ -45,7 +48,7 @@ struct Version {
     marker: String,
     lines: Vec<String>,
     /// What choosing it does, where it can be chosen.
-    action: Option<String>,
+    action: Option<Action>,
 }
 
 pub fn student(review: &Review, asked: &Asked) -> Result<String> {
@@ -67,6 +70,7 @@ pub fn student(review: &Review, asked: &Asked) -> Result<String> {
         class,
         member,
         view: &view,
+        warnings: class.warnings(&review.marker),
         questions: questions::of(&member.grade),
         listing: Listing::of(sources, notes, listing::FOR_ONE_PAGE),
         rubric,
@@ -112,6 +116,24 @@ impl Screen<'_> {
 
     fn reply(&self, question: &Question, reply: Option<Reply>) -> String {
         json(Action::Reply { names: question.names(), reply })
+    }
+
+    /// The mark that an action would give.
+    fn score_after(&self, action: &Action) -> String {
+        let proposal = match action {
+            Action::RestoreItem { item } => rubric_actions::restore(self.class, item),
+            _ => Student::new(self.class, self.member).act(action, None),
+        };
+        proposal.map_or("–".to_owned(), |(_, changes)| {
+            let mark = self.class.preview_changes(&self.member.grade, changes);
+            mark.rounded(&mark.points).to_string()
+        })
+    }
+
+    /// What puts back the removed item that has these words.
+    fn restoring(&self, text: &str) -> Option<Action> {
+        let has_words = |entry: &&RubricItem| entry.removed().is_some_and(|it| it.text == text);
+        Some(Action::RestoreItem { item: self.class.items.iter().find(has_words)?.name.clone() })
     }
 
     /// Whether `review` gave the reply, and so can take it back.
@@ -163,7 +185,7 @@ impl Screen<'_> {
                 Statement::Reply { reply, .. } => vec![words::reply(*reply).to_owned()],
                 _ => Vec::new(),
             },
-            action: choosing(step.id.clone(), statement).map(json),
+            action: choosing(step.id.clone(), statement),
         };
         standing.into_iter().map(version).collect()
     }
