@@ -11,7 +11,7 @@ use crate::batch::Grader;
 use crate::judge::{Fault, Judge, PreparedCase};
 use crate::model::{
     Case, CaseResult, Credit, EntryStatus, Execution, Failure, Grade, Input, Limits, Points,
-    Program, RunKind, Scoring, Verdict,
+    Program, ReportEntry, RunKind, Scoring, Verdict,
 };
 use crate::report::findings::Run;
 use crate::report::{Audience, words};
@@ -28,6 +28,15 @@ type Figure = (String, String);
 #[template(path = "review/cases.html")]
 struct Cases<'a> {
     grade: &'a Grade,
+}
+
+struct CaseRow<'a> {
+    exercise: usize,
+    /// Among the cases of its exercise.
+    index: usize,
+    case: &'a CaseResult,
+    folder: String,
+    name: String,
 }
 
 #[derive(Default, Template)]
@@ -69,16 +78,26 @@ pub fn cases(grade: &Grade) -> Result<String> {
 }
 
 impl Cases<'_> {
-    /// Each with its exercise and its index there. Those that did not pass come first.
-    fn all(&self) -> Vec<(usize, usize, &CaseResult)> {
-        let exercises = self.grade.evidence.exercises.iter().enumerate();
-        let mut all = Vec::from_iter(exercises.flat_map(|(exercise, found)| {
-            found.cases.iter().enumerate().map(move |(index, case)| (exercise, index, case))
-        }));
-        all.sort_by_key(|(.., case)| {
-            (case.verdict == Verdict::Passed, case.verdict == Verdict::Skipped)
+    /// Those that did not pass come first.
+    fn rows(&self) -> Vec<CaseRow<'_>> {
+        let (evidence, mut rows) = (&self.grade.evidence, Vec::new());
+        for (exercise, found) in evidence.exercises.iter().enumerate() {
+            rows.extend(found.cases.iter().enumerate().map(|(index, case)| {
+                let whole = evidence.qualified(exercise, &case.name);
+                let (folder, name) = whole.rsplit_once('/').unwrap_or(("", &whole));
+                CaseRow { exercise, index, case, folder: folder.to_owned(), name: name.to_owned() }
+            }));
+        }
+        rows.sort_by_key(|it| {
+            (it.case.verdict == Verdict::Passed, it.case.verdict == Verdict::Skipped)
         });
-        all
+        rows
+    }
+}
+
+impl CaseRow<'_> {
+    fn shares_folder(&self, other: &Self) -> bool {
+        self.folder == other.folder
     }
 }
 
@@ -108,7 +127,8 @@ pub fn case(review: &Review, grade: &Grade, asked: &Asked) -> Result<String> {
             failure: judged.result.failure.map(|it| *it),
             facts: vec![cost(judge, prepared, &judged.credits), time(&run, &judge.limits)],
             inputs: inputs(&prepared.case.input),
-            outputs: [expected(prepared.case), outputs("Printed", &run)].concat(),
+            outputs: [expected(prepared.case), outputs("Printed", &prepared.case.input, &run)]
+                .concat(),
             ..ShownRun::default()
         };
         if judge.problem.hash != *problem_hash {
@@ -193,8 +213,10 @@ fn expected(case: &Case) -> Vec<Figure> {
     [figure("Expected", &answer.text())].into_iter().chain(files).flatten().collect()
 }
 
-fn outputs(caption: &str, run: &Execution) -> Vec<Figure> {
-    let values = run.report.iter().map(|entry| match entry.status {
+fn outputs(caption: &str, input: &Input, run: &Execution) -> Vec<Figure> {
+    // What a test reported is in its failure.
+    let ending = ReportEntry::deciding(&run.report, None).filter(|_| input.kind == RunKind::Call);
+    let values = ending.into_iter().map(|entry| match entry.status {
         EntryStatus::Returned => figure(&format!("{caption}: the value"), entry.text.as_bytes()),
         EntryStatus::Raised => figure(&format!("{caption}: the exception"), entry.text.as_bytes()),
         status if status.is_failure() => {
@@ -266,11 +288,11 @@ pub fn own_run(review: &Review, form: &RunForm) -> Result<String> {
             let of_reference =
                 judge.reference().and_then(|it| judge.runner(&it.program).run_afresh(&input));
             let of_reference =
-                of_reference.map(|run| outputs("The reference", &run)).unwrap_or_default();
+                of_reference.map(|run| outputs("The reference", &input, &run)).unwrap_or_default();
             let shown = ShownRun {
                 facts: vec![time(&run, &judge.limits)],
                 warnings: Vec::from_iter(ending),
-                outputs: [outputs("This program", &run), of_reference].concat(),
+                outputs: [outputs("This program", &input, &run), of_reference].concat(),
                 ..ShownRun::default()
             };
             Ok(shown.render()?)
