@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::time::Duration;
 
 use crate::browser::Browser;
 use crate::class::{grade, lean_program, write_class};
@@ -29,13 +30,17 @@ pub fn a_thousand_students(bench: &Bench) {
         let work = format!("{work} (slowest of {}: {slowest:.3} s)", times.len());
         row(&work, "what feels instant", (times[times.len() / 2], INSTANT));
     };
-    let first_screens = |browser: &mut Browser| {
+    let in_new_tabs = |browser: &mut Browser, address: &str| {
         let in_new_tab = |_| {
             browser.new_tab();
-            seconds(|| browser.open(address.trim()))
+            // The browser starts a process for the tab, and a spare one for the next.
+            std::thread::sleep(Duration::from_secs(1));
+            seconds(|| browser.open(address))
         };
         Vec::from_iter((0..11).map(in_new_tab))
     };
+    let first_screens = |browser: &mut Browser| in_new_tabs(browser, address.trim());
+    report("a page of one word, for comparison", in_new_tabs(&mut browser, "data:text/html,word"));
     report("the first screen", first_screens(&mut browser));
     // The markers' file grows as the class is marked, so the last students are the slowest.
     let mut times = Vec::new();

@@ -43,7 +43,7 @@ function goToLine(line) {
 function drawChosenLine() {
   find(".chosen")?.classList.remove("chosen");
   lineAt(chosen)?.classList.add("chosen");
-  const aim = chosen ? `Marking line ${chosen.line}. Esc: the whole.` : "Marking the whole. ↓ chooses a line.";
+  const aim = chosen ? `Marking line ${chosen.line}. Esc: the whole.` : "Marking the whole. Arrow keys choose a line.";
   find(".aim")?.replaceChildren(aim);
   // One key takes one suggestion: that of the chosen line, or else the first.
   const all = findAll(".suggested");
