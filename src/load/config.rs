@@ -138,7 +138,7 @@ pub(super) struct CheckerConfig {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct TestsConfig {
     pub framework: Framework,
-    /// Also runs the tests that are marked as disabled, in JUnit 5, GoogleTest and doctest.
+    /// Also runs the tests that are marked as disabled, in JUnit, GoogleTest and doctest.
     #[serde(default)]
     pub run_disabled: bool,
 }

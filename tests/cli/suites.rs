@@ -106,6 +106,35 @@ fn googletest() {
     grades_each_test_apart("googletest", CPP_EXIT, CPP_CRASH);
 }
 
+#[test]
+fn run_disabled_makes_a_case_of_a_disabled_test() {
+    let with_reason = "@Ignore(\"café :)\"\n        + \" later\")";
+    for (fixture, file, edits) in [
+        ("junit4", "TallyTest.java", &[("fail();", "assertEquals(6, Tally.twice(3));")][..]),
+        (
+            "junit4",
+            "TallyTest.java",
+            &[("fail();", "assertEquals(6, Tally.twice(3));"), ("@Ignore", with_reason)],
+        ),
+        ("junit5", "TallyTest.java", &[("fail();", "assertEquals(6, Tally.twice(3));")]),
+        ("doctest", "tally_test.cpp", &[("1 == 2", "twice(3) == 6")]),
+        ("googletest", "tally_test.cpp", &[("EQ(1, 2)", "EQ(6, twice(3))")]),
+    ] {
+        let Some(desk) = problem(fixture) else { continue };
+        let file = format!("tally/sample/{file}");
+        let tests = edits.iter().fold(desk.read(&file), |text, (old, new)| text.replace(old, new));
+        let settings = desk.read("tally/problem.toml");
+        desk.write(&file, tests);
+        desk.write(
+            "tally/problem.toml",
+            settings.replace("[tests]", "[tests]\nrun-disabled = true"),
+        );
+        // Of the samples, only the disabled test tells this from the right function.
+        hand_in(&desk, "wrong", &[("2 * n", "2 + n")]);
+        desk.run("test tally class/wrong --case sample").exits(1).says("2 of 3 cases passed");
+    }
+}
+
 fn test(desk: &Desk, name: &str) -> Ran {
     desk.run(&format!("test tally class/{name} --all"))
 }

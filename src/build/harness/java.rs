@@ -128,6 +128,9 @@ pub fn for_tests(job: &Job, suite: &Suite, folder: &TestFolder) -> Result<Harnes
     );
 
     sources.iter_mut().for_each(prefer_the_framework);
+    if suite.runs_disabled {
+        sources.iter_mut().for_each(remove_ignores);
+    }
     let uses = |package: &str| sources.iter().any(|file| scan::mentions(&file.bytes, package));
     let own_jars = Vec::from_iter(files.iter().filter(|it| it.extension() == "jar").cloned());
     let (runner, class, system) = match uses("org.junit.jupiter") {
@@ -202,6 +205,19 @@ fn prefer_the_framework(source: &mut File) {
         code = code.replacen(&all, &format!("{all}{by_name}"), 1);
     }
     source.bytes = code.into_bytes();
+}
+
+/// JUnit 4 has no switch that runs a test marked `@Ignore`. Each line keeps its number.
+fn remove_ignores(source: &mut File) {
+    static IGNORE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"@(?:org\.junit\.)?Ignore\b(?:\s*\([^()]*\))?").expect("a fixed pattern")
+    });
+    let written = text::decode(&source.bytes);
+    let code = scan::code_only(&written);
+    source.bytes = written.into_bytes();
+    for found in IGNORE.find_iter(&code) {
+        source.bytes[found.range()].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = b' ');
+    }
 }
 
 /// The supplied sources among `files` that the student's own did not need.
