@@ -15,8 +15,35 @@ const HEADERS: [(&str, u8); 6] = [
     ("cstdlib", 10),
 ];
 
+/// What the model answer has, and what stands in its place.
+type Slip = (&'static str, &'static str);
+const NO_SLIP: Slip = ("main", "main");
+const LAST_COLUMN: Slip = ("col < SIZE;\n}", "col < SIZE - 1;\n}");
+const ONE_TOO_MANY: Slip = ("<< liberties", "<< liberties + 1");
+const NEVER_MARKS: Slip = ("board[row][col] = static_cast<char>(std::toupper(colour));", "");
+const UNSET: Slip = ("const int liberties =", "int liberties; liberties +=");
+
 /// Every program differs; one in five has a bug, and one in thirty does not compile.
 fn program(number: u64) -> String {
+    let slip = match number % 30 {
+        1 | 11 | 21 => LAST_COLUMN,
+        6 | 16 | 26 => ONE_TOO_MANY,
+        9 => ("int row, col;", "int row, col"),
+        _ => NO_SLIP,
+    };
+    with_slip(number, slip)
+}
+
+/// Every other program is wrong: nearly right, mostly wrong, crashing, or with a variable unset.
+fn half_wrong_program(number: u64) -> String {
+    let slips = [LAST_COLUMN, ONE_TOO_MANY, NEVER_MARKS, UNSET];
+    with_slip(
+        number,
+        if number.is_multiple_of(2) { NO_SLIP } else { slips[number as usize / 2 % 4] },
+    )
+}
+
+fn with_slip(number: u64, (right, wrong): Slip) -> String {
     let mut random = fastrand::Rng::with_seed(number);
     let model = fs::read_to_string(format!("{GO}/submissions/right/main.cpp")).unwrap();
     let mut headers = vec!["iostream", "fstream", "cctype"];
@@ -31,12 +58,6 @@ fn program(number: u64) -> String {
         .flat_map(|line| [line, "\n"])
         .collect();
     let body = body.replace("onBoard", &format!("inside{number}"));
-    let (right, wrong) = match number % 30 {
-        1 | 11 | 21 => ("col < SIZE;\n}", "col < SIZE - 1;\n}"),
-        6 | 16 | 26 => ("<< liberties", "<< liberties + 1"),
-        9 => ("int row, col;", "int row, col"),
-        _ => ("main", "main"),
-    };
     assert!(body.contains(right), "the model answer has changed");
     includes + &body.replace(right, wrong)
 }
@@ -81,14 +102,26 @@ pub fn grade(bench: &Bench, problem: &str, class: &str) -> f64 {
     })
 }
 
+fn compile(bench: &Bench, class: &str) -> f64 {
+    let line = format!(
+        "ls {class} | xargs -P2 -I@ g++ -g -std=c++17 {class}/@/main.cpp -o built/@ 2>/dev/null; true"
+    );
+    seconds(|| bench.shell(&line))
+}
+
+pub fn half_wrong(bench: &Bench) {
+    let class = write_class(bench, 120, half_wrong_program);
+    bench.shell("mkdir built");
+    let (compiling, ours) = (compile(bench, &class), grade(bench, GO, &class));
+    bench.shell(&format!("test $(grep -c ',graded,100,' marks-{class}/gradebook.csv) = 60"));
+    row("120 C++ submissions, half of them wrong", "`xargs -P2 g++`", (ours, compiling));
+}
+
 pub fn against_the_compiler(bench: &Bench) {
     for size in [60, 300] {
         let class = write_class(bench, size, program);
         bench.shell(&format!("rm -rf cache go built && mkdir built && cp -r '{GO}' go"));
-        let compile = format!(
-            "ls {class} | xargs -P2 -I@ g++ -g -std=c++17 {class}/@/main.cpp -o built/@ 2>/dev/null; true"
-        );
-        let (compiling, first) = (seconds(|| bench.shell(&compile)), grade(bench, "go", &class));
+        let (compiling, first) = (compile(bench, &class), grade(bench, "go", &class));
         row(&format!("{size} C++ submissions, empty cache"), "`xargs -P2 g++`", (first, compiling));
         let again = |work: &str| {
             row(

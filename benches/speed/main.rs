@@ -6,6 +6,8 @@
 #[path = "../../tests/cli/browser.rs"]
 mod browser;
 mod class;
+mod languages;
+mod loops;
 mod measure;
 mod review;
 mod runs;
@@ -16,12 +18,16 @@ use measure::Bench;
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 8] = [
+    let parts: [(&str, Part); 12] = [
         ("trivial", runs::trivial_cases),
         ("student", runs::students_test),
         ("compare", runs::large_output),
         ("class", class::against_the_compiler),
+        ("half-wrong", class::half_wrong),
+        ("python", languages::python),
+        ("java", languages::java),
         ("looping", class::with_endless_loops),
+        ("waiting", loops::on_every_case),
         ("suites", suites::against_the_frameworks),
         ("review", review::a_thousand_students),
         ("scale", class::ten_times_the_size),

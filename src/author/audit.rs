@@ -77,7 +77,9 @@ impl<'a> Auditor<'a> {
     }
 
     pub fn run(&self, bug_done: Tick) -> Result<Audit<'_>> {
-        batch::share_headers(self.judge.builder, &self.bugs, |bug, take| take(&self.planted(bug)))?;
+        batch::prepare_shortcuts(self.judge.builder, &self.bugs, |bug, take| {
+            take(&self.planted(bug))
+        })?;
         let fates = parallel::map(&self.bugs, |bug| self.fate(bug).inspect(|_| bug_done()))?;
         let mut audit = Audit::default();
         for (bug, fate) in self.bugs.iter().zip(fates) {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Grader;
 use crate::diagnose::Sanitized;
-use crate::judge::{self, PreparedCase, Runner};
+use crate::judge::{self, Runner};
 use crate::model::{JudgedCase, Verdict};
 use crate::{parallel, text};
 
@@ -27,7 +27,8 @@ impl Grader<'_> {
         earlier: &[JudgedCase],
     ) -> Result<Vec<JudgedCase>> {
         let check = sanitized.map(Sanitized::check);
-        let judge_one = |&(index, prepared): &(usize, &PreparedCase)| {
+        let judge_one = |index: usize| {
+            let prepared = &self.judge.cases[index];
             if let Some(passed) =
                 earlier.get(index).filter(|it| it.result.verdict == Verdict::Passed)
             {
@@ -41,19 +42,24 @@ impl Grader<'_> {
             }
             Ok(judged)
         };
-        let cases = Vec::from_iter(self.judge.cases.iter().enumerate());
+        let cases = Vec::from_iter(0..self.judge.cases.len());
         let Some(patience) = self.judge.problem.stop_after_timeouts else {
-            return parallel::map(&cases, judge_one);
+            return match self.audience {
+                Some(audience) => {
+                    audience.run_cases(runner, self.judge, earlier.is_empty(), judge_one)
+                }
+                None => parallel::map(&cases, |&index| judge_one(index)),
+            };
         };
         // One at a time, so that "in a row" means the same on every machine.
         let stopped = format!("skipped after {} in a row", text::count(patience, "time-out"));
         let (mut outcomes, mut in_a_row) = (Vec::new(), 0);
-        for case in &cases {
+        for (index, prepared) in self.judge.cases.iter().enumerate() {
             if in_a_row >= patience {
-                outcomes.push(judge::without_detail(case.1, Verdict::Skipped, Some(&stopped)));
+                outcomes.push(judge::without_detail(prepared, Verdict::Skipped, Some(&stopped)));
                 continue;
             }
-            let outcome = judge_one(case)?;
+            let outcome = judge_one(index)?;
             in_a_row = if outcome.result.verdict == Verdict::TimeLimit { in_a_row + 1 } else { 0 };
             outcomes.push(outcome);
         }

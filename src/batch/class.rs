@@ -30,7 +30,7 @@ impl ClassGrader<'_> {
         entries: &[Entry],
         missing: Vec<(String, Student)>,
     ) -> Result<Vec<Evidence>> {
-        self.share_headers(entries)?;
+        self.prepare_shortcuts(entries)?;
         let mut class =
             parallel::map(entries, |entry| self.student(entry).inspect(|_| (self.student_done)()))?;
         for (name, student) in missing {
@@ -43,9 +43,9 @@ impl ClassGrader<'_> {
         Ok(class)
     }
 
-    fn share_headers(&self, entries: &[Entry]) -> Result<()> {
+    fn prepare_shortcuts(&self, entries: &[Entry]) -> Result<()> {
         let graders = &self.grader.graders;
-        super::share_headers(graders[0].judge.builder, entries, |entry, take| {
+        super::prepare_shortcuts(graders[0].judge.builder, entries, |entry, take| {
             let Some(Ok(hand_in)) = entry.attempts.last().map(|it| it.open(self.wanted)) else {
                 return;
             };

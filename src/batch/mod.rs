@@ -1,5 +1,6 @@
 //! Many things at once: the cases of a program, and the submissions of a class.
 
+mod audience;
 mod cases;
 mod class;
 mod failures;
@@ -13,6 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
 
+pub use audience::Audience;
 pub use class::ClassGrader;
 pub use hand_in::HandInGrader;
 pub use submission::Grader;
@@ -20,26 +22,41 @@ pub use submission::Grader;
 use crate::build::{self, Builder, HeaderSet, Recipe};
 use crate::parallel::map;
 
-/// Precompiles the headers that will pay for themselves in building `items`.
+/// Makes the precompiled headers and class archives that will pay for themselves in building `items`.
 ///
 /// `with_recipes` hands each of an item's recipes to the function that it is given.
-pub fn share_headers<T: Sync>(
+pub fn prepare_shortcuts<T: Sync>(
     builder: &Builder,
     items: &[T],
     with_recipes: impl Fn(&T, &mut dyn FnMut(&Recipe)) + Sync + Send,
 ) -> Result<()> {
-    // Without shared headers the builds are only slower, so a failure here is passed over.
+    // Without them the builds are only slower, so a failure here is passed over.
     let visit = |item: &T, take: &mut dyn FnMut(&Recipe)| {
         _ = catch_panic(|| {
             with_recipes(item, take);
             Ok(())
         });
     };
-    let wishes: Vec<Vec<HeaderSet>> = map(items, |item| {
-        let mut wishes = Vec::new();
-        visit(item, &mut |recipe| wishes.extend(builder.header_wish(recipe)));
-        Ok(wishes)
+    let wanted = map(items, |item| {
+        let (mut wishes, mut is_java) = (Vec::new(), false);
+        visit(item, &mut |recipe| {
+            wishes.extend(builder.header_wish(recipe));
+            is_java |= builder.wants_class_archives(recipe);
+        });
+        Ok((wishes, is_java))
     })?;
+    let (wishes, is_java): (Vec<Vec<HeaderSet>>, Vec<bool>) = wanted.into_iter().unzip();
+    let mut in_java =
+        items.iter().zip(is_java).filter_map(|(item, is_java)| is_java.then_some(item));
+    if let Some(item) = in_java.nth(build::FEWEST_FOR_ARCHIVES - 1) {
+        let mut is_done = false;
+        visit(item, &mut |recipe| {
+            if !is_done && builder.wants_class_archives(recipe) {
+                is_done = true;
+                _ = builder.make_class_archives(recipe);
+            }
+        });
+    }
     let chosen = build::worthwhile_headers(wishes.iter().flatten().cloned().collect());
     map(&chosen, |set| {
         let is_served =

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
+use super::Audience;
 use super::cases::TypingNotes;
 use super::failures::keep_first_failures;
 use super::parts::part_evidence;
@@ -15,8 +16,8 @@ use crate::hunt::Hunter;
 use crate::intake::Opened;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
-    Effort, ExerciseEvidence, Form, JudgedCase, Program, Provenance, Remark, Rule, RuleKind,
-    RuleOutcome, RuleResult, Stage, Submission, UnclearCase, Verdict, count_passed,
+    Effort, ExerciseEvidence, Form, JudgedCase, Program, Provenance, Remark, Resource, Rule,
+    RuleKind, RuleOutcome, RuleResult, Stage, Submission, UnclearCase, Verdict, count_passed,
 };
 use crate::parallel::Tick;
 use crate::{exec, repair, rules, text};
@@ -27,6 +28,7 @@ pub struct Grader<'a> {
     /// Every failure keeps its evidence, not only the first few.
     pub keeps_all: bool,
     pub case_done: Tick<'a>,
+    pub audience: Option<&'a Audience<'a>>,
     /// Looks for the smallest failing input.
     pub hunter: Option<&'a Hunter<'a>>,
     pub diagnosis: Effort,
@@ -41,6 +43,7 @@ impl<'a> Grader<'a> {
             purpose,
             keeps_all: false,
             case_done: &|| {},
+            audience: None,
             hunter: None,
             diagnosis: Effort::Off,
             is_reference: false,
@@ -165,8 +168,11 @@ impl<'a> Grader<'a> {
         let plain_runner = self.judge.runner(program);
         let mut judged = self.run_cases(&plain_runner, sanitized(None).as_ref(), &[])?;
 
-        let typed =
-            if self.is_reference { None } else { self.judge.try_typing(program, &mut judged)? };
+        let typed = if self.is_reference {
+            None
+        } else {
+            self.judge.try_typing(&plain_runner, &mut judged)?
+        };
         let typed = typed.as_ref().map(|program| (program, self.judge.runner(program)));
         let mut notes = None;
         if let Some((program, runner)) = &typed {
@@ -180,6 +186,12 @@ impl<'a> Grader<'a> {
         if !self.is_reference {
             self.judge.consult_reference(&mut judged)?;
         }
+
+        let is_in_haste = self.audience.is_some_and(|it| it.has_waited_enough(self.judge, &judged));
+        // The hint for a program that only waits says all there is to say.
+        let mut failed = judged.iter().filter(|it| it.result.verdict.is_fault());
+        let has_only_slept = failed.all(|it| it.exceeded == Some(Resource::Wall));
+        let effort = if has_only_slept { Effort::Off } else { self.diagnosis };
 
         let mut evidence = self.evidence(Stage::Ran, &mut judged);
         if let Some(TypingNotes { repair, guess }) = notes {
@@ -204,8 +216,8 @@ impl<'a> Grader<'a> {
         if let Some((recipe, built)) = source {
             let (judge, results) = (self.judge, &evidence.cases);
             let judged = JudgedProgram { judge, recipe, built, runner, results };
-            evidence.diagnoses = judged.diagnose(self.diagnosis)?;
-            evidence.rules = self.rules_from_runs(runner)?;
+            evidence.diagnoses = judged.diagnose(effort)?;
+            evidence.rules = self.rules_from_runs(runner, is_in_haste)?;
         }
         if let Some(hunter) = self.hunter {
             let passed_all = count_passed(&evidence.cases) == evidence.cases.len();
@@ -214,9 +226,13 @@ impl<'a> Grader<'a> {
         Ok(evidence)
     }
 
-    fn rules_from_runs(&self, runner: &Runner) -> Result<Vec<RuleResult>> {
+    fn rules_from_runs(&self, runner: &Runner, is_in_haste: bool) -> Result<Vec<RuleResult>> {
         let decide = |rule: &Rule| {
-            let (outcome, remarks) = match self.judge.extra_input(runner) {
+            let decided = match is_in_haste {
+                true => Err(anyhow!("not tried, after the time-outs above; --all tries it")),
+                false => self.judge.extra_input(runner),
+            };
+            let (outcome, remarks) = match decided {
                 Err(error) if exec::interrupted() => return Err(error),
                 Err(error) => (
                     RuleOutcome::Undetermined,

@@ -81,6 +81,11 @@ impl Builder {
         self.build_key(recipe.command.as_ref(), &recipe.files, access, &recipe.settings.limits)
     }
 
+    /// `None` where the build is in the cache already, or cannot be made.
+    pub(super) fn access_if_unbuilt(&self, recipe: &Recipe) -> Option<Access> {
+        self.access(recipe).ok().filter(|access| !self.cache.has(&self.recipe_key(recipe, access)))
+    }
+
     pub(super) fn compile(&self, recipe: &Recipe, access: &Access) -> Result<Compiled> {
         let Some(command) = &recipe.command else {
             return Ok(Compiled {
@@ -222,11 +227,13 @@ impl Builder {
         let files: Vec<Placed> = step.files.iter().map(Placed::from).collect();
         let mut command = step.access.argv(&step.command);
         command.splice(1..1, step.shortcut.iter().cloned());
+        let mut readable = [&step.access.readable[..], &step.also_readable].concat();
+        self.use_class_archive(&mut command, &mut readable);
         let request = Request {
             command,
             env: step.access.env.clone(),
             files: files.iter().collect(),
-            readable: [&step.access.readable[..], &step.also_readable].concat(),
+            readable,
             limits: step.limits,
             keep: Some(folder.to_owned()),
             ..Request::default()

@@ -114,12 +114,8 @@ pub fn worthwhile_headers(wishes: Vec<HeaderSet>) -> Vec<HeaderSet> {
 impl Builder {
     /// The headers that would speed this build, unless it is in the cache already.
     pub fn header_wish(&self, recipe: &Recipe) -> Option<HeaderSet> {
-        let access = self.access(recipe).ok().filter(|_| self.shortcuts)?;
-        if self.cache.has(&self.recipe_key(recipe, &access)) {
-            None
-        } else {
-            leading_headers(recipe, &access)
-        }
+        recipe.gcc().filter(|_| self.shortcuts)?;
+        leading_headers(recipe, &self.access_if_unbuilt(recipe)?)
     }
 
     /// `recipe` is any of those that wished for `set`.

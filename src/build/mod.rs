@@ -1,8 +1,10 @@
 //! Turns a submission into a program: `plan` decides how, and `Builder::build` does it.
 
+mod class_archives;
 mod command;
 mod compile;
 mod driver;
+mod fork_point;
 mod gcc;
 mod given;
 mod harness;
@@ -16,9 +18,11 @@ mod sources;
 mod tools;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail};
 
+pub use class_archives::FEWEST_FOR_ARCHIVES;
 pub use command::Command;
 pub use compile::lacks_something;
 pub use given::is_executable;
@@ -40,10 +44,11 @@ use compile::Compiled;
 pub struct Builder {
     pub sandbox: Sandbox,
     pub cache: Cache,
-    /// Whether to share precompiled headers and the instructor's compiled files between builds.
+    /// Whether to use what only saves time, such as precompiled headers and a warm Python.
     shortcuts: bool,
     tools: tools::FoundTools,
     headers: headers::Precompiled,
+    class_archives: OnceLock<class_archives::ClassArchives>,
     /// Builds that many submissions need.
     shared: memo::Memo<Compiled>,
     framework_headers: harness::FrameworkHeaders,
@@ -71,6 +76,7 @@ impl Builder {
             shortcuts,
             tools,
             headers,
+            class_archives: OnceLock::new(),
             shared,
             framework_headers,
             found_frameworks,

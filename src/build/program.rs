@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::tools::Access;
-use super::{Build, Builder, Command, Recipe, command, harness};
+use super::{Build, Builder, Command, Recipe, command, fork_point, harness};
 use crate::digest::Digest;
 use crate::file_kinds::{self, is_c_or_cpp};
-use crate::model::{Content, File, Limits, MIB, Placed, Program};
+use crate::model::{Content, File, Limits, MIB, Placed, Program, QuickStart};
 use crate::scan;
 
 /// Files are copied into each run's folder up to this total, and linked beyond it.
@@ -103,23 +103,26 @@ impl Builder {
         if main.is_some_and(|file| file.extension() == "py" && file.name.contains('/')) {
             env.push(("PYTHONPATH".to_owned(), ".".to_owned()));
         }
-        let built = self.install(Program {
+        let mut built = self.install(Program {
             command,
             env,
             files,
             readable,
             key: Some(key),
             toolchain,
-            typing: None,
             sources,
+            ..Program::default()
         })?;
+        self.use_quick_java(&mut built.program, recipe.files.iter());
         Ok(Build::Ready(Built { log, ..built }))
     }
 
     /// Moves the executables and large files of `program` to disk, so that a run only links them.
     pub(super) fn install(&self, mut program: Program) -> Result<Built> {
-        let folder = self.new_folder()?;
-        let mut copied = 0;
+        if self.shortcuts {
+            program.quick_start = fork_point::of(&program).map(QuickStart::Fork);
+        }
+        let (mut made, mut copied) = (None, 0);
         for file in &mut program.files {
             let bytes = match &file.content {
                 Content::Script(bytes) if !bytes.starts_with(b"#!") => bytes,
@@ -130,13 +133,18 @@ impl Builder {
                 }
                 Content::Link(_) => continue,
             };
+            let folder = match &made {
+                Some(folder) => folder,
+                None => made.insert(self.new_folder()?),
+            };
             let path = folder.path().join(&file.name);
             write_executable(&path, bytes)
                 .with_context(|| format!("cannot write {}", path.display()))?;
             file.content = Content::Link(path);
         }
-        program.readable.push(folder.path().to_owned());
-        Ok(Built { program, log: String::new(), _folder: Some(folder) })
+        // Programs with the same readable paths share a sandbox.
+        program.readable.extend(made.as_ref().map(|folder| folder.path().to_owned()));
+        Ok(Built { program, log: String::new(), _folder: made })
     }
 }
 

@@ -21,6 +21,10 @@ pub fn detect(format: Format) {
     }
 }
 
+pub fn is_detected() -> bool {
+    FORMAT.get().is_some()
+}
+
 pub fn guard_stdout<'a>(out: impl Write + 'a) -> Box<dyn Write + 'a> {
     match FORMAT.get() {
         None => Box::new(out),

@@ -28,7 +28,7 @@ pub struct Common {
     /// Neither read nor write the cache of builds and runs
     #[arg(long, global = true)]
     no_cache: bool,
-    /// Compile every submission plainly, sharing no precompiled header or driver
+    /// Build and start every program plainly, and wait for each until its limit
     #[arg(long, global = true, hide_short_help = true)]
     no_shortcuts: bool,
     /// The most isolation to use: auto, no-namespaces, landlock-N or none [env: CASEGRADE_ISOLATION]

@@ -7,8 +7,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::actions;
 use super::format::Format;
-use crate::model::{Grade, Problem};
-use crate::report::terminal::{BAD, NOTICE, Page, paint};
+use crate::model::{CaseResult, Grade, Problem};
+use crate::report::terminal::{self, BAD, NOTICE, Page, paint};
 use crate::{report, text};
 
 pub fn set_colour(choice: clap::ColorChoice) {
@@ -28,6 +28,14 @@ pub fn print_with(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()
 
 pub fn print(page: &Page) -> Result<()> {
     print_with(|out| Ok(out.write_all(page.as_str().as_bytes())?))
+}
+
+/// One line for a failure, while other cases still run.
+pub fn print_early(progress: &ProgressBar, case: &CaseResult) {
+    let mut page = Page::default();
+    terminal::early_failure(&mut page, case);
+    // The report will meet any trouble with the stream again.
+    _ = progress.suspend(|| print(&page));
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

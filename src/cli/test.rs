@@ -6,12 +6,14 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::format::Format;
-use super::{Common, TROUBLE, WRONG, console, watch};
-use crate::batch::{Grader, HandInGrader};
+use super::{Common, TROUBLE, WRONG, actions, console, watch};
+use crate::batch::{Audience, Grader, HandInGrader};
 use crate::build::{self, Builder, Purpose};
 use crate::judge::{self, Judge};
 use crate::load::FoundProblem;
-use crate::model::{Assignment, Effort, Evidence, Grade, Policy, Problem, Status, count_passed};
+use crate::model::{
+    Assignment, CaseResult, Effort, Evidence, Grade, Policy, Problem, Status, count_passed,
+};
 use crate::report::terminal::{self, Page};
 use crate::{disk, intake, load, parallel, score};
 
@@ -41,7 +43,7 @@ pub struct Args {
     /// Only these cases: a name, a folder, a wildcard or part of a name. May be repeated
     #[arg(long = "case", visible_alias = "filter", value_name = "PATTERN")]
     patterns: Vec<String>,
-    /// Show every failure in full, not only the first few distinct ones
+    /// Run every case even after several time-outs, and show every failure in full
     #[arg(long)]
     all: bool,
     /// Run again whenever the program or a case is saved
@@ -54,10 +56,11 @@ struct Request<'a> {
     args: &'a Args,
     cases: &'a Path,
     program: Option<&'a Path>,
+    format: Format,
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
-    let request = Request::of(args);
+    let request = Request::of(args, common.format);
     if !args.watch {
         return request.run(common);
     }
@@ -68,7 +71,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
 
 impl<'a> Request<'a> {
     /// A lone file is the program. In an assignment's kit so is a lone folder, by default this one.
-    fn of(args: &'a Args) -> Self {
+    fn of(args: &'a Args, format: Format) -> Self {
         let default = Path::new(DEFAULT_CASES);
         let looks_like_file =
             |path: &Path| path.is_file() || (!path.exists() && path.extension().is_some());
@@ -87,11 +90,11 @@ impl<'a> Request<'a> {
             }
             (cases, program) => (cases.unwrap_or(default), program),
         };
-        Self { args, cases, program }
+        Self { args, cases, program, format }
     }
 
     fn run(&self, common: &Common) -> Result<ExitCode> {
-        let Self { args, cases, program } = *self;
+        let Self { args, cases, program, .. } = *self;
         if let Some(program) = program {
             ensure!(program.exists(), "there is no program {}", program.display());
         }
@@ -125,7 +128,7 @@ impl<'a> Request<'a> {
             }
             None => self.test_each(problems, &builder, &mut page)?,
         };
-        if program.is_none() && args.command.is_empty() {
+        if !self.has_program() {
             page.gap();
             page.line(0, "No program was named, so this tested the reference. For your own: casegrade test CASES PROGRAM");
         }
@@ -166,7 +169,10 @@ impl<'a> Request<'a> {
             assignment.exercises.iter().map(|it| judge(it, builder)).collect::<Result<Vec<_>>>()?;
         let progress = console::progress(judges.iter().map(|it| it.cases.len()).sum(), "cases");
         let case_done = || progress.inc(1);
-        let graders = judges.iter().map(|judge| self.grader(judge, &case_done)).collect();
+        let tell = |case: &CaseResult| console::print_early(&progress, case);
+        let audience = self.audience(&tell);
+        let graders =
+            judges.iter().map(|judge| self.grader(judge, &case_done, audience.as_ref())).collect();
         let evidence = HandInGrader { assignment: &assignment, graders }
             .grade(&program_name(path)?, &hand_in)?;
         let grade = score::grade(evidence, &Policy::default(), None);
@@ -199,7 +205,9 @@ impl<'a> Request<'a> {
         let judge = judge(problem, builder)?;
         let progress = console::progress(problem.cases.len(), "cases");
         let case_done = || progress.inc(1);
-        let grader = self.grader(&judge, &case_done);
+        let tell = |case: &CaseResult| console::print_early(&progress, case);
+        let audience = self.audience(&tell);
+        let grader = self.grader(&judge, &case_done, audience.as_ref());
         let (name, evidence) = match (self.program, self.args.command.as_slice()) {
             (None, []) => ("reference".to_owned(), grader.program(&judge.reference()?.program)?),
             (None, words) => {
@@ -216,12 +224,29 @@ impl<'a> Request<'a> {
         Ok(Evidence::of_program(&name, evidence))
     }
 
-    fn grader<'j>(&self, judge: &'j Judge<'j>, case_done: parallel::Tick<'j>) -> Grader<'j> {
+    /// Nobody waits for JSON or JUnit, and GitHub Actions publishes the score.
+    fn audience<'t>(&self, tell: &'t (dyn Fn(&CaseResult) + Sync)) -> Option<Audience<'t>> {
+        let may_stop = !self.args.all && !actions::is_detected();
+        (self.format == Format::Text && self.has_program()).then(|| Audience::new(tell, may_stop))
+    }
+
+    /// Otherwise the reference is tested.
+    fn has_program(&self) -> bool {
+        self.program.is_some() || !self.args.command.is_empty()
+    }
+
+    fn grader<'j>(
+        &self,
+        judge: &'j Judge<'j>,
+        case_done: parallel::Tick<'j>,
+        audience: Option<&'j Audience<'j>>,
+    ) -> Grader<'j> {
         Grader {
+            audience,
             keeps_all: self.args.all,
             diagnosis: judge.problem.diagnosis.unwrap_or(Effort::Thorough),
             case_done,
-            is_reference: self.program.is_none() && self.args.command.is_empty(),
+            is_reference: !self.has_program(),
             ..Grader::new(judge, Purpose::Trying)
         }
     }

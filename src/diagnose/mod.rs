@@ -8,13 +8,15 @@ mod side_build;
 mod slips;
 mod warnings;
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 pub use sanitizer_check::Sanitized;
 
 use crate::build::{Built, Recipe};
 use crate::judge::{Judge, PreparedCase, Runner};
-use crate::model::{CaseResult, Effort, Execution, Input, Remark, Verdict};
+use crate::model::{CaseResult, Effort, Execution, Input, Limits, Remark, Verdict};
 use crate::{exec, rules};
 
 const MOST_DIAGNOSES: usize = 3;
@@ -129,6 +131,12 @@ impl<'a> JudgedProgram<'a> {
     fn is_interactive(&self) -> bool {
         self.judge.problem.is_interactive()
     }
+}
+
+/// For running again what timed out: a cause that shows at all shows soon.
+fn brief(limits: &Limits) -> Limits {
+    let (cpu, wall) = (Duration::from_millis(500), Duration::from_secs(1));
+    Limits { cpu: limits.cpu.min(cpu), wall: limits.wall.min(wall), ..*limits }
 }
 
 fn or_nothing(found: Result<Vec<Remark>>) -> Result<Vec<Remark>> {

@@ -29,13 +29,15 @@ pub(super) fn find(judged: &JudgedProgram, failed: &[Failed]) -> Result<Vec<Rema
     let built = build(judged.judge, judged.recipe, false)?;
     let memory = judged.judge.limits.memory.saturating_add(MEMORY_FOR_DIAGNOSIS);
     let (runner, own) = (runner(judged.judge, &built, 1, memory), judged.recipe.own_files());
+    let brief = Runner::new(judged.judge, &built.program, super::brief(runner.limits()));
     // One case of each verdict, then others.
     let is_first =
         |index: usize| failed[..index].iter().all(|it| it.verdict != failed[index].verdict);
     let (firsts, others): (Vec<_>, Vec<_>) = (0..failed.len()).partition(|&index| is_first(index));
     let mut found = Vec::new();
     for case in firsts.into_iter().chain(others).take(MOST_RERUNS).map(|index| failed[index]) {
-        let run = runner.run(&case.prepared.case.input)?;
+        let is_slow = case.verdict == Verdict::TimeLimit;
+        let run = if is_slow { &brief } else { &runner }.run(&case.prepared.case.input)?;
         // A run that came to its end had stack enough without the sanitizers.
         let is_ours =
             |it: &Report| it.meaning == report::ENDLESS && case.verdict == Verdict::WrongOutput;

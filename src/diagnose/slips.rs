@@ -4,6 +4,7 @@
 use anyhow::Result;
 
 use super::{Failed, JudgedProgram, paths};
+use crate::judge::Runner;
 use crate::model::{CheckKind, Ending, Execution, File, Input, Remark, RunKind, Verdict};
 
 /// One case can pass by chance, so a change must mend each of this many that it applies to.
@@ -110,7 +111,9 @@ fn wants_more(judged: &JudgedProgram, case: Failed) -> Result<bool> {
     }
     let input = &case.prepared.case.input;
     let more = Input { stdin: [&input.stdin, REPLIES].concat(), ..input.clone() };
-    Ok(judged.runner.run(&more)?.ending == Ending::Exited(0))
+    let limits = super::brief(judged.runner.limits());
+    let runner = Runner::new(judged.judge, judged.runner.program(), limits);
+    Ok(runner.run(&more)?.ending == Ending::Exited(0))
 }
 
 fn with_first_two(input: &Input, change: fn(i64, i64) -> [i64; 2]) -> Option<Input> {

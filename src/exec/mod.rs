@@ -7,6 +7,7 @@ mod guards;
 mod inherited;
 mod meter;
 mod own_program;
+mod quick_start;
 mod relay;
 mod signals;
 #[cfg(unix)]
@@ -23,7 +24,7 @@ use std::sync::{PoisonError, RwLock};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::{Execution, Hindrance, Isolation, Limits, Placed, Typing};
+use crate::model::{Execution, Hindrance, Isolation, Limits, Placed, QuickStart, Typing};
 pub use guards::{Guard, Tier};
 pub use inherited::{Ceiling, ceilings, survive_file_size_limit};
 pub use os::serve_if_helper;
@@ -39,6 +40,7 @@ pub struct Request<'a> {
     pub stdin: &'a [u8],
     /// Without it, standard input is a file.
     pub typing: Option<Typing>,
+    pub quick_start: Option<&'a QuickStart>,
     /// Fills the fresh working folder. A later entry replaces an earlier one of that name.
     pub files: Vec<&'a Placed>,
     /// Absolute files or folders to read and execute, beyond the system's.
@@ -52,6 +54,10 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    fn with_plain_start(&self) -> Self {
+        Self { quick_start: None, ..self.clone() }
+    }
+
     /// The whole input. Typed input ends in a newline.
     fn input(&self) -> Cow<'_, [u8]> {
         let Some(typing) = self.typing else { return self.stdin.into() };
@@ -136,7 +142,7 @@ impl Sandbox {
     /// A run that could not be made, or that something killed, is made again alone.
     pub fn run(&self, request: &Request) -> Result<Execution> {
         let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
-        let first = unless_interrupted(|| self.backend.run(request));
+        let first = unless_interrupted(|| quick_start::run(request, |it| self.backend.run(it)));
         drop(shared);
         match first {
             Ok(mut run) if !run.ending.is_killed() => {
@@ -147,8 +153,9 @@ impl Sandbox {
         }
     }
 
-    /// Waits until no other run is going, and keeps others out.
+    /// Waits until no other run is going, and keeps others out. It settles doubts, so it starts plainly.
     pub fn run_alone(&self, request: &Request) -> Result<Execution> {
+        let request = &request.with_plain_start();
         let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
         let kills_before = inherited::out_of_memory_kills();
         let mut run = unless_interrupted(|| self.backend.run(request))?;

@@ -117,6 +117,7 @@ pub fn without_detail(
         },
         credits: prepared.checks_by_part.iter().map(credit).collect(),
         output: None,
+        exceeded: None,
         has_paused: false,
         outside_cause: None,
     }
@@ -252,6 +253,10 @@ impl Judge<'_> {
     pub fn outcome(&self, prepared: &PreparedCase, examined: Examined) -> JudgedCase {
         let Examined { run, fault, findings, share, judge_message, outside_cause } = examined;
         let has_paused = run.paused_at.is_some();
+        let exceeded = match run.ending {
+            Ending::Exceeded(resource) => Some(resource),
+            _ => None,
+        };
         if let Some(Fault { verdict, description, hint }) = fault {
             let mut outcome = without_detail(prepared, verdict, Some(&description));
             let hints =
@@ -261,7 +266,7 @@ impl Judge<'_> {
                 hints,
                 ..self.shown(prepared.case, &run)
             }));
-            return JudgedCase { has_paused, outside_cause, ..outcome };
+            return JudgedCase { exceeded, has_paused, outside_cause, ..outcome };
         }
         let mistakes: Vec<(usize, &Mistake)> = findings
             .iter()
@@ -316,7 +321,7 @@ impl Judge<'_> {
         let is_first = self.cases.first().is_some_and(|first| std::ptr::eq(first, prepared));
         let output = (is_first && verdict == Verdict::Passed)
             .then(|| text::excerpt(&run.stdout, LINES_OF_OUTPUT));
-        JudgedCase { result, credits, output, has_paused, outside_cause }
+        JudgedCase { result, credits, output, exceeded, has_paused, outside_cause }
     }
 
     /// A case that no part covers is still judged, by every check.

@@ -11,11 +11,12 @@ use super::harnessed::{Harnesses, Start};
 use super::outside_cause::lacks_locale;
 use super::suite::JointRuns;
 use super::witnesses::Testimony;
-use crate::build::{self, Builder};
+use crate::build::{self, Builder, Memo};
 use crate::digest::Digest;
 use crate::exec::Request;
 use crate::model::{
-    Content, Ending, Execution, Input, Limits, Placed, Problem, Program, Resource, RunKind,
+    Content, Ending, Execution, Input, JudgedCase, Limits, Placed, Problem, Program, Resource,
+    RunKind,
 };
 
 /// Smaller runs share one cache entry for the program; larger ones get their own.
@@ -42,6 +43,8 @@ pub struct Runner<'a> {
     pub(super) testimony: Testimony,
     pub(super) harnesses: Harnesses,
     pub(super) joint_runs: JointRuns,
+    /// By the case and the way of typing.
+    pub(super) typed_trials: Memo<JudgedCase>,
 }
 
 #[derive(Default)]
@@ -84,6 +87,7 @@ impl<'a> Runner<'a> {
             testimony: Testimony::default(),
             harnesses: Harnesses::default(),
             joint_runs: JointRuns::default(),
+            typed_trials: Memo::default(),
         }
     }
 
@@ -199,6 +203,7 @@ impl<'a> Runner<'a> {
             env: program.env.clone(),
             stdin: &input.stdin,
             typing: program.typing,
+            quick_start: program.quick_start.as_ref(),
             files: own.chain(&given).collect(),
             readable: program.readable.clone(),
             limits: self.limits,
@@ -207,7 +212,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    pub(super) fn program(&self) -> &Program {
+    pub fn program(&self) -> &Program {
         &self.program
     }
 

@@ -21,9 +21,10 @@ impl Judge<'_> {
     /// `judged`, which has an entry for each case, get a transcript.
     pub fn try_typing(
         &self,
-        program: &Program,
+        runner: &Runner,
         judged: &mut [JudgedCase],
     ) -> Result<Option<Program>> {
+        let program = runner.program();
         let chosen = self.failures_to_type(judged);
         if self.problem.is_interactive() {
             chosen
@@ -31,13 +32,9 @@ impl Judge<'_> {
                 .for_each(|it| self.record(program, &self.cases[it], &mut judged[it]));
             return Ok(None);
         }
-        // There the input's bytes are part of the specification.
-        if self.problem.is_exact() || self.problem.layout == Layout::Kattis {
-            return Ok(None);
-        }
-        for index in chosen {
+        for index in chosen.into_iter().filter(|&index| self.may_type(&self.cases[index])) {
             let (prepared, plain) = (&self.cases[index], &mut judged[index]);
-            let (typed_program, typed) = self.best_typing(program, prepared, plain)?;
+            let (typed_program, typed) = self.best_typing(runner, prepared, plain)?;
             let is_other_output =
                 [&*plain, &typed].iter().all(|it| it.result.verdict == Verdict::WrongOutput)
                     && printed(plain) != printed(&typed);
@@ -65,7 +62,47 @@ impl Judge<'_> {
     /// The same, going by the first case alone.
     pub fn typed_if_needed(&self, program: &Program) -> Result<Option<Program>> {
         let Some(first) = self.cases.first() else { return Ok(None) };
-        self.try_typing(program, &mut [self.case(&self.runner(program), first, |_| Ok(()))?])
+        let runner = self.runner(program);
+        self.try_typing(&runner, &mut [self.case(&runner, first, |_| Ok(()))?])
+    }
+
+    /// Makes the run that `try_typing` would start with, should this case fail.
+    pub fn begin_typing(&self, runner: &Runner, prepared: &PreparedCase) -> Result<()> {
+        match self.may_type(prepared) {
+            true => self.typed_trial(runner, prepared, true).map(drop),
+            false => Ok(()),
+        }
+    }
+
+    pub fn is_better_typed(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        plain: &JudgedCase,
+    ) -> Result<bool> {
+        Ok(self.may_type(prepared)
+            && self.best_typing(runner, prepared, plain)?.1.merit() > plain.merit())
+    }
+
+    fn may_type(&self, prepared: &PreparedCase) -> bool {
+        // There the input's bytes are part of the specification.
+        let has_fixed_input = self.problem.is_exact() || self.problem.layout == Layout::Kattis;
+        prepared.case.input.kind == RunKind::Program
+            && !has_fixed_input
+            && !self.problem.is_interactive()
+    }
+
+    fn typed_trial(
+        &self,
+        runner: &Runner,
+        prepared: &PreparedCase,
+        last_enter: bool,
+    ) -> Result<(Program, JudgedCase)> {
+        let program = self.typed(runner.program(), last_enter);
+        let judge = || self.case(&self.runner(&program), prepared, |_| Ok(()));
+        let judged =
+            runner.typed_trials.get(&format!("{last_enter} {}", prepared.case.name), judge)?;
+        Ok((program, judged))
     }
 
     /// The first case of each way of failing. Those that the student may see come first.
@@ -96,15 +133,11 @@ impl Judge<'_> {
     /// A program that reads on after its input either pauses, or reads to the end of the input.
     fn best_typing(
         &self,
-        program: &Program,
+        runner: &Runner,
         prepared: &PreparedCase,
         plain: &JudgedCase,
     ) -> Result<(Program, JudgedCase)> {
-        let attempt = |last_enter| {
-            let program = self.typed(program, last_enter);
-            let judged = self.case(&self.runner(&program), prepared, |_| Ok(()))?;
-            anyhow::Ok((program, judged))
-        };
+        let attempt = |last_enter| self.typed_trial(runner, prepared, last_enter);
         let with_enter = attempt(true)?;
         // Without a terminal we cannot see a pause, but one changes nothing that is printed.
         let is_last_pause =
@@ -183,7 +216,9 @@ impl Judge<'_> {
         let awaits_every_line = self.problem.is_dialogue;
         let mut typed = program.clone();
         typed.typing = Some(Typing { last_enter, has_screen: !is_python, awaits_every_line });
-        typed.env.push(("PYTHONUNBUFFERED".to_owned(), "1".to_owned()));
+        if program.typing.is_none() {
+            typed.env.push(("PYTHONUNBUFFERED".to_owned(), "1".to_owned()));
+        }
         typed
     }
 }

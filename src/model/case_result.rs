@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Disclosure, Mistake};
 
+/// The symptom of a case that `test` did not wait for.
+pub const STOPPED_EARLY: &str = "not run, after the time-outs above";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: Arc<str>,

@@ -1,6 +1,9 @@
 //! Something that can be run.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +22,37 @@ pub struct Program {
     pub toolchain: Option<String>,
     /// Set for a program that works only when its input is typed.
     pub typing: Option<super::Typing>,
+    pub quick_start: Option<QuickStart>,
     /// Where the problem has calls or a suite, and the program was built from source.
-    pub sources: Option<std::sync::Arc<super::Sources>>,
+    pub sources: Option<Arc<super::Sources>>,
+}
+
+/// A way to start a program that only saves time.
+#[derive(Clone, Debug)]
+pub enum QuickStart {
+    Fork(ForkPoint),
+    Other(OtherCommand),
+}
+
+/// A command that does the same as the program's own, while it stays well within the limits.
+#[derive(Clone, Debug)]
+pub struct OtherCommand {
+    /// How many words of the command it replaces.
+    pub words: usize,
+    pub command: Vec<String>,
+    pub readable: PathBuf,
+    /// A run that says one of these is made again plainly.
+    pub doubtful: &'static [&'static str],
+    /// Set after such a run, so that a slow program does not pay twice on each case.
+    pub is_given_up: Arc<AtomicBool>,
+}
+
+/// What each run of a Python program does first. An interpreter can do it once for many.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ForkPoint {
+    /// How many words of the command lead up to the script's arguments.
+    pub words: usize,
+    pub imports: BTreeSet<String>,
 }
 
 /// One entry of a working folder.

@@ -161,6 +161,8 @@ impl Desk {
 pub struct Ran {
     pub status: Option<i32>,
     pub stdout: String,
+    /// The lines that a slow `test` prints before its report. They are not in `stdout`.
+    pub early: Vec<String>,
     pub stderr: String,
 }
 
@@ -168,7 +170,11 @@ impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let Output { status, stdout, stderr } = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("casegrade prints UTF-8");
-        Self { status: status.code(), stdout: text(stdout), stderr: text(stderr) }
+        let stdout: String = text(stdout);
+        let (early, report): (Vec<_>, Vec<_>) =
+            stdout.split_inclusive('\n').partition(|line| line.starts_with("so far: "));
+        let early = early.into_iter().map(str::to_owned).collect();
+        Self { status: status.code(), stdout: report.concat(), early, stderr: text(stderr) }
     }
 
     #[track_caller]

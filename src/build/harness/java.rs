@@ -57,13 +57,15 @@ pub fn for_calls(job: &Job, calls: &[Vec<u8>]) -> Result<Harnessed> {
         Vec::from_iter(voids.filter_map(|it| lines.iter().rposition(|line| *line <= it.line)));
     let source = source_of_calls(job, &package, &calls, &voids).0;
     let Mended { products, complaints } =
-        errors::compile_what_can_be(job, step(source), &[name], &STUB)?;
+        errors::compile_what_can_be(job, step(source.clone()), &[name], &STUB)?;
     let Ok(products) = products else {
         bail!("the calls cannot be compiled with this code:\n{}", complaints.unwrap_or_default());
     };
     let files = [&job.sources.files[..], &classes, &products].concat();
     let arguments = vec!["casegrade.Call".to_owned(), format!("{package}{CALLS}")];
-    Ok(Harnessed { built: Some(start(job, &[], arguments, &files)?), ..Harnessed::default() })
+    let mut built = start(job, &[], arguments, &files)?;
+    job.builder.use_quick_java(&mut built.program, job.sources.files.iter().chain([&source]));
+    Ok(Harnessed { built: Some(built), ..Harnessed::default() })
 }
 
 /// Also gives the line on which each call starts.

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::{FOLDER, Harnessed, Job, frameworks, names, template, words};
-use crate::build::command;
-use crate::model::{File, Framework, Suite, TestFolder};
+use crate::build::{command, fork_point};
+use crate::model::{File, Framework, QuickStart, Suite, TestFolder};
 use crate::scan;
 
 pub fn for_calls(job: &Job) -> Result<Harnessed> {
@@ -12,7 +12,11 @@ pub fn for_calls(job: &Job) -> Result<Harnessed> {
         [template!("python", "casegrade_values.py"), template!("python", "casegrade_call.py")];
     let supplied = job.sources.supplied.iter().filter(|name| name.ends_with(".py"));
     let arguments = job.sources.own.iter().chain(supplied).map(|name| command::argument(name));
-    start(job, &modules, arguments.collect(), &job.sources.files)
+    let mut harnessed = start(job, &modules, arguments.collect(), &job.sources.files)?;
+    // Every call loads the main file.
+    let main = job.sources.own.first().and_then(|name| job.file(name));
+    import_ahead(&mut harnessed, main);
+    Ok(harnessed)
 }
 
 pub fn for_tests(job: &Job, suite: &Suite, folder: &TestFolder) -> Result<Harnessed> {
@@ -57,8 +61,20 @@ fn start(job: &Job, modules: &[File], arguments: Vec<String>, files: &[File]) ->
     let sources = [&shared, modules].concat();
     let main = format!("{}c", names(modules).pop().unwrap_or_default());
     let compile = [vec![interpreter(job)], words(&format!("-B -m compileall -b -q {FOLDER}"))];
-    let compiled = job.compile_shared(compile.concat(), sources)?;
+    let compiled = job.compile_shared(compile.concat(), sources.clone())?;
     let command = [vec![interpreter(job), "-B".to_owned(), main], arguments].concat();
     let built = job.install(command, &[files, &compiled].concat(), None)?;
-    Ok(Harnessed { built: Some(built), ..Harnessed::default() })
+    let mut harnessed = Harnessed { built: Some(built), ..Harnessed::default() };
+    import_ahead(&mut harnessed, &sources);
+    Ok(harnessed)
+}
+
+fn import_ahead<'a>(harnessed: &mut Harnessed, sources: impl IntoIterator<Item = &'a File>) {
+    if let Some(QuickStart::Fork(start)) =
+        harnessed.built.as_mut().and_then(|it| it.program.quick_start.as_mut())
+    {
+        start
+            .imports
+            .extend(sources.into_iter().flat_map(|it| fork_point::first_imports(&it.bytes)));
+    }
 }

@@ -13,7 +13,7 @@ use super::keeper::HELPER_NAME;
 use super::layers::Layers;
 use super::wire::{self, Job, Order, Reply, Report, Setup};
 use crate::exec::{OwnProgram, Request};
-use crate::model::Placed;
+use crate::model::{Placed, QuickStart};
 
 const LOST: &str = "the sandbox helper ended unexpectedly";
 
@@ -66,6 +66,10 @@ impl Helper {
         let job = Job {
             command: request.command.clone(),
             env: request.env.clone(),
+            fork_point: match request.quick_start {
+                Some(QuickStart::Fork(point)) => Some(point.clone()),
+                _ => None,
+            },
             readable: request.readable.iter().map(Into::into).collect(),
             limits: request.limits,
             collect: request.collect.clone(),

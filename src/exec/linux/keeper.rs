@@ -104,7 +104,7 @@ fn host(socket: &UnixStream, setup: &Setup, stage: &Path, layers: Layers) -> Res
     drop(complaint);
     let mut message = String::new();
     complaints.read_to_string(&mut message)?;
-    tree::end_all(drop);
+    tree::end_all(&[], drop);
     anyhow::ensure!(message.is_empty(), message);
     Ok(())
 }

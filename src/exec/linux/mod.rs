@@ -8,6 +8,7 @@ mod access;
 mod account;
 mod exchange;
 mod helper;
+mod interpreters;
 mod keeper;
 mod landlock;
 mod layers;
@@ -20,6 +21,7 @@ mod sys;
 mod tree;
 mod typist;
 mod view;
+mod warm;
 mod watch;
 mod wire;
 mod workspace;
@@ -87,7 +89,8 @@ impl Backend {
         interactor: &Request,
         relay: &Relay,
     ) -> Result<Conversation> {
-        let (mut program, mut interactor) = (program.clone(), interactor.clone());
+        let (mut program, mut interactor) =
+            (program.with_plain_start(), interactor.with_plain_start());
         // A program that waits for an interactor that waits for a CPU is not at fault either.
         for _ in 0..4 {
             let (conversation, interactor_starved) = self.with_helper(|first| {

@@ -107,7 +107,7 @@ impl Call<'_> {
         let in_group = |group: i32| {
             let group = Pid::from_raw(group);
             let leads = |it: &tree::Process| process::getpgid(Pid::from_raw(it.pid)).ok() == group;
-            tree::census().iter().any(leads)
+            tree::census(&[]).iter().any(leads)
         };
         let target = self.number(0);
         // The run has a session of its own, so a group with one of its processes has no others.

@@ -1,24 +1,26 @@
 //! The inner process of a helper. It confines itself once, then serves one run after another.
 
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use rustix::process::{self, DumpableBehavior, Resource as Rlimit};
 
 use super::access::Access;
 use super::account::Account;
+use super::interpreters::Interpreters;
 use super::layers::Layers;
 use super::referee::Referee;
-use super::spawn::{self, Launch};
+use super::spawn::{self, Launch, Role};
 use super::watch::Watch;
 use super::wire::{self, Job, Order, Reply, Report, Setup};
 use super::workspace::{self, Workspace};
 use super::{landlock, seccomp, sys, tree, view};
 use crate::exec::Tier;
 use crate::exec::folder::Harvest;
-use crate::model::{Ending, Placed, Resource};
+use crate::model::{Ending, Limits, Placed, Resource};
 
 /// Enough for a compiler, a program and its checker to take turns.
 const ROOMS: usize = 4;
@@ -32,6 +34,7 @@ pub struct Server {
     child_signals: OwnedFd,
     /// The most recently used last.
     workspaces: Vec<Workspace>,
+    interpreters: Interpreters,
 }
 
 impl Server {
@@ -57,8 +60,17 @@ impl Server {
             referee = listener.map(Referee::new);
         }
         let (system, child_signals) = (Access::new(&setup.hidden), sys::child_signals()?);
-        let stage = stage.to_owned();
-        Ok(Self { layers, account, system, stage, referee, child_signals, workspaces: Vec::new() })
+        let (stage, (workspaces, interpreters)) = (stage.to_owned(), Default::default());
+        Ok(Self {
+            layers,
+            account,
+            system,
+            stage,
+            referee,
+            child_signals,
+            workspaces,
+            interpreters,
+        })
     }
 
     /// Returns when casegrade hangs up or dies.
@@ -70,10 +82,11 @@ impl Server {
             if let Order::Run(job, files) = order {
                 let reply = self.run(socket, &job, files, streams);
                 sent = wire::send(socket, &reply.map_err(|error| format!("{error:#}")), &[]);
+                self.interpreters.keep_only_those_of(&self.workspaces);
             }
         }
-        // The keeper removes the folders, and the mounts go with the namespace.
-        std::mem::forget(self.workspaces);
+        // The keeper removes the folders, and the mounts and interpreters go with the namespaces.
+        std::mem::forget((self.workspaces, self.interpreters));
     }
 
     fn run(
@@ -83,19 +96,16 @@ impl Server {
         files: Vec<Placed>,
         streams: Vec<OwnedFd>,
     ) -> Result<Report> {
-        let streams = streams.try_into().map_err(|_| anyhow!("too many open files"))?;
+        let streams: [OwnedFd; 3] =
+            streams.try_into().map_err(|_| anyhow!("too many open files"))?;
         let mut workspace = self.workspace_for(job).context("cannot prepare the sandbox")?;
-        workspace.fill(&files, &job.limits, &self.account)?;
         let allowance = job.limits.disk.saturating_add(workspace::placed_size(&files));
-        drop(files);
-
-        let launch =
-            Launch { job, workspace: &workspace, account: &self.account, streams, allowance };
-        let first = launch.start()?;
-        let watch = Watch::new(first, job.limits, &workspace);
+        let (first, limits, cpu) = self.start(job, files, &streams, &mut workspace, allowance)?;
+        let spared = self.interpreters.ids();
+        let watch = Watch::new(first, limits, &workspace, &spared, cpu);
         let mut report = watch.follow(socket, &self.child_signals, self.referee.as_ref())?;
         // Only now may the other side of a conversation learn of the end.
-        drop(launch);
+        drop(streams);
 
         if !matches!(report.ending, Ending::Exceeded(Resource::Disk)) {
             report.is_disk_scarce =
@@ -112,6 +122,39 @@ impl Server {
             self.workspaces.push(workspace);
         }
         Ok(report)
+    }
+
+    /// Gives the first process, the limits to hold it to, and the CPU time already spent for it.
+    fn start(
+        &mut self,
+        job: &Job,
+        files: Vec<Placed>,
+        streams: &[OwnedFd; 3],
+        workspace: &mut Workspace,
+        allowance: u64,
+    ) -> Result<(i32, Limits, Duration)> {
+        let (account, referee) = (&self.account, self.referee.as_ref());
+        let is_warm = self.interpreters.choose(job, streams, workspace, account, referee)?;
+        workspace.fill(&files, &job.limits, account)?;
+        let warm = self.interpreters.last().filter(|_| is_warm);
+        let warm = warm.and_then(|it| Some((it, it.limits_for(&job.limits, &files)?)));
+        drop(files);
+
+        let interpreters = self.interpreters.ids().len();
+        let kernel_limits = &spawn::kernel_limits(&job.limits, allowance, account, interpreters);
+        let Some((interpreter, limits)) = warm else {
+            let (streams, role) = (streams.each_ref().map(AsFd::as_fd), Role::Run(kernel_limits));
+            let first = Launch { job, workspace, account, streams, role }.start()?;
+            return Ok((first, job.limits, Duration::ZERO));
+        };
+        let cpu = interpreter.cpu;
+        // After a failure casegrade makes the run again, plainly and with new streams.
+        let forked = interpreter.fork(job, streams, kernel_limits);
+        let first = forked.inspect_err(|_| {
+            self.interpreters = Interpreters::default();
+            tree::end_all(&[], drop);
+        })?;
+        Ok((first, limits, cpu))
     }
 
     fn workspace_for(&mut self, job: &Job) -> Result<Workspace> {

@@ -4,29 +4,39 @@
 use std::convert::Infallible;
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{self, Resource, Rlimit, Signal};
 
 use super::account::Account;
 use super::wire::Job;
 use super::workspace::Workspace;
 use super::{landlock, sys};
-use crate::exec::{environment, meter};
+use crate::exec::{environment, meter, status};
+use crate::model::Limits;
 
 /// Where the kernel counts all of a user's processes together, this many more stop a fork bomb.
 const SHARED_PROCESS_MARGIN: u64 = 4096;
+
+pub type KernelLimit = (Resource, u64);
 
 pub struct Launch<'a> {
     pub job: &'a Job,
     pub workspace: &'a Workspace,
     pub account: &'a Account,
-    pub streams: [OwnedFd; 3],
-    /// The size that no file may pass.
-    pub allowance: u64,
+    pub streams: [BorrowedFd<'a>; 3],
+    pub role: Role<'a>,
+}
+
+pub enum Role<'a> {
+    /// It gets a session of its own.
+    Run(&'a [KernelLimit]),
+    /// With further files that stay open, under the numbers that they have here.
+    Interpreter(&'a [BorrowedFd<'a>]),
 }
 
 /// All that the child needs, made beforehand because it must not allocate.
@@ -37,7 +47,6 @@ struct Child<'a> {
     candidates: Vec<CString>,
     arguments: Strings,
     environment: Strings,
-    limits: [(Resource, u64); 3],
     failure: Option<io::Error>,
 }
 
@@ -83,24 +92,28 @@ impl Launch<'_> {
                 .collect::<Result<_, _>>()?,
             arguments: Strings::new(self.job.command.iter().map(|word| word.as_bytes().to_vec()))?,
             environment: Strings::new(assignments)?,
-            limits: self.backstops(),
             failure: None,
         })
     }
+}
 
-    /// The kernel's limits lie just beyond ours, so that the watch sees the excess and names it.
-    fn backstops(&self) -> [(Resource, u64); 3] {
-        let limits = &self.job.limits;
-        let others = match self.account.is_counted_alone() {
-            true => 2,
-            false => u64::from(rustix::system::sysinfo().procs) + SHARED_PROCESS_MARGIN,
-        };
-        [
-            (Resource::Cpu, meter::cpu_backstop(limits)),
-            (Resource::Fsize, self.allowance.min(1 << 60) + 1),
-            (Resource::Nproc, u64::from(limits.processes) + others),
-        ]
-    }
+/// The kernel's limits lie just beyond ours, so that the watch sees the excess and names it.
+/// No file may pass `allowance`. `interpreters` count as the same user's processes.
+pub fn kernel_limits(
+    limits: &Limits,
+    allowance: u64,
+    account: &Account,
+    interpreters: usize,
+) -> [KernelLimit; 3] {
+    let others = match account.is_counted_alone() {
+        true => 2 + interpreters as u64,
+        false => u64::from(rustix::system::sysinfo().procs) + SHARED_PROCESS_MARGIN,
+    };
+    [
+        (Resource::Cpu, meter::cpu_backstop(limits)),
+        (Resource::Fsize, allowance.min(1 << 60) + 1),
+        (Resource::Nproc, u64::from(limits.processes) + others),
+    ]
 }
 
 impl Child<'_> {
@@ -120,14 +133,19 @@ impl Child<'_> {
             libc::clone(enter, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut *self).cast())
         })?;
         match self.failure.take() {
-            Some(error) => sys::reap(true).and(Err(error)),
+            Some(error) => status::reap(pid as i32, 0).and(Err(error)),
             None => Ok(pid as i32),
         }
     }
 
     fn become_program(&self) -> io::Result<Infallible> {
-        let Launch { workspace, account, streams, .. } = self.launch;
-        process::setsid()?;
+        let Launch { workspace, account, streams, role, .. } = self.launch;
+        match role {
+            Role::Run(_) => drop(process::setsid()?),
+            Role::Interpreter(files) => {
+                files.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::empty()))?
+            }
+        }
         for (target, stream) in (0..).zip(streams) {
             // SAFETY: replaces only the child's own standard streams.
             sys::checked(unsafe { libc::dup2(stream.as_raw_fd(), target) })?;
@@ -143,7 +161,9 @@ impl Child<'_> {
             landlock::enter(ruleset)?;
         }
         account.enter()?;
-        self.limits.iter().try_for_each(|&(resource, value)| limit(resource, value))?;
+        if let Role::Run(limits) = role {
+            limits.iter().try_for_each(|&(resource, value)| limit(resource, value))?;
+        }
         soft_limit(Resource::Stack, self.launch.job.limits.stack)?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         sys::block_signals(&[]);
@@ -174,8 +194,12 @@ impl Child<'_> {
 
 /// Lowers a limit for good, or as near to `value` as the user's own limit allows.
 pub fn limit(resource: Resource, value: u64) -> rustix::io::Result<()> {
-    let value = Some(process::getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
+    let value = Some(within_own_limit(resource, value));
     process::setrlimit(resource, Rlimit { current: value, maximum: value })
+}
+
+pub fn within_own_limit(resource: Resource, value: u64) -> u64 {
+    process::getrlimit(resource).maximum.map_or(value, |most| most.min(value))
 }
 
 /// Sets a limit that a program may raise, as compilers do with their stack.

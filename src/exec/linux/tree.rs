@@ -18,6 +18,7 @@ const FORKED_WITHOUT_EXEC: u64 = 0x40;
 pub struct Process {
     pub pid: i32,
     parent: i32,
+    session: u64,
     /// Tells it from a later process with the same id.
     pub started: u64,
     pub cpu: Duration,
@@ -39,14 +40,27 @@ fn own_id() -> i32 {
 }
 
 /// Parents come before their children, so that no CPU time is counted twice.
-pub fn census() -> Vec<Process> {
-    census_below(own_id())
+pub fn census(spared: &[i32]) -> Vec<Process> {
+    census_from(children_but(spared))
 }
 
-/// The same, below another process that has one thread.
-pub fn census_below(top: i32) -> Vec<Process> {
+/// The same for a run, seen from outside the helper whose keeper this is.
+pub fn census_below(keeper: i32) -> Vec<Process> {
+    let mut all = census_from(vec![keeper]);
+    // A run starts a session of its own, and the helper's processes do not.
+    let helpers = all.first().map(|keeper| keeper.session);
+    all.retain(|process| Some(process.session) != helpers);
+    all
+}
+
+pub fn children_but(spared: &[i32]) -> Vec<i32> {
+    let mut children = Family::new().children(own_id(), &[own_id()]);
+    children.retain(|child| !spared.contains(child));
+    children
+}
+
+fn census_from(mut waiting: Vec<i32>) -> Vec<Process> {
     let family = Family::new();
-    let mut waiting = family.children(top, &[top]);
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     while let Some(pid) = waiting.pop() {
         let Some(mut process) = read_stat(&format!("/proc/{pid}/stat"), pid) else { continue };
@@ -101,15 +115,18 @@ pub fn wait_of(Process { pid, .. }: &Process) -> Wait {
     numbered(&format!("/proc/{pid}/task")).into_iter().map(of_thread).max().unwrap_or(Wait::NoInput)
 }
 
-/// Kills and collects every process below this one. Only children are signalled, and their
-/// groups: until we collect them, those ids cannot pass to anybody else.
-pub fn end_all(mut collected: impl FnMut(Reaped)) {
+/// Kills and collects every process below this one but the `spared`. Only children are signalled,
+/// and their groups: until we collect them, those ids cannot pass to anybody else.
+pub fn end_all(spared: &[i32], mut collected: impl FnMut(Reaped)) {
     loop {
         match sys::reap(false) {
             Err(_) => return,
             Ok(Some(reaped)) => collected(reaped),
             Ok(None) => {
-                let children = Family::new().children(own_id(), &[own_id()]);
+                let children = children_but(spared);
+                if children.is_empty() && !spared.is_empty() {
+                    return;
+                }
                 for &child in &children {
                     sys::kill(-child);
                     sys::kill(child);
@@ -220,6 +237,7 @@ fn parse_stat(text: &str, pid: i32) -> Option<Process> {
     Some(Process {
         pid,
         parent: field(4)?.try_into().ok()?,
+        session: field(6)?,
         started: field(22)?,
         cpu: time(14)?,
         children_cpu: time(16)?,

@@ -88,9 +88,7 @@ impl<'a> Typist<'a> {
             return false;
         }
         self.is_unread = false;
-        let processes = tree::census_below(self.keeper);
-        // The first is the helper's server.
-        let program = processes.get(1..).unwrap_or_default();
+        let program = tree::census_below(self.keeper);
         if program.is_empty() || program.iter().any(|process| process.runnable) {
             self.idle_since = None;
         }

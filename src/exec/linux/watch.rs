@@ -26,6 +26,8 @@ pub struct Watch<'a> {
     first: i32,
     limits: Limits,
     workspace: &'a Workspace,
+    /// The helper's children that are no part of the run.
+    spared: &'a [i32],
     meter: Meter,
     /// Each process's own CPU time as last seen: nobody is told that of a child not waited for.
     seen_cpu: HashMap<(i32, u64), Duration>,
@@ -36,15 +38,23 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(first: i32, limits: Limits, workspace: &'a Workspace) -> Self {
+    /// `spent` is the CPU time that was spent for the run before it was forked.
+    pub fn new(
+        first: i32,
+        limits: Limits,
+        workspace: &'a Workspace,
+        spared: &'a [i32],
+        spent: Duration,
+    ) -> Self {
         let (meter, seen_cpu) = (Meter::new(limits), HashMap::new());
         Self {
             first,
             limits,
             workspace,
+            spared,
             meter,
             seen_cpu,
-            reaped_cpu: Duration::ZERO,
+            reaped_cpu: spent,
             peak_memory: 0,
             tasks: 1,
         }
@@ -61,10 +71,11 @@ impl<'a> Watch<'a> {
             .then(|| sys::handle(format!("/proc/{}", self.first).as_ref(), OFlags::empty()));
         let ending = self.wait(socket, child_signals, referee);
         let ended_at = Duration::try_from(clock_gettime(ClockId::Monotonic)).unwrap_or_default();
-        let survivors = sys::reap(false).map(|reaped| reaped.map(|it| self.count(&it))).is_ok();
+        let survivors = sys::reap(false).map(|reaped| reaped.map(|it| self.count(&it))).is_ok()
+            && (self.spared.is_empty() || !tree::children_but(self.spared).is_empty());
         let last = if survivors { self.sample() } else { Ok(Sample::default()) };
         if survivors {
-            tree::end_all(|reaped| self.count(&reaped));
+            tree::end_all(self.spared, |reaped| self.count(&reaped));
         }
 
         let mut last = last?;
@@ -134,7 +145,7 @@ impl<'a> Watch<'a> {
     }
 
     fn count(&mut self, reaped: &Reaped) {
-        if reaped.ending.is_some() {
+        if reaped.ending.is_some() && !self.spared.contains(&reaped.pid) {
             self.reaped_cpu += reaped.cpu;
             self.peak_memory = self.peak_memory.max(reaped.peak_memory);
         }
@@ -142,14 +153,14 @@ impl<'a> Watch<'a> {
 
     fn admit_thread(&mut self) -> bool {
         if self.tasks >= self.limits.processes {
-            self.tasks = tree::census().iter().map(|process| process.threads).sum();
+            self.tasks = tree::census(self.spared).iter().map(|process| process.threads).sum();
         }
         self.tasks += 1;
         self.tasks <= self.limits.processes
     }
 
     fn sample(&mut self) -> Result<Sample> {
-        let processes = tree::census();
+        let processes = tree::census(self.spared);
         self.seen_cpu.extend(processes.iter().map(|it| ((it.pid, it.started), it.cpu)));
         let live: Duration = processes.iter().map(|it| it.cpu + it.children_cpu).sum();
         self.tasks = processes.iter().map(|process| process.threads.max(1)).sum();

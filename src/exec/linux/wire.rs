@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::exec::Tier;
-use crate::model::{Ending, Limits};
+use crate::model::{Ending, ForkPoint, Limits};
 
 /// Paths travel as `OsString`, since serde refuses a `PathBuf` that is not UTF-8.
 #[derive(Serialize, Deserialize)]
@@ -38,10 +38,11 @@ pub enum Order<File> {
     Stop,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
     pub command: Vec<String>,
     pub env: Vec<(String, String)>,
+    pub fork_point: Option<ForkPoint>,
     pub readable: Vec<OsString>,
     pub limits: Limits,
     pub collect: Vec<String>,

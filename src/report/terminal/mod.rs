@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 
 pub use class::class;
 pub use failure::{failure, mistake};
-pub use program::program;
+pub use program::{early_failure, program};
 
 use crate::text;
 

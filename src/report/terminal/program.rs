@@ -1,7 +1,7 @@
 //! The result of `test` for one program.
 
 use super::{BAD, FAINT, GOOD, NOTICE, Page, STRONG, failure, paint};
-use crate::model::{CaseResult, Grade, RuleOutcome, Status, Verdict, count_passed};
+use crate::model::{CaseResult, Grade, RuleOutcome, STOPPED_EARLY, Status, Verdict, count_passed};
 use crate::report::problem_mark::ProblemMark;
 use crate::report::reasons::Reasons;
 use crate::report::sum::Sum;
@@ -28,6 +28,17 @@ pub fn program(page: &mut Page, grade: &Grade, rerun: &dyn Fn(usize, &str) -> St
     }
 }
 
+/// A second opinion may still clear it, so it is no part of the report.
+pub fn early_failure(page: &mut Page, case: &CaseResult) {
+    let symptom = case.symptom.as_deref().unwrap_or_default();
+    let what = printable(format!("{}: {} ({symptom})", case.name, case.verdict.name()));
+    page.line(0, format!("{} {} {what}", paint(FAINT, "so far:"), paint(BAD.bold(), "FAIL")));
+}
+
+fn count_not_run(cases: &[CaseResult]) -> usize {
+    cases.iter().filter(|case| case.symptom.as_deref() == Some(STOPPED_EARLY)).count()
+}
+
 fn notes<'a>(page: &mut Page, notes: impl Iterator<Item = &'a String>) {
     notes.for_each(|note| page.line(0, format!("{} {}", paint(NOTICE, "note:"), printable(note))));
 }
@@ -41,7 +52,13 @@ fn total(page: &mut Page, grade: &Grade, view: &View) {
     for line in &sum.lines {
         page.text(2, &format!("{:width$}  {}", line.label, line.amount()));
     }
-    let label = if view.score.is_some() { "Total" } else { "Provisional total" };
+    let label = match view.score {
+        _ if grade.evidence.exercises.iter().any(|it| count_not_run(&it.cases) > 0) => {
+            "Total so far"
+        }
+        Some(_) => "Total",
+        None => "Provisional total",
+    };
     page.line(0, paint(STRONG, format!("{label} {} / {}", sum.total, sum.max)));
 }
 
@@ -84,6 +101,8 @@ fn other_failures(page: &mut Page, cases: &[CaseResult]) {
             None => groups.push(vec![case]),
         }
     }
+    // The summary counts those.
+    groups.retain(|group| group[0].symptom.as_deref() != Some(STOPPED_EARLY));
     for group in &groups {
         page.gap();
         let symptom = printable(group[0].symptom.as_deref().unwrap_or_default());
@@ -140,6 +159,12 @@ fn summary(page: &mut Page, grade: &Grade, index: usize) {
     page.gap();
     if cases.is_empty() {
         return page.line(0, explain(BAD));
+    }
+    if let not_run @ 1.. = count_not_run(cases) {
+        let (passed, run) = (count_passed(cases), text::count(cases.len() - not_run, "case"));
+        let counts = format!("Stopped early: {passed} of {run} passed, and {not_run} not run.");
+        let advice = "There is no score yet; --all runs every case.";
+        return page.line(0, format!("{} {advice}", paint(BAD.bold(), counts)));
     }
     let width = mark.parts.iter().map(|part| part.name.chars().count()).max().unwrap_or(0);
     for (part, line) in mark.parts.iter().zip(Sum::of_exercise(mark).lines) {

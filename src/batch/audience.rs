@@ -1,0 +1,116 @@
+//! The cases of a program whose author is waiting: failures are told early, and loops not waited out.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::judge::{self, Judge, PreparedCase, Runner};
+use crate::model::{CaseResult, JudgedCase, Resource, STOPPED_EARLY, Verdict};
+use crate::parallel;
+
+/// A report that comes sooner needs no early word.
+const QUIET: Duration = Duration::from_secs(2);
+const MOST_TOLD: usize = 10;
+/// Once time-outs have used this much, no further case starts. It is three at the usual limit.
+const PATIENCE: Duration = Duration::from_secs(6);
+/// A first case that takes longer may well time out, and is then tried typed. So that starts beside it.
+const HEAD_START: Duration = Duration::from_millis(500);
+
+pub struct Audience<'a> {
+    tell: &'a (dyn Fn(&CaseResult) + Sync),
+    may_stop: bool,
+    since: Instant,
+    told: AtomicUsize,
+}
+
+impl<'a> Audience<'a> {
+    /// `tell` is given failures before the report. With `may_stop`, cases may be left out.
+    pub fn new(tell: &'a (dyn Fn(&CaseResult) + Sync), may_stop: bool) -> Self {
+        Self { tell, may_stop, since: Instant::now(), told: AtomicUsize::new(0) }
+    }
+
+    /// Whether nothing more should be started that may time out.
+    pub(super) fn has_waited_enough<'j>(
+        &self,
+        judge: &Judge,
+        judged: impl IntoIterator<Item = &'j JudgedCase>,
+    ) -> bool {
+        let waited = judged.into_iter().map(|case| match case.exceeded {
+            Some(Resource::Cpu) => judge.limits.cpu,
+            Some(Resource::Wall) => judge.limits.wall,
+            _ => Duration::ZERO,
+        });
+        self.may_stop && waited.fold(Duration::ZERO, Duration::saturating_add) >= PATIENCE
+    }
+
+    /// An entry for each case. `is_first_try` unless this is a second opinion.
+    pub(super) fn run_cases(
+        &self,
+        runner: &Runner,
+        judge: &Judge,
+        is_first_try: bool,
+        judge_one: impl Fn(usize) -> Result<JudgedCase> + Sync,
+    ) -> Result<Vec<JudgedCase>> {
+        let (failures, untold) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
+        let follow = |index: usize| {
+            let judged = judge_one(index)?;
+            if is_first_try {
+                self.tell_failures(runner, judge, &untold, (&judge.cases[index], &judged))?;
+            }
+            let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
+            failures.extend(judged.exceeded.map(|_| judged.clone()));
+            Ok((judged, self.has_waited_enough(judge, &*failures)))
+        };
+
+        let mut done = Vec::new();
+        if let Some(first) = judge.cases.first().filter(|_| is_first_try) {
+            let (running, ended) = mpsc::channel::<()>();
+            let (judged, tried) = parallel::both(
+                || (follow(0), drop(running)).0,
+                move || match ended.recv_timeout(HEAD_START) {
+                    Err(mpsc::RecvTimeoutError::Timeout) => judge.begin_typing(runner, first),
+                    _ => Ok(()),
+                },
+            );
+            done.push(tried.and(judged)?);
+        }
+        if done.iter().all(|(_, is_last)| !is_last) {
+            let rest = Vec::from_iter(done.len()..judge.cases.len());
+            done.extend(parallel::map_until(
+                &rest,
+                |&index| follow(index),
+                |(_, is_last)| *is_last,
+            )?);
+        }
+        let left_out = judge.cases[done.len()..].iter();
+        let left_out =
+            left_out.map(|it| judge::without_detail(it, Verdict::Skipped, Some(STOPPED_EARLY)));
+        Ok(done.into_iter().map(|(judged, _)| judged).chain(left_out).collect())
+    }
+
+    fn tell_failures<'j>(
+        &self,
+        runner: &Runner,
+        judge: &Judge,
+        untold: &Mutex<Vec<(&'j PreparedCase<'j>, JudgedCase)>>,
+        (prepared, judged): (&'j PreparedCase<'j>, &JudgedCase),
+    ) -> Result<()> {
+        let mut untold = untold.lock().unwrap_or_else(PoisonError::into_inner);
+        if judged.result.verdict.is_fault() && untold.len() + self.told.load(Relaxed) < MOST_TOLD {
+            untold.push((prepared, judged.clone()));
+        }
+        let Some((prepared, first)) = untold.first().filter(|_| self.since.elapsed() >= QUIET)
+        else {
+            return Ok(());
+        };
+        // A program that only needs its input typed has not failed.
+        if self.told.load(Relaxed) == 0 && judge.is_better_typed(runner, prepared, first)? {
+            return Ok(());
+        }
+        self.told.fetch_add(untold.len(), Relaxed);
+        untold.drain(..).for_each(|(_, failed)| (self.tell)(&failed.result));
+        Ok(())
+    }
+}

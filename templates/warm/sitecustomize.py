@@ -1,0 +1,186 @@
+"""Holds Python just before it opens its script, and forks there for each run.
+
+`site` imports this file. In each child the import ends, and the interpreter itself goes on to run
+the script. So frames, tracebacks and exit statuses are its own, and nothing here imitates them.
+The parent never sees a run's files, input or arguments.
+"""
+
+from __future__ import annotations
+
+import os
+import site
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+CLONE_FLAGS = 0x8000 | 0x1000000 | 0x200000  # PARENT, CHILD_SETTID and CHILD_CLEARTID
+PR_SET_DUMPABLE = 4
+PR_GET_TID_ADDRESS = 40
+LONGEST_ORDER = 1 << 15
+
+
+class Sought(set):  # type: ignore[type-arg]
+    """The names that imports look for. A run's own file of such a name would have been found first."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        self.add(name.partition(".")[0])
+
+
+def finish_starting(imports: list[str]) -> Sought:
+    """Takes this file out of the way, and does what the run would have done first."""
+    here = os.environ.pop("PYTHONPATH")
+    sys.path.remove(here)
+    del sys.path_importer_cache[here], sys.modules["sitecustomize"]
+    site.execsitecustomize()
+    sought = Sought()
+    sys.meta_path.insert(0, sought)
+    for name in imports:
+        __import__(name)
+    sys.meta_path.remove(sought)
+    return sought
+
+
+class QuickExit:
+    """Skips taking the interpreter apart, where no code could tell. That is half of a short run."""
+
+    def __init__(self, new_objects: Callable[[], list[Any]], flush_c: Callable[[None], int]) -> None:
+        import _weakref
+        import io
+
+        self.new_objects, self.flush_c, self.reference = new_objects, flush_c, _weakref.ref
+        self.files = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper)
+        self.streams, self.script = (sys.stdout, sys.stderr), vars(sys.modules["__main__"])
+
+    def has_ended_well(self) -> bool:
+        """Python takes `__file__` away after a script's last line, and not after `sys.exit`."""
+        has_ended = "__file__" not in self.script and "__cached__" not in self.script
+        return has_ended and "__spec__" in self.script and not hasattr(sys, "last_value")
+
+    def acts_when_freed(self, found: Any) -> bool:
+        if issubclass(type(found), self.reference):
+            return type(found.__callback__) not in (type(None), type(len))
+        return not (type(found) in self.files and found.closed)
+
+    def __del__(self) -> None:
+        """`atexit` lets go of this object when threads and exit handlers are done."""
+        try:
+            if not self.has_ended_well() or (sys.stdout, sys.stderr) != self.streams:
+                return
+            found = self.new_objects()
+            kinds = {
+                kind
+                for kind in set(map(type, found))
+                if hasattr(kind, "__del__") or issubclass(kind, self.reference)
+            }
+            if kinds and any(self.acts_when_freed(it) for it in found if type(it) in kinds):
+                return
+            for stream in self.streams:
+                stream.flush()
+            self.flush_c(None)
+        except BaseException:
+            return
+        os._exit(0)
+
+
+def serve(control: int, ruleset: int, clone_call: int, restrict_call: int, sought: Sought) -> None:
+    """Returns in each child, once that is the run's first process."""
+    plain_modules = set(sys.modules)
+    import _signal  # type: ignore[import-not-found]
+    import _socket
+    import atexit
+    import ctypes
+    import gc
+    import resource
+
+    for name in set(sys.modules) - plain_modules:
+        del sys.modules[name]
+    libc, word = ctypes.PyDLL(None), ctypes.c_long
+    prctl, syscall, api = libc.prctl, libc.syscall, ctypes.pythonapi
+    before_fork, in_parent = api.PyOS_BeforeFork, api.PyOS_AfterFork_Parent
+    in_child = api.PyOS_AfterFork_Child
+
+    threads = len(os.listdir("/proc/self/task"))
+    if threads > 1:
+        # An ordinary fork makes numpy's library stop its threads until they are needed.
+        os.waitpid(os.fork() or os._exit(0), 0)
+    # The C library keeps the thread's id here. The kernel writes each child's.
+    id_address = ctypes.c_void_p()
+    prctl(PR_GET_TID_ADDRESS, ctypes.byref(id_address))
+    with open("/proc/self/statm") as sizes:
+        resident = int(sizes.read().split()[1]) * resource.getpagesize()
+    sys.stdout.flush()
+    if (
+        not id_address.value
+        or ctypes.c_int.from_address(id_address.value).value != os.getpid()
+        or len(os.listdir("/proc/self/task")) > 1
+        or len(os.listdir("/proc/self/fd")) != len({0, 1, 2, control, ruleset} - {-1}) + 1
+        # Runs have our user id, and must not look into this process.
+        or prctl(PR_SET_DUMPABLE, word(0)) != 0
+    ):
+        os._exit(1)
+
+    # Architectures differ in which of the last two is the address.
+    clone = (word(clone_call), word(CLONE_FLAGS), None, None, id_address, id_address)
+    socket, processors = _socket.socket(fileno=control), os.sched_getaffinity(0)
+    reseed_numpy = getattr(sys.modules.get("numpy.random"), "seed", int)
+    if sys.version_info < (3, 15):
+        atexit.register(id, QuickExit(gc.get_objects, libc.fflush))
+    os.dup2(1, 0)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, _signal.valid_signals())
+    cpu = int(sum(resource.getrusage(resource.RUSAGE_SELF)[:2]) * 1e6)
+    gc.freeze()
+    socket.send(f"{cpu} {resident} {threads} {' '.join(sought)}".encode())
+
+    # Each child is the helper's own, so it is measured and ended like any other run.
+    while True:
+        if not os.read(control, 1):
+            os._exit(0)
+        before_fork()
+        child = syscall(*clone)
+        if child == 0:
+            break
+        in_parent()
+        if child < 0:
+            os._exit(1)
+
+    in_child()
+    order, [(_, _, streams)], _, _ = socket.recvmsg(LONGEST_ORDER, _socket.CMSG_SPACE(12))
+    for target, stream in enumerate(memoryview(streams).cast("i")):
+        os.dup2(stream, target)
+        os.close(stream)
+    limits, *arguments = order.split(b"\0")
+    numbers = list(map(int, limits.split()))
+    for limited, value in zip(numbers[::2], numbers[1::2]):
+        resource.setrlimit(limited, (value, value))
+    sys.argv += map(os.fsdecode, arguments)
+    getattr(sys, "orig_argv", []).extend(sys.argv[1:])
+    os.setsid()
+    os.sched_setaffinity(0, processors)
+    # A Landlock domain of its own keeps the run's signals from the parent.
+    if ruleset >= 0:
+        if syscall(word(restrict_call), word(ruleset), word(0)) != 0:
+            os._exit(1)
+        os.close(ruleset)
+    prctl(PR_SET_DUMPABLE, word(1))
+    reseed_numpy()
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+    socket.send(b"%d" % os.getpid())
+    socket.close()
+
+
+def main() -> None:
+    try:
+        control, ruleset, clone_call, restrict_call, *imports = os.environ.pop("WARM").split()
+        sought = finish_starting(imports)
+        serve(int(control), int(ruleset), int(clone_call), int(restrict_call), sought)
+    except BaseException:
+        # casegrade then starts the run plainly.
+        os._exit(1)
+    if "sitecustomize" not in sys.modules:
+        raise ImportError(name="sitecustomize")
+
+
+main()
