@@ -85,8 +85,9 @@ class QuickExit:
         os._exit(0)
 
 
-def serve(control: int, ruleset: int, clone_call: int, restrict_call: int, sought: Sought) -> None:
+def serve(numbers: list[int], sought: Sought) -> None:
     """Returns in each child, once that is the run's first process."""
+    bell, control, ruleset, clone_call, restrict_call = numbers
     plain_modules = set(sys.modules)
     import _signal  # type: ignore[import-not-found]
     import _socket
@@ -116,7 +117,7 @@ def serve(control: int, ruleset: int, clone_call: int, restrict_call: int, sough
         not id_address.value
         or ctypes.c_int.from_address(id_address.value).value != os.getpid()
         or len(os.listdir("/proc/self/task")) > 1
-        or len(os.listdir("/proc/self/fd")) != len({0, 1, 2, control, ruleset} - {-1}) + 1
+        or len(os.listdir("/proc/self/fd")) != len({0, 1, 2, bell, control, ruleset} - {-1}) + 1
         # Runs have our user id, and must not look into this process.
         or prctl(PR_SET_DUMPABLE, word(0)) != 0
     ):
@@ -136,7 +137,7 @@ def serve(control: int, ruleset: int, clone_call: int, restrict_call: int, sough
 
     # Each child is the helper's own, so it is measured and ended like any other run.
     while True:
-        if not os.read(control, 1):
+        if not os.read(bell, 1):
             os._exit(0)
         before_fork()
         child = syscall(*clone)
@@ -147,13 +148,14 @@ def serve(control: int, ruleset: int, clone_call: int, restrict_call: int, sough
             os._exit(1)
 
     in_child()
+    os.close(bell)
     order, [(_, _, streams)], _, _ = socket.recvmsg(LONGEST_ORDER, _socket.CMSG_SPACE(12))
     for target, stream in enumerate(memoryview(streams).cast("i")):
         os.dup2(stream, target)
         os.close(stream)
     limits, *arguments = order.split(b"\0")
-    numbers = list(map(int, limits.split()))
-    for limited, value in zip(numbers[::2], numbers[1::2]):
+    pairs = map(int, limits.split())
+    for limited, value in zip(pairs, pairs):
         resource.setrlimit(limited, (value, value))
     sys.argv += map(os.fsdecode, arguments)
     getattr(sys, "orig_argv", []).extend(sys.argv[1:])
@@ -173,9 +175,8 @@ def serve(control: int, ruleset: int, clone_call: int, restrict_call: int, sough
 
 def main() -> None:
     try:
-        control, ruleset, clone_call, restrict_call, *imports = os.environ.pop("WARM").split()
-        sought = finish_starting(imports)
-        serve(int(control), int(ruleset), int(clone_call), int(restrict_call), sought)
+        numbers, imports = os.environ.pop("WARM").split(";")
+        serve(list(map(int, numbers.split())), finish_starting(imports.split()))
     except BaseException:
         # casegrade then starts the run plainly.
         os._exit(1)

@@ -61,6 +61,12 @@ impl Interpreters {
         self.0.last()?.interpreter.as_ref()
     }
 
+    /// For one that has failed to fork. A child that it may have made is ended too.
+    pub fn give_up_last(&mut self) {
+        self.0.last_mut().into_iter().for_each(|kept| kept.interpreter = None);
+        super::tree::end_all(&self.ids(), drop);
+    }
+
     pub fn keep_only_those_of(&mut self, workspaces: &[Workspace]) {
         self.0.retain(|kept| workspaces.iter().any(|it| it.root() == Some(&kept.root)));
     }

@@ -150,10 +150,7 @@ impl Server {
         let cpu = interpreter.cpu;
         // After a failure casegrade makes the run again, plainly and with new streams.
         let forked = interpreter.fork(job, streams, kernel_limits);
-        let first = forked.inspect_err(|_| {
-            self.interpreters = Interpreters::default();
-            tree::end_all(&[], drop);
-        })?;
+        let first = forked.inspect_err(|_| self.interpreters.give_up_last())?;
         Ok((first, limits, cpu))
     }
 

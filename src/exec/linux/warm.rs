@@ -59,6 +59,9 @@ impl Beginning {
 
 pub struct Interpreter {
     pub pid: i32,
+    /// A byte written here makes it fork.
+    bell: OwnedFd,
+    /// Its children take their orders here, and all answer here.
     control: OwnedFd,
     /// How many words of a command it has had.
     words: usize,
@@ -84,13 +87,15 @@ impl Interpreter {
         let hook = Placed { name, content: Content::Bytes(HOOK.into()) };
         workspace.fill(&[hook], &job.limits, account)?;
         let (kind, flags) = (net::SocketType::SEQPACKET, net::SocketFlags::CLOEXEC);
-        let (control, theirs) = net::socketpair(net::AddressFamily::UNIX, kind, flags, None)?;
+        let pair = || net::socketpair(net::AddressFamily::UNIX, kind, flags, None);
+        let ((bell, its_bell), (control, its_control)) = (pair()?, pair()?);
         let (output, writer) = std::io::pipe()?;
 
         let ruleset = workspace.ruleset.as_ref();
         let settings = format!(
-            "{} {} {} {} {}",
-            theirs.as_raw_fd(),
+            "{} {} {} {} {};{}",
+            its_bell.as_raw_fd(),
+            its_control.as_raw_fd(),
             ruleset.map_or(-1, AsRawFd::as_raw_fd),
             libc::SYS_clone,
             libc::SYS_landlock_restrict_self,
@@ -99,7 +104,8 @@ impl Interpreter {
         let mut env = beginning.env.clone();
         env.push(("PYTHONPATH".to_owned(), format!("{}/{HOOK_FOLDER}", view::WORK)));
         env.push(("WARM".to_owned(), settings));
-        let files = Vec::from_iter(ruleset.into_iter().chain([&theirs]).map(AsFd::as_fd));
+        let files =
+            Vec::from_iter(ruleset.into_iter().chain([&its_bell, &its_control]).map(AsFd::as_fd));
         let launch = Launch {
             job: &Job { command: beginning.command.clone(), env, ..job.clone() },
             workspace,
@@ -108,9 +114,9 @@ impl Interpreter {
             role: Role::Interpreter(&files),
         };
         let (pid, words) = (launch.start()?, beginning.command.len());
-        drop(theirs);
+        drop((its_bell, its_control));
         let (cpu, memory, threads, sought) = Default::default();
-        let mut started = Self { pid, control, words, cpu, memory, threads, sought };
+        let mut started = Self { pid, bell, control, words, cpu, memory, threads, sought };
 
         let greeting = started.answer(referee.map(|referee| (referee, &*workspace)))?;
         let mut facts = greeting.split_whitespace();
@@ -145,10 +151,9 @@ impl Interpreter {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut rights = SendAncillaryBuffer::new(&mut space);
         rights.push(SendAncillaryMessage::ScmRights(&streams));
-        // The interpreter reads the first message, and its child the second.
-        net::send(&self.control, b"!", SendFlags::NOSIGNAL)?;
         let order = [IoSlice::new(order.as_bytes())];
         net::sendmsg(&self.control, &order, &mut rights, SendFlags::NOSIGNAL)?;
+        net::send(&self.bell, b"!", SendFlags::NOSIGNAL)?;
         Ok(self.answer(None)?.parse()?)
     }
 
