@@ -40,8 +40,9 @@ use compile::Compiled;
 pub struct Builder {
     pub sandbox: Sandbox,
     pub cache: Cache,
-    /// Whether to share precompiled headers and the instructor's compiled files between builds.
-    shortcuts: bool,
+    /// Whether to share precompiled headers and the instructor's compiled files between builds,
+    /// and to end a run that is proven endless.
+    pub shortcuts: bool,
     tools: tools::FoundTools,
     headers: headers::Precompiled,
     /// Builds that many submissions need.

@@ -49,9 +49,8 @@ impl Meter {
         self.cpu = self.cpu.max(sample.cpu);
         *(if sample.runnable { &mut self.runnable } else { &mut self.asleep }) +=
             gap.min(LONGEST_GAP);
-        let wall = self.asleep + self.runnable - self.starved();
         let exceeded =
-            self.exceeded(sample).or((wall > self.limits.wall).then_some(Resource::Wall));
+            self.exceeded(sample).or((self.wall() > self.limits.wall).then_some(Resource::Wall));
         let patience = self.limits.wall.saturating_mul(20).saturating_add(Duration::from_secs(60));
         ensure!(
             exceeded.is_some() || self.starved() < patience,
@@ -81,6 +80,10 @@ impl Meter {
         self.runnable.saturating_sub(self.cpu)
     }
 
+    fn wall(&self) -> Duration {
+        self.asleep + self.runnable - self.starved()
+    }
+
     fn exceeded(&self, sample: &Sample) -> Option<Resource> {
         [
             (sample.tasks > self.limits.processes, Resource::Processes),
@@ -90,6 +93,32 @@ impl Meter {
         ]
         .into_iter()
         .find_map(|(over, resource)| over.then_some(resource))
+    }
+}
+
+/// For a run that is proven endless.
+#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "nothing is proven there"))]
+impl Meter {
+    pub fn cpu_left(&self) -> Duration {
+        self.limits.cpu.saturating_sub(self.cpu)
+    }
+
+    pub fn wall_left(&self) -> Duration {
+        self.limits.wall.saturating_sub(self.wall())
+    }
+
+    pub fn first_limit_of_a_loop(&self) -> Resource {
+        let until_cutoff = cpu_cutoff(&self.limits).saturating_sub(self.cpu);
+        if self.wall_left() < until_cutoff { Resource::Wall } else { Resource::Cpu }
+    }
+
+    /// The ending that waiting would have given.
+    pub fn skip_to(&mut self, resource: Resource) -> Ending {
+        if resource == Resource::Cpu {
+            self.cpu = self.cpu.max(self.limits.cpu);
+        }
+        Ending::Exceeded(resource)
     }
 }
 

@@ -49,6 +49,9 @@ pub struct Request<'a> {
     pub collect: Vec<String>,
     /// An existing folder that gets the working folder's regular files after exit status 0.
     pub keep: Option<PathBuf>,
+    /// Whether to end the run as soon as it is proven that it would pass a time limit.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "nothing is proven there"))]
+    pub ends_when_endless: bool,
 }
 
 impl Request<'_> {
@@ -150,6 +153,8 @@ impl Sandbox {
     /// Waits until no other run is going, and keeps others out.
     pub fn run_alone(&self, request: &Request) -> Result<Execution> {
         let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+        // The look for a loop can disturb a run, and this one has no second try.
+        let request = &Request { ends_when_endless: false, ..request.clone() };
         let kills_before = inherited::out_of_memory_kills();
         let mut run = unless_interrupted(|| self.backend.run(request))?;
         inherited::note_hindrance(&mut run, &request.limits, true);
@@ -170,6 +175,8 @@ impl Sandbox {
         let alone = talk == Talk::Alone;
         let _alone = alone.then(|| self.turn.write().unwrap_or_else(PoisonError::into_inner));
         let _shared = (!alone).then(|| self.turn.read().unwrap_or_else(PoisonError::into_inner));
+        // Which of the two ends first decides the verdict.
+        let program = &Request { ends_when_endless: false, ..program.clone() };
         // When both wait for the other, it is the program that runs out of time.
         let mut interactor = interactor.clone();
         interactor.limits.wall = interactor.limits.wall.saturating_add(program.limits.wall);

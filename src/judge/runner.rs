@@ -203,6 +203,7 @@ impl<'a> Runner<'a> {
             readable: program.readable.clone(),
             limits: self.limits,
             collect: self.collect.clone(),
+            ends_when_endless: self.builder.shortcuts,
             ..Request::default()
         })
     }

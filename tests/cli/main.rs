@@ -14,6 +14,7 @@ mod decisions;
 mod diagnosis;
 mod dialogue;
 mod downloads;
+mod endless;
 mod hand_ins;
 mod hunt;
 mod isolation;

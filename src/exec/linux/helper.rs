@@ -70,6 +70,7 @@ impl Helper {
             limits: request.limits,
             collect: request.collect.clone(),
             keep: request.keep.as_ref().map(Into::into),
+            ends_when_endless: request.ends_when_endless,
         };
         self.state = State::Busy;
         wire::send(&self.socket, &Order::Run(Box::new(job), request.files.clone()), &streams)

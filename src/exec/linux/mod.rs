@@ -6,6 +6,8 @@
 
 mod access;
 mod account;
+#[cfg_attr(not(target_arch = "x86_64"), path = "endless/absent.rs")]
+mod endless;
 mod exchange;
 mod helper;
 mod keeper;

@@ -92,7 +92,7 @@ impl Server {
         let launch =
             Launch { job, workspace: &workspace, account: &self.account, streams, allowance };
         let first = launch.start()?;
-        let watch = Watch::new(first, job.limits, &workspace);
+        let watch = Watch::new(first, job.limits, &workspace, job.ends_when_endless);
         let mut report = watch.follow(socket, &self.child_signals, self.referee.as_ref())?;
         // Only now may the other side of a conversation learn of the end.
         drop(launch);

@@ -25,6 +25,8 @@ pub struct Process {
     pub children_cpu: Duration,
     pub threads: u32,
     pub runnable: bool,
+    /// Stopped by a tracer, as during the look for a loop.
+    pub held: bool,
     resident: u64,
     blocked: bool,
     forked: bool,
@@ -225,6 +227,7 @@ fn parse_stat(text: &str, pid: i32) -> Option<Process> {
         children_cpu: time(16)?,
         threads: field(20)?.try_into().ok()?,
         runnable: state == "R",
+        held: state == "t",
         resident: field(24)? * rustix::param::page_size() as u64,
         blocked: state == "D",
         forked: field(9)? & FORKED_WITHOUT_EXEC != 0,

@@ -91,7 +91,7 @@ impl<'a> Typist<'a> {
         let processes = tree::census_below(self.keeper);
         // The first is the helper's server.
         let program = processes.get(1..).unwrap_or_default();
-        if program.is_empty() || program.iter().any(|process| process.runnable) {
+        if program.is_empty() || program.iter().any(|process| process.runnable || process.held) {
             self.idle_since = None;
         }
         let idle = self.idle_since.get_or_insert_with(Instant::now).elapsed();

@@ -9,6 +9,7 @@ use anyhow::Result;
 use rustix::fs::OFlags;
 use rustix::time::{ClockId, clock_gettime};
 
+use super::endless::Lookout;
 use super::referee::Referee;
 use super::sys;
 use super::tree;
@@ -33,10 +34,16 @@ pub struct Watch<'a> {
     peak_memory: u64,
     /// Tasks at the last census, and threads allowed since.
     tasks: u32,
+    lookout: Option<Lookout>,
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(first: i32, limits: Limits, workspace: &'a Workspace) -> Self {
+    pub fn new(
+        first: i32,
+        limits: Limits,
+        workspace: &'a Workspace,
+        ends_when_endless: bool,
+    ) -> Self {
         let (meter, seen_cpu) = (Meter::new(limits), HashMap::new());
         Self {
             first,
@@ -47,6 +54,7 @@ impl<'a> Watch<'a> {
             reaped_cpu: Duration::ZERO,
             peak_memory: 0,
             tasks: 1,
+            lookout: ends_when_endless.then(|| Lookout::new(first)),
         }
     }
 
@@ -68,7 +76,7 @@ impl<'a> Watch<'a> {
         }
 
         let mut last = last?;
-        last.cpu = last.cpu.max(self.reaped_cpu);
+        last.cpu = last.cpu.max(self.without_stepping(self.reaped_cpu));
         last.disk = last.disk.max(self.workspace.growth()?);
         if self.peak_memory > self.limits.memory && self.peak_memory > tree::own_peak_memory() {
             last.memory = self.peak_memory;
@@ -117,8 +125,19 @@ impl<'a> Watch<'a> {
                     return Ok(Ending::Exceeded(resource));
                 }
                 tick = (sampled.elapsed() * 20).clamp(TICK, LONGEST_TICK);
+                if let Some(lookout) = &mut self.lookout {
+                    let began = Instant::now();
+                    if let Some(resource) = lookout.prove(&sample, &self.meter)? {
+                        return Ok(self.meter.skip_to(resource));
+                    }
+                    sampled += began.elapsed();
+                }
             }
         }
+    }
+
+    fn without_stepping(&self, cpu: Duration) -> Duration {
+        cpu.saturating_sub(self.lookout.as_ref().map_or(Duration::ZERO, Lookout::stepping_cpu))
     }
 
     /// Collects ended children, up to the first process.
@@ -158,7 +177,7 @@ impl<'a> Watch<'a> {
             None => tree::nameless_files(&processes),
         };
         Ok(Sample {
-            cpu: (live + self.reaped_cpu).max(self.seen_cpu.values().sum()),
+            cpu: self.without_stepping((live + self.reaped_cpu).max(self.seen_cpu.values().sum())),
             memory: tree::memory(&processes, self.limits.memory),
             disk: self.workspace.growth()?.saturating_add(nameless),
             tasks: self.tasks,

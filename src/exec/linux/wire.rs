@@ -46,6 +46,7 @@ pub struct Job {
     pub limits: Limits,
     pub collect: Vec<String>,
     pub keep: Option<OsString>,
+    pub ends_when_endless: bool,
 }
 
 #[derive(Serialize, Deserialize)]
