@@ -107,7 +107,7 @@ impl<'a> Watch<'a> {
             if ready[0]
                 && let Some(ending) = self.reap(child_signals)
             {
-                return Ok(ending);
+                return self.lookout.as_ref().map_or(Ok(ending), |it| it.vouch_for(ending));
             }
             // casegrade speaks during a run only to stop it, when it has printed too much.
             if ready[1] {

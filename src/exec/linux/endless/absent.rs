@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::exec::meter::{Meter, Sample};
-use crate::model::Resource;
+use crate::model::{Ending, Resource};
 
 pub struct Lookout;
 
@@ -18,5 +18,9 @@ impl Lookout {
 
     pub fn prove(&mut self, _: &Sample, _: &Meter) -> anyhow::Result<Option<Resource>> {
         Ok(None)
+    }
+
+    pub fn vouch_for(&self, ending: Ending) -> anyhow::Result<Ending> {
+        Ok(ending)
     }
 }

@@ -14,10 +14,10 @@ mod tracee;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::exec::meter::{Meter, Sample};
-use crate::model::Resource;
+use crate::model::{Ending, Resource};
 use tracee::Tracee;
 
 /// The CPU time at the first look for a loop. Each later look comes at four times as much.
@@ -26,6 +26,7 @@ const FIRST_LOOK: Duration = Duration::from_millis(30);
 const CPU_PER_STEP: Duration = Duration::from_micros(600);
 /// Enough for a loop over a whole board.
 const EXTRA_STEPS: usize = 8000;
+const DISTURBED: &str = "the program was disturbed by a look for an endless loop";
 
 /// Whether this helper's last slow run was endless. A program that loops on one case mostly loops
 /// on the next, so only then is a long look worth its cost.
@@ -78,6 +79,14 @@ impl Lookout {
         } else {
             Ok(None)
         }
+    }
+
+    /// The run's own timers went on while it was held, so one that killed it may have been early.
+    pub fn vouch_for(&self, ending: Ending) -> Result<Ending> {
+        use libc::{SIGALRM, SIGPROF, SIGVTALRM, SIGXCPU};
+        let is_timed = matches!(ending, Ending::Signalled(SIGALRM | SIGVTALRM | SIGPROF | SIGXCPU));
+        ensure!(!is_timed || self.stepping_cpu.is_zero(), DISTURBED);
+        Ok(ending)
     }
 
     /// A run that reads or writes has no period that we could prove, and is the easiest to disturb.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use libc::user_regs_struct as Registers;
 
-use super::solitude;
+use super::{DISTURBED, solitude};
 
 #[cfg(not(target_env = "musl"))]
 type Request = std::ffi::c_uint;
@@ -30,7 +30,6 @@ pub struct Tracee {
 impl Tracee {
     /// `None` if the thread cannot be stepped. `Err` if the attempt may have changed what it does.
     pub fn stop(pid: i32) -> Result<Option<Self>> {
-        const DISTURBED: &str = "the program was disturbed by a look for an endless loop";
         if !solitude::is_deaf_to_signals(pid) || order(libc::PTRACE_SEIZE, pid, 0).is_none() {
             return Ok(None);
         }
