@@ -45,7 +45,7 @@ pub struct Builder {
     pub sandbox: Sandbox,
     pub cache: Cache,
     /// Whether to use what only saves time, such as precompiled headers and a warm Python.
-    shortcuts: bool,
+    pub shortcuts: bool,
     tools: tools::FoundTools,
     headers: headers::Precompiled,
     class_archives: OnceLock<class_archives::ClassArchives>,

@@ -208,6 +208,7 @@ impl<'a> Runner<'a> {
             readable: program.readable.clone(),
             limits: self.limits,
             collect: self.collect.clone(),
+            ends_when_endless: self.builder.shortcuts,
             ..Request::default()
         })
     }

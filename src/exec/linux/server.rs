@@ -14,13 +14,13 @@ use super::interpreters::Interpreters;
 use super::layers::Layers;
 use super::referee::Referee;
 use super::spawn::{self, Launch, Role};
-use super::watch::Watch;
+use super::watch::{Started, Watch};
 use super::wire::{self, Job, Order, Reply, Report, Setup};
 use super::workspace::{self, Workspace};
 use super::{landlock, seccomp, sys, tree, view};
 use crate::exec::Tier;
 use crate::exec::folder::Harvest;
-use crate::model::{Ending, Limits, Placed, Resource};
+use crate::model::{Ending, Placed, Resource};
 
 /// Enough for a compiler, a program and its checker to take turns.
 const ROOMS: usize = 4;
@@ -100,9 +100,9 @@ impl Server {
             streams.try_into().map_err(|_| anyhow!("too many open files"))?;
         let mut workspace = self.workspace_for(job).context("cannot prepare the sandbox")?;
         let allowance = job.limits.disk.saturating_add(workspace::placed_size(&files));
-        let (first, limits, cpu) = self.start(job, files, &streams, &mut workspace, allowance)?;
+        let started = self.start(job, files, &streams, &mut workspace, allowance)?;
         let spared = self.interpreters.ids();
-        let watch = Watch::new(first, limits, &workspace, &spared, cpu);
+        let watch = Watch::new(started, &workspace, &spared, job.ends_when_endless);
         let mut report = watch.follow(socket, &self.child_signals, self.referee.as_ref())?;
         // Only now may the other side of a conversation learn of the end.
         drop(streams);
@@ -124,7 +124,6 @@ impl Server {
         Ok(report)
     }
 
-    /// Gives the first process, the limits to hold it to, and the CPU time already spent for it.
     fn start(
         &mut self,
         job: &Job,
@@ -132,7 +131,7 @@ impl Server {
         streams: &[OwnedFd; 3],
         workspace: &mut Workspace,
         allowance: u64,
-    ) -> Result<(i32, Limits, Duration)> {
+    ) -> Result<Started> {
         let (account, referee) = (&self.account, self.referee.as_ref());
         let is_warm = self.interpreters.choose(job, streams, workspace, account, referee)?;
         workspace.fill(&files, &job.limits, account)?;
@@ -145,13 +144,13 @@ impl Server {
         let Some((interpreter, limits)) = warm else {
             let (streams, role) = (streams.each_ref().map(AsFd::as_fd), Role::Run(kernel_limits));
             let first = Launch { job, workspace, account, streams, role }.start()?;
-            return Ok((first, job.limits, Duration::ZERO));
+            return Ok(Started { first, limits: job.limits, cpu: Duration::ZERO });
         };
         let cpu = interpreter.cpu;
         // After a failure casegrade makes the run again, plainly and with new streams.
         let forked = interpreter.fork(job, streams, kernel_limits);
         let first = forked.inspect_err(|_| self.interpreters.give_up_last())?;
-        Ok((first, limits, cpu))
+        Ok(Started { first, limits, cpu })
     }
 
     fn workspace_for(&mut self, job: &Job) -> Result<Workspace> {

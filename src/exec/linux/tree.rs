@@ -26,6 +26,8 @@ pub struct Process {
     pub children_cpu: Duration,
     pub threads: u32,
     pub runnable: bool,
+    /// Stopped by a tracer, as during the look for a loop.
+    pub held: bool,
     resident: u64,
     blocked: bool,
     forked: bool,
@@ -39,28 +41,28 @@ fn own_id() -> i32 {
     rustix::process::getpid().as_raw_nonzero().get()
 }
 
-/// Parents come before their children, so that no CPU time is counted twice.
-pub fn census(spared: &[i32]) -> Vec<Process> {
-    census_from(children_but(spared))
-}
-
-/// The same for a run, seen from outside the helper whose keeper this is.
-pub fn census_below(keeper: i32) -> Vec<Process> {
-    let mut all = census_from(vec![keeper]);
-    // A run starts a session of its own, and the helper's processes do not.
-    let helpers = all.first().map(|keeper| keeper.session);
-    all.retain(|process| Some(process.session) != helpers);
-    all
-}
-
 pub fn children_but(spared: &[i32]) -> Vec<i32> {
     let mut children = Family::new().children(own_id(), &[own_id()]);
     children.retain(|child| !spared.contains(child));
     children
 }
 
-fn census_from(mut waiting: Vec<i32>) -> Vec<Process> {
-    let family = Family::new();
+/// The run's processes. Parents come before their children, so that no CPU time is counted twice.
+pub fn census() -> Vec<Process> {
+    census_below(own_id())
+}
+
+/// The same, below another process of a helper.
+pub fn census_below(top: i32) -> Vec<Process> {
+    let mut all = family_of(top);
+    // A run starts a session of its own, and the helper's processes do not.
+    let helpers = all.first().map(|top| top.session);
+    all.retain(|process| Some(process.session) != helpers);
+    all
+}
+
+fn family_of(top: i32) -> Vec<Process> {
+    let (family, mut waiting) = (Family::new(), vec![top]);
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     while let Some(pid) = waiting.pop() {
         let Some(mut process) = read_stat(&format!("/proc/{pid}/stat"), pid) else { continue };
@@ -243,6 +245,7 @@ fn parse_stat(text: &str, pid: i32) -> Option<Process> {
         children_cpu: time(16)?,
         threads: field(20)?.try_into().ok()?,
         runnable: state == "R",
+        held: state == "t",
         resident: field(24)? * rustix::param::page_size() as u64,
         blocked: state == "D",
         forked: field(9)? & FORKED_WITHOUT_EXEC != 0,

@@ -89,7 +89,7 @@ impl<'a> Typist<'a> {
         }
         self.is_unread = false;
         let program = tree::census_below(self.keeper);
-        if program.is_empty() || program.iter().any(|process| process.runnable) {
+        if program.is_empty() || program.iter().any(|process| process.runnable || process.held) {
             self.idle_since = None;
         }
         let idle = self.idle_since.get_or_insert_with(Instant::now).elapsed();

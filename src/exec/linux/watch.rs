@@ -9,6 +9,7 @@ use anyhow::Result;
 use rustix::fs::OFlags;
 use rustix::time::{ClockId, clock_gettime};
 
+use super::endless::Lookout;
 use super::referee::Referee;
 use super::sys;
 use super::tree;
@@ -21,6 +22,13 @@ use crate::model::{Ending, Limits, Resource};
 const TICK: Duration = Duration::from_millis(10);
 /// Where sampling is costly it is done less often, but at least this often.
 const LONGEST_TICK: Duration = Duration::from_millis(50);
+
+pub struct Started {
+    pub first: i32,
+    pub limits: Limits,
+    /// What was spent for the run before it was forked.
+    pub cpu: Duration,
+}
 
 pub struct Watch<'a> {
     first: i32,
@@ -35,16 +43,15 @@ pub struct Watch<'a> {
     peak_memory: u64,
     /// Tasks at the last census, and threads allowed since.
     tasks: u32,
+    lookout: Option<Lookout>,
 }
 
 impl<'a> Watch<'a> {
-    /// `spent` is the CPU time that was spent for the run before it was forked.
     pub fn new(
-        first: i32,
-        limits: Limits,
+        Started { first, limits, cpu }: Started,
         workspace: &'a Workspace,
         spared: &'a [i32],
-        spent: Duration,
+        ends_when_endless: bool,
     ) -> Self {
         let (meter, seen_cpu) = (Meter::new(limits), HashMap::new());
         Self {
@@ -54,9 +61,10 @@ impl<'a> Watch<'a> {
             spared,
             meter,
             seen_cpu,
-            reaped_cpu: spent,
+            reaped_cpu: cpu,
             peak_memory: 0,
             tasks: 1,
+            lookout: ends_when_endless.then(|| Lookout::new(first)),
         }
     }
 
@@ -79,7 +87,7 @@ impl<'a> Watch<'a> {
         }
 
         let mut last = last?;
-        last.cpu = last.cpu.max(self.reaped_cpu);
+        last.cpu = last.cpu.max(self.without_stepping(self.reaped_cpu));
         last.disk = last.disk.max(self.workspace.growth()?);
         if self.peak_memory > self.limits.memory && self.peak_memory > tree::own_peak_memory() {
             last.memory = self.peak_memory;
@@ -110,7 +118,7 @@ impl<'a> Watch<'a> {
             if ready[0]
                 && let Some(ending) = self.reap(child_signals)
             {
-                return Ok(ending);
+                return self.lookout.as_ref().map_or(Ok(ending), |it| it.vouch_for(ending));
             }
             // casegrade speaks during a run only to stop it, when it has printed too much.
             if ready[1] {
@@ -128,8 +136,19 @@ impl<'a> Watch<'a> {
                     return Ok(Ending::Exceeded(resource));
                 }
                 tick = (sampled.elapsed() * 20).clamp(TICK, LONGEST_TICK);
+                if let Some(lookout) = &mut self.lookout {
+                    let began = Instant::now();
+                    if let Some(resource) = lookout.prove(&sample, &self.meter)? {
+                        return Ok(self.meter.skip_to(resource));
+                    }
+                    sampled += began.elapsed();
+                }
             }
         }
+    }
+
+    fn without_stepping(&self, cpu: Duration) -> Duration {
+        cpu.saturating_sub(self.lookout.as_ref().map_or(Duration::ZERO, Lookout::stepping_cpu))
     }
 
     /// Collects ended children, up to the first process.
@@ -153,14 +172,14 @@ impl<'a> Watch<'a> {
 
     fn admit_thread(&mut self) -> bool {
         if self.tasks >= self.limits.processes {
-            self.tasks = tree::census(self.spared).iter().map(|process| process.threads).sum();
+            self.tasks = tree::census().iter().map(|process| process.threads).sum();
         }
         self.tasks += 1;
         self.tasks <= self.limits.processes
     }
 
     fn sample(&mut self) -> Result<Sample> {
-        let processes = tree::census(self.spared);
+        let processes = tree::census();
         self.seen_cpu.extend(processes.iter().map(|it| ((it.pid, it.started), it.cpu)));
         let live: Duration = processes.iter().map(|it| it.cpu + it.children_cpu).sum();
         self.tasks = processes.iter().map(|process| process.threads.max(1)).sum();
@@ -169,7 +188,7 @@ impl<'a> Watch<'a> {
             None => tree::nameless_files(&processes),
         };
         Ok(Sample {
-            cpu: (live + self.reaped_cpu).max(self.seen_cpu.values().sum()),
+            cpu: self.without_stepping((live + self.reaped_cpu).max(self.seen_cpu.values().sum())),
             memory: tree::memory(&processes, self.limits.memory),
             disk: self.workspace.growth()?.saturating_add(nameless),
             tasks: self.tasks,
