@@ -46,43 +46,46 @@ def finish_starting(imports: list[str]) -> Sought:
 class QuickExit:
     """Skips taking the interpreter apart, where no code could tell. That is half of a short run."""
 
-    def __init__(self, new_objects: Callable[[], list[Any]], flush_c: Callable[[None], int]) -> None:
+    def __init__(self, flush_c: Callable[[None], int]) -> None:
         import _weakref
+        import gc
         import io
 
-        self.new_objects, self.flush_c, self.reference = new_objects, flush_c, _weakref.ref
+        self.gc, self.flush_c, self.reference = gc, flush_c, _weakref.ref
         self.files = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper)
         self.streams, self.script = (sys.stdout, sys.stderr), vars(sys.modules["__main__"])
 
     def has_ended_well(self) -> bool:
-        """Python takes `__file__` away after a script's last line, and not after `sys.exit`."""
+        """Up to 3.14, Python takes `__file__` away after the last line, and not after `sys.exit`."""
         has_ended = "__file__" not in self.script and "__cached__" not in self.script
-        return has_ended and "__spec__" in self.script and not hasattr(sys, "last_value")
+        is_known = "__spec__" in self.script and sys.version_info < (3, 15)
+        return has_ended and is_known and not hasattr(sys, "last_value")
 
     def acts_when_freed(self, found: Any) -> bool:
         if issubclass(type(found), self.reference):
             return type(found.__callback__) not in (type(None), type(len))
         return not (type(found) in self.files and found.closed)
 
+    def has_more_to_do(self) -> bool:
+        # What the parent made is frozen, and so not among these.
+        found = self.gc.get_objects()
+        kinds = set(map(type, found))
+        kinds = {it for it in kinds if hasattr(it, "__del__") or issubclass(it, self.reference)}
+        return any(self.acts_when_freed(it) for it in found if type(it) in kinds)
+
     def __del__(self) -> None:
         """`atexit` lets go of this object when threads and exit handlers are done."""
         try:
-            if not self.has_ended_well() or (sys.stdout, sys.stderr) != self.streams:
-                return
-            found = self.new_objects()
-            kinds = {
-                kind
-                for kind in set(map(type, found))
-                if hasattr(kind, "__del__") or issubclass(kind, self.reference)
-            }
-            if kinds and any(self.acts_when_freed(it) for it in found if type(it) in kinds):
-                return
-            for stream in self.streams:
-                stream.flush()
-            self.flush_c(None)
-        except BaseException:
-            return
-        os._exit(0)
+            is_usual = self.has_ended_well() and (sys.stdout, sys.stderr) == self.streams
+            if is_usual and not self.has_more_to_do():
+                for stream in self.streams:
+                    stream.flush()
+                self.flush_c(None)
+                os._exit(0)
+        except BaseException:  # noqa: S110
+            # Python's own ending will meet the same trouble, and report it.
+            pass
+        self.gc.unfreeze()
 
 
 def serve(numbers: list[int], sought: Sought) -> None:
@@ -127,8 +130,7 @@ def serve(numbers: list[int], sought: Sought) -> None:
     clone = (word(clone_call), word(CLONE_FLAGS), None, None, id_address, id_address)
     socket, processors = _socket.socket(fileno=control), os.sched_getaffinity(0)
     reseed_numpy = getattr(sys.modules.get("numpy.random"), "seed", int)
-    if sys.version_info < (3, 15):
-        atexit.register(id, QuickExit(gc.get_objects, libc.fflush))
+    atexit.register(id, QuickExit(libc.fflush))
     os.dup2(1, 0)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, _signal.valid_signals())
     cpu = int(sum(resource.getrusage(resource.RUSAGE_SELF)[:2]) * 1e6)
