@@ -14,7 +14,7 @@ use crate::model::{
 };
 use crate::parallel::{self, Tick};
 use crate::report::reasons::Reasons;
-use crate::score;
+use crate::{rules, score};
 
 pub struct Verified {
     pub name: String,
@@ -33,6 +33,7 @@ pub enum Verification {
 pub fn verify(judge: &Judge, samples: &[Sample], one_done: Tick) -> Result<Vec<Verified>> {
     judge.ensure_every_part_counts()?;
     let problem = judge.problem;
+    rules::ensure_readable(problem)?;
     let mut verified = Vec::new();
     if problem.reference.is_some() && problem.layout != Layout::Kattis {
         let evidence = Grader { is_reference: true, ..Grader::new(judge, Purpose::Trying) }

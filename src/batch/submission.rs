@@ -149,7 +149,15 @@ impl<'a> Grader<'a> {
         for file in &mut own {
             *file = submission.files.iter().find(|it| it.name == file.name).unwrap_or(file);
         }
-        let from_source = rules::check(&declared, submission, &own);
+        let sources = rules::Sources {
+            own,
+            supplied: recipe.files.iter().filter(|file| recipe.is_supplied(file)).collect(),
+            language: recipe.language,
+            required: &recipe.settings.files,
+            main: recipe.main.as_deref(),
+            has_harness: recipe.settings.harness.is_needed(),
+        };
+        let from_source = rules::check(&declared, submission, &sources);
         let mut from_runs = from_runs.into_iter();
         from_source.into_iter().filter_map(|result| result.or_else(|| from_runs.next())).collect()
     }

@@ -270,7 +270,7 @@ pub(super) struct RuleConfig {
     pub names: Option<Vec<String>>,
     /// For `require` and `ban`: functions.
     pub calls: Option<Vec<String>>,
-    /// For `require` and `ban`: included headers.
+    /// For `require` and `ban`: included headers, or imported modules, packages and classes.
     pub headers: Option<Vec<String>>,
     /// For `require` and `ban`: constructs, such as `goto`.
     pub constructs: Option<Vec<String>>,

@@ -1,4 +1,4 @@
-//! The parts of C and C++ that a rule can require or ban.
+//! The parts of a language that a rule can require or ban.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Construct {
@@ -7,6 +7,7 @@ pub enum Construct {
     Auto,
     Break,
     Class,
+    Comprehension,
     Constructor,
     Continue,
     CopyConstructor,
@@ -45,6 +46,7 @@ const NAMES: &[(&str, Construct)] = &[
     ("auto", Construct::Auto),
     ("break", Construct::Break),
     ("class", Construct::Class),
+    ("comprehension", Construct::Comprehension),
     ("constructor", Construct::Constructor),
     ("continue", Construct::Continue),
     ("copy-constructor", Construct::CopyConstructor),

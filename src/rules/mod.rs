@@ -1,16 +1,19 @@
 //! Decides whether a submission keeps the rules about its source and its hand-in.
 
 mod construct;
+mod fit;
 mod hand_in;
+mod language;
 #[cfg_attr(not(feature = "parser"), path = "without_parser.rs")]
 mod source;
 #[cfg(test)]
 mod tests;
 
 use crate::model::{
-    Features, File, Place, Remark, Rule, RuleKind, RuleOutcome, RuleResult, Submission,
+    Features, File, Language, Place, Remark, Rule, RuleKind, RuleOutcome, RuleResult, Submission,
 };
 use construct::Construct;
+pub use fit::ensure_readable;
 pub use source::{mutants, possibly_unset};
 
 /// A source file with one small bug planted in it.
@@ -22,18 +25,32 @@ pub struct Mutant {
     pub source: Vec<u8>,
 }
 
+/// What the source rules read, and how the program is started.
+#[derive(Default)]
+#[cfg_attr(not(feature = "parser"), expect(dead_code))]
+pub struct Sources<'a> {
+    /// The student's files that the build is given.
+    pub own: Vec<&'a File>,
+    /// The instructor's files.
+    pub supplied: Vec<&'a File>,
+    pub language: Option<&'a Language>,
+    /// The names of the files that must be handed in.
+    pub required: &'a [String],
+    /// The name of the file in which the program starts.
+    pub main: Option<&'a str>,
+    /// Calls or tests can reach any function.
+    pub has_harness: bool,
+}
+
 /// One result for each rule, or `None` where only running the program can tell.
-///
-/// `own_files` are the student's files that are part of the program.
 pub fn check(
     rules: &[Rule],
     submission: &Submission,
-    own_files: &[&File],
+    sources: &Sources,
 ) -> Vec<Option<RuleResult>> {
-    let is_about_source =
-        |kind: &&RuleKind| !is_about_hand_in(kind) && !matches!(kind, RuleKind::ExtraInput);
-    let kinds: Vec<_> = rules.iter().map(|rule| &rule.kind).filter(is_about_source).collect();
-    let findings = if kinds.is_empty() { Vec::new() } else { source::decide(&kinds, own_files) };
+    let kinds: Vec<_> =
+        rules.iter().map(|rule| &rule.kind).filter(|it| is_about_source(it)).collect();
+    let findings = if kinds.is_empty() { Vec::new() } else { source::decide(&kinds, sources) };
     let mut findings = findings.into_iter();
     let mut decide = |kind: &RuleKind| match kind {
         RuleKind::ExtraInput => None,
@@ -47,6 +64,10 @@ pub fn check(
 
 pub fn is_about_hand_in(kind: &RuleKind) -> bool {
     matches!(kind, RuleKind::ArchiveName(_) | RuleKind::FileNames(_) | RuleKind::WorkHistory(_))
+}
+
+fn is_about_source(kind: &RuleKind) -> bool {
+    !is_about_hand_in(kind) && !matches!(kind, RuleKind::ExtraInput)
 }
 
 /// Refuses a rule that could never be met, or never be broken.
@@ -71,8 +92,11 @@ fn validate_features(Features { calls, headers, constructs }: &Features) -> Resu
     let is_name = |part: &str| {
         !part.is_empty() && part.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
     };
-    if let Some(call) = calls.iter().find(|call| !call.split("::").all(is_name)) {
-        return Err(format!("`{call}` is not a function's name, such as `qsort` or `std::sort`"));
+    let is_path = |call: &str, joint: &str| call.split(joint).all(is_name);
+    if let Some(call) = calls.iter().find(|call| !is_path(call, "::") && !is_path(call, ".")) {
+        return Err(format!(
+            "`{call}` is not a function's name, such as `qsort`, `std::sort` or `math.sqrt`"
+        ));
     }
     constructs.iter().try_for_each(|name| Construct::named(name).map(drop))
 }

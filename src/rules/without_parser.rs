@@ -1,12 +1,12 @@
 //! What stands in for `source` in a build without the `parser` feature.
 
-use super::{Mutant, RuleFindings};
+use super::{Mutant, RuleFindings, Sources};
 use crate::model::{File, Place, RuleKind};
 
 const REASON: &str =
-    "this casegrade was built without the `parser` feature, so it cannot read C or C++";
+    "this casegrade was built without the `parser` feature, so it cannot read source code";
 
-pub(super) fn decide(kinds: &[&RuleKind], _: &[&File]) -> Vec<RuleFindings> {
+pub(super) fn decide(kinds: &[&RuleKind], _: &Sources) -> Vec<RuleFindings> {
     kinds.iter().map(|_| RuleFindings::undetermined(REASON)).collect()
 }
 

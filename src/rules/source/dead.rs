@@ -9,7 +9,10 @@ pub fn dead_code(forest: &Forest) -> HashSet<usize> {
     let mut dead = HashSet::new();
     let is_entry = |node: Node| matches!(node.kind(), "labeled_statement" | "case_statement");
     for node in forest.nodes() {
-        let condition = node.field("condition").map(|condition| condition.bare().text());
+        let condition = node.field("condition").map(Node::bare).map(|it| match it.text() {
+            "True" | "False" if !it.is("identifier") => it.kind(),
+            text => text,
+        });
         let never: Vec<_> = match (node.kind(), condition) {
             _ if dead.contains(&node.id) => continue,
             ("if_statement", Some("0" | "false")) => node.fields("consequence").collect(),
@@ -18,7 +21,7 @@ pub fn dead_code(forest: &Forest) -> HashSet<usize> {
                 node.fields("body").collect()
             }
             ("sizeof_expression" | "decltype", _) => vec![node],
-            ("compound_statement", _) => {
+            ("compound_statement" | "block", _) => {
                 let leaves = |it: &Node| {
                     matches!(
                         it.kind(),

@@ -1,179 +1,65 @@
-//! Reads C and C++ for the source rules: preprocess, parse, outline, then follow the calls.
+//! The source rules. A reader for each language gives `Facts`, and each rule reads only those.
 
-mod calls;
-mod classes;
-mod condition;
+mod ban;
+mod c;
 mod dead;
-mod declarator;
-mod features;
-mod globals;
-mod literal;
-mod macros;
-mod mutate;
-mod outline;
-mod preprocess;
+mod facts;
+mod graph;
+mod java;
+mod no_class;
+mod no_globals;
+mod parsed;
+mod python;
 mod recursion;
-mod resolve;
-mod respell;
+mod require;
+mod search;
+mod survey;
 mod syntax;
-mod tokens;
-mod types;
-mod unset;
 
-use super::{RuleFindings, remark};
-use crate::model::{File, Place, Remark, RuleKind};
-use calls::Calls;
-use features::Demand;
-pub use mutate::mutants;
-use outline::Outline;
-use preprocess::{Origin, Preprocessed};
-use syntax::{Forest, Node};
-
-/// Looking names up takes longer than in proportion to these.
-const MOST_DECLARATIONS: usize = 5_000;
-
-const MOST_ANCESTORS: usize = 24;
-/// Each use of a name compares its overloads in pairs.
-const MOST_OVERLOAD_COMPARISONS: usize = 3_000_000;
+use super::language::SourceLanguage;
+use super::{RuleFindings, Sources, remark};
+use crate::model::RuleKind;
+pub use c::{mutants, possibly_unset};
+use facts::Facts;
 
 /// The findings for each of `kinds`, which are all about the source.
-pub(super) fn decide(kinds: &[&RuleKind], own_files: &[&File]) -> Vec<RuleFindings> {
-    analyse(own_files, |program| kinds.iter().map(|kind| program.decide(kind)).collect())
-        .unwrap_or_else(|reason| kinds.iter().map(|_| RuleFindings::undetermined(reason)).collect())
-}
-
-/// Variables that are declared without a value and not plainly given one before they are used.
-/// `None` where the source cannot be read well enough to tell.
-pub fn possibly_unset(own_files: &[&File]) -> Option<Vec<(String, Place)>> {
-    let is_understood = |program: &Analysis| program.is_whole() && program.errors.is_empty();
-    analyse(own_files, |program| is_understood(program).then(|| unset::suspects(program))).ok()?
-}
-
-fn analyse<T>(own_files: &[&File], ask: impl FnOnce(&Analysis) -> T) -> Result<T, &'static str> {
-    let mut files = preprocess::run(own_files);
-    if files.units.is_empty() {
-        return Err("source rules read only C and C++, and there is no such file");
-    }
-    let (mut forest, mut origins) = (Forest::default(), Vec::new());
-    for unit in std::mem::take(&mut files.units) {
-        if !forest.add(&unit.text, unit.is_c) {
-            let origin = unit.origins.first().copied().unwrap_or_default();
-            files.failures.push(("the code is too large or too deeply nested to follow", origin));
-        }
-        origins.extend(unit.origins);
-    }
-    let outline = Outline::read(&forest);
-    if outline.functions.len() + outline.classes.len() + outline.variables.len() / 4
-        > MOST_DECLARATIONS
-        || outline.classes.iter().any(|class| outline.lineage(class.name).len() > MOST_ANCESTORS)
-        || overload_comparisons(&forest, &outline) > MOST_OVERLOAD_COMPARISONS
-    {
-        return Err("the program is too large to follow");
-    }
-    let calls = Calls::read(&forest, &outline);
-    let errors = forest.nodes().filter(|node| node.is_error()).collect();
-    Ok(ask(&Analysis { files: &files, origins, forest: &forest, errors, outline, calls }))
-}
-
-fn overload_comparisons(forest: &Forest, outline: &Outline) -> usize {
-    let names = forest.nodes().filter(|node| {
-        node.is("identifier") || node.is("field_identifier") || node.is("operator_name")
-    });
-    let prototypes = 1 + outline.prototypes.len() / 16;
-    let pairs = |name: Node| {
-        let overloads = outline.functions_named(name.text()).len();
-        overloads * (overloads + prototypes)
+pub(super) fn decide(kinds: &[&RuleKind], sources: &Sources) -> Vec<RuleFindings> {
+    let ask = |facts: &dyn Facts| kinds.iter().map(|kind| decide_one(kind, facts)).collect();
+    let decided = match language(sources) {
+        Some(SourceLanguage::C) => c::read(&sources.own, ask),
+        Some(SourceLanguage::Java) => java::read(sources, ask),
+        Some(SourceLanguage::Python) => python::read(sources, ask),
+        None => Err(remark(
+            "source rules read only C, C++, Python and Java, and the program is in none of them",
+            None,
+        )),
     };
-    names.map(pairs).sum()
+    decided.unwrap_or_else(|reason| {
+        let undetermined = |_| RuleFindings { faults: Vec::new(), doubts: vec![reason.clone()] };
+        kinds.iter().map(undetermined).collect()
+    })
 }
 
-/// All that is known of the student's code.
-struct Analysis<'a> {
-    files: &'a Preprocessed,
-    /// One for each row of the forest.
-    origins: Vec<Origin>,
-    forest: &'a Forest,
-    errors: Vec<Node<'a>>,
-    outline: Outline<'a>,
-    calls: Calls<'a>,
-}
-
-impl<'a> Analysis<'a> {
-    fn decide(&self, kind: &RuleKind) -> RuleFindings {
-        match kind {
-            RuleKind::Recursion { touching } => recursion::decide(self, touching.as_deref()),
-            RuleKind::NoGlobals => globals::decide(self),
-            RuleKind::NoClass => classes::decide(self),
-            RuleKind::Require(features) => features::decide(self, features, Demand::Require),
-            RuleKind::Ban(features) => features::decide(self, features, Demand::Ban),
-            _ => RuleFindings::undetermined("the source does not tell"),
-        }
-    }
-
-    fn live_nodes(&self) -> impl Iterator<Item = Node<'a>> {
-        self.forest.nodes().filter(|&node| !self.calls.is_dead(node))
-    }
-
-    fn place(&self, node: Node) -> Place {
-        let origin = self.origins.get(node.row()).or(self.origins.last());
-        self.files.place(origin.copied().unwrap_or_default())
-    }
-
-    fn at(&self, node: Node, message: impl AsRef<str>) -> Remark {
-        remark(message, Some(self.place(node)))
-    }
-
-    /// Where to report what is missing from the whole program.
-    fn start(&self) -> Option<Place> {
-        let main =
-            self.outline.functions_named("main").first().map(|&it| self.outline.functions[it].node);
-        main.or_else(|| self.forest.nodes().nth(1)).map(|node| self.place(node))
-    }
-
-    /// Whether all of the code got as far as the parser.
-    fn is_whole(&self) -> bool {
-        self.files.failures.is_empty()
-    }
-
-    fn unread(&self) -> Vec<Remark> {
-        let failures = self.files.failures.iter();
-        failures.map(|(reason, origin)| remark(reason, Some(self.files.place(*origin)))).collect()
-    }
-
-    /// The first places that were not understood and could hide something. Of a function that
-    /// holds such a place and is otherwise sound, `matters` tells whether it could.
-    fn gaps(&self, matters: impl Fn(Node<'a>) -> bool) -> Vec<Remark> {
-        let mut known = None;
-        let mut could_hide = |error: Node<'a>| match (confining_function(error), known) {
-            (Some(function), Some((last, answer))) if function == last => answer,
-            (Some(function), _) => known.insert((function, matters(function))).1,
-            (None, _) => true,
-        };
-        let errors = self.errors.iter().filter(|&&error| could_hide(error)).take(3);
-        let mut gaps = self.unread();
-        gaps.extend(
-            errors.map(|&error| self.at(error, "the parser does not understand the code here")),
-        );
-        gaps
-    }
-
-    /// Whether the parser may have misread `node`. After one lost brace, it takes the rest of a
-    /// function for globals.
-    fn is_garbled(&self, node: Node<'a>) -> bool {
-        let unit = node.ancestors().last().unwrap_or(node);
-        self.errors.iter().any(|&error| {
-            let is_before = unit.contains(error) && error.id < node.id;
-            node.contains(error) || error.contains(node) || (is_before && upsets_braces(error))
-        }) || self.errors.iter().any(|&error| unit.contains(error) && error.text().trim() == "}")
+fn decide_one(kind: &RuleKind, facts: &dyn Facts) -> RuleFindings {
+    match kind {
+        RuleKind::Recursion { touching } => recursion::decide(facts, touching.as_deref()),
+        RuleKind::NoGlobals => no_globals::decide(facts),
+        RuleKind::NoClass => no_class::decide(facts),
+        RuleKind::Require(features) => require::decide(facts, features),
+        RuleKind::Ban(features) => ban::decide(facts, features),
+        _ => RuleFindings::undetermined("the source does not tell"),
     }
 }
 
-fn upsets_braces(error: Node) -> bool {
-    let count = |brace| error.subtree().filter(|part| part.is(brace)).count();
-    count("{") != count("}")
-}
-
-fn confining_function(error: Node<'_>) -> Option<Node<'_>> {
-    let body = error.ancestors().filter(|outer| outer.is("compound_statement")).last()?;
-    body.parent().filter(|function| function.is_function() && !upsets_braces(error))
+/// The language of the build. Where a Makefile or a script does the building, the files tell.
+fn language(sources: &Sources) -> Option<SourceLanguage> {
+    use SourceLanguage::{C, Java, Python};
+    let candidates = match sources.language.filter(|it| !it.extensions.is_empty()) {
+        Some(language) => vec![SourceLanguage::of(language).unwrap_or(C)],
+        None => vec![C, Java, Python],
+    };
+    let is_present = |language: &SourceLanguage| {
+        sources.own.iter().any(|file| SourceLanguage::of_file(&file.name) == Some(*language))
+    };
+    candidates.into_iter().find(is_present)
 }

@@ -1,84 +1,64 @@
-//! The rule that asks for recursion.
+//! `recursion`: a function that the program reaches must call itself, directly or through others.
+//!
+//! An exercise on recursion can be passed with a loop, and its output would not show that.
+//!
+//! ```python
+//! def total(items):
+//!     return items[0] + total(items[1:]) if items else 0   # met; `return sum(items)` is broken
+//! ```
 
-use super::Analysis;
-use super::literal::Trail;
-use super::resolve::CallCertainty;
-use super::syntax::Node;
+use super::facts::{Facts, Topic};
+use super::graph::CallCertainty;
 use crate::model::Remark;
 use crate::rules::{RuleFindings, remark};
 
-pub(super) fn decide(program: &Analysis, touching: Option<&str>) -> RuleFindings {
-    let in_use = program.calls.in_use(CallCertainty::Indirect);
-    let (used, unused): (Vec<_>, Vec<_>) = program
-        .calls
-        .recursive(CallCertainty::Sure)
-        .into_iter()
-        .partition(|&function| in_use[function]);
+pub(super) fn decide(facts: &dyn Facts, touching: Option<&str>) -> RuleFindings {
+    let in_use = facts.graph().in_use(CallCertainty::Indirect);
+    let recursive = facts.graph().recursive(CallCertainty::Sure);
+    let (used, unused): (Vec<_>, Vec<_>) = recursive.into_iter().partition(|&it| in_use[it]);
     match touching {
-        _ if used.is_empty() => without_recursion(program, &unused),
-        Some(literal) if !touches(program, &used, literal) => {
+        _ if used.is_empty() => without_recursion(facts, &unused),
+        Some(literal) if !touches(facts, &used, literal) => {
             let message = format!(
                 "nothing shows that the recursion deals with `{literal}`: \
                  no recursive function, nor anything it calls, writes it"
             );
-            let doubt = program.at(program.outline.functions[used[0]].node, message);
+            let doubt = remark(message, Some(facts.function(used[0]).site.place));
             RuleFindings { faults: Vec::new(), doubts: vec![doubt] }
         }
         _ => RuleFindings::default(),
     }
 }
 
-fn without_recursion(program: &Analysis, unused: &[usize]) -> RuleFindings {
-    let in_use = program.calls.in_use(CallCertainty::Possible);
-    let mut doubts = suspects(program, |function| in_use[function]);
-    doubts.extend(program.gaps(|function| calls_own_code(program, function)));
+fn without_recursion(facts: &dyn Facts, unused: &[usize]) -> RuleFindings {
+    let in_use = facts.graph().in_use(CallCertainty::Possible);
+    let mut doubts = suspects(facts, |function| in_use[function]);
+    doubts.extend(facts.gaps(Topic::Recursion));
     if !doubts.is_empty() {
         return RuleFindings { faults: Vec::new(), doubts };
     }
-    let functions = &program.outline.functions;
-    let never_called = |&index: &usize| {
-        let message =
-            format!("{} is recursive, but the program never calls it", functions[index].title());
-        program.at(functions[index].node, message)
-    };
+    let never_called =
+        |&index: &usize| about(facts, index, "is recursive, but the program never calls it");
     let mut faults: Vec<_> = unused.iter().map(never_called).collect();
     if faults.is_empty() {
-        let place = program.start();
-        faults.push(remark("no function calls itself, directly or through others", place));
+        faults.push(remark("no function calls itself, directly or through others", facts.start()));
     }
     RuleFindings { faults, doubts }
 }
 
 /// Functions that are recursive on some reading of their calls.
-pub(super) fn suspects(program: &Analysis, matters: impl Fn(usize) -> bool) -> Vec<Remark> {
-    let doubt = |index: usize| {
-        let function = &program.outline.functions[index];
-        let message = format!(
-            "{} may be recursive, but it is not certain which function each call means",
-            function.title()
-        );
-        program.at(function.node, message)
-    };
-    let suspects = program.calls.recursive(CallCertainty::Possible).into_iter();
-    suspects.filter(|&function| matters(function)).map(doubt).collect()
+pub(super) fn suspects(facts: &dyn Facts, matters: impl Fn(usize) -> bool) -> Vec<Remark> {
+    let doubt = "may be recursive, but it is not certain which function each call means";
+    let suspects = facts.graph().recursive(CallCertainty::Possible).into_iter();
+    suspects.filter(|&it| matters(it)).map(|it| about(facts, it, doubt)).collect()
 }
 
-/// Whether a function that was not understood names any function, and so could hide a call.
-pub(super) fn calls_own_code(program: &Analysis, function: Node) -> bool {
-    let words = function.fields("body").flat_map(Node::subtree);
-    words
-        .map(Node::text)
-        .any(|word| word == "[" || !program.outline.functions_named(word).is_empty())
+fn about(facts: &dyn Facts, index: usize, words: &str) -> Remark {
+    let function = facts.function(index);
+    remark(format!("{} {words}", function.title), Some(function.site.place))
 }
 
-fn touches(program: &Analysis, recursive: &[usize], literal: &str) -> bool {
-    let trail = Trail::follow(program, literal);
-    let is_reached = program.calls.reached(recursive.iter().copied(), CallCertainty::Indirect);
-    let is_used_there = |node: Node| program.outline.owner(node).is_some_and(|it| is_reached[it]);
-    let is_signature = |node: Node| {
-        node.role() == "declarator" || node.ancestors().any(|outer| outer.is("parameter_list"))
-    };
-    program
-        .live_nodes()
-        .any(|node| trail.is_written(node) && is_used_there(node) && !is_signature(node))
+fn touches(facts: &dyn Facts, recursive: &[usize], literal: &str) -> bool {
+    let is_reached = facts.graph().reached(recursive.iter().copied(), CallCertainty::Indirect);
+    facts.writers(literal).into_iter().any(|function| is_reached[function])
 }

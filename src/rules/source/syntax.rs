@@ -1,21 +1,19 @@
 //! The parser's trees, copied into one flat list so that no walk over them needs recursion.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::LazyLock;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
 /// Walks up the tree cost its depth, so deeper code is given up on.
 const MOST_DEPTH: usize = 2_000;
-/// In one statement. Each `<` may open a template, and the parser keeps every reading in memory.
-const MOST_ANGLES: usize = 64;
 /// Reports of progress, of which the parser makes one for every hundred steps.
 const MOST_EFFORT: usize = 20_000;
 /// Steps cost this much more while the parser looks for a way out of an error.
 const EFFORT_OF_RECOVERY: usize = 40;
-
-static C: LazyLock<Language> = LazyLock::new(|| tree_sitter_c::LANGUAGE.into());
-static CPP: LazyLock<Language> = LazyLock::new(|| tree_sitter_cpp::LANGUAGE.into());
+/// The parser is handed the text in pieces of this size, so that its reading can be counted.
+const PIECE: usize = 4096;
+/// For each comment in Python, the parser reads all the comments that follow it again.
+const MOST_PIECES: usize = 8_000;
 
 #[derive(Default)]
 pub struct Forest {
@@ -38,17 +36,12 @@ struct NodeData {
 }
 
 impl Forest {
-    /// Parses a file whose rows follow those so far. False where that was too much for the parser.
-    pub fn add(&mut self, text: &str, is_c: bool) -> bool {
-        // A `.c` file may be meant for a C++ compiler.
-        let as_c = is_c.then(|| parse(text, &C)).flatten().map(|tree| (tree, &*C));
-        let is_clean = |(tree, _): &(tree_sitter::Tree, _)| !tree.root_node().has_error();
-        let as_cpp = || parse(text, &CPP).map(|tree| (tree, &*CPP));
-        let parsed = match as_c {
-            Some(c) if is_clean(&c) => Some(c),
-            Some(c) => as_cpp().filter(is_clean).or(Some(c)),
-            None => as_cpp(),
-        };
+    /// Adds a file whose rows follow those so far. False where it was too much for the parser.
+    pub fn add(
+        &mut self,
+        text: &str,
+        parsed: Option<(tree_sitter::Tree, &'static Language)>,
+    ) -> bool {
         let start = self.entries.len();
         let is_read = parsed.is_some_and(|(tree, language)| self.copy(&tree, language));
         if !is_read {
@@ -90,14 +83,31 @@ impl Forest {
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         (0..self.entries.len()).map(|id| Node { forest: self, id })
     }
+
+    /// For each node by its id, the nearest ancestor that `encloses` the part in which it lies.
+    pub fn enclosing<'a>(&'a self, encloses: impl Fn(Node, Node) -> bool) -> Vec<Option<Node<'a>>> {
+        let mut found: Vec<Option<Node>> = Vec::with_capacity(self.entries.len());
+        for node in self.nodes() {
+            let nearest = |parent: Node<'a>| {
+                if encloses(parent, node) { Some(parent) } else { found[parent.id] }
+            };
+            found.push(node.parent().and_then(nearest));
+        }
+        found
+    }
 }
 
-fn parse(text: &str, language: &Language) -> Option<tree_sitter::Tree> {
+/// Each `<` may open a list of types, and the parser keeps every reading in memory.
+pub fn has_few_angles(text: &str) -> bool {
+    const MOST_IN_A_STATEMENT: usize = 64;
     let lone_angles =
         |statement: &str| statement.matches('<').count() - 2 * statement.matches("<<").count();
-    if crate::scan::code_only(text).split([';', '{', '}']).any(|it| lone_angles(it) > MOST_ANGLES) {
-        return None;
-    }
+    let code = crate::scan::code_only(text);
+    code.split([';', '{', '}']).all(|it| lone_angles(it) <= MOST_IN_A_STATEMENT)
+}
+
+/// `None` where that would take too long.
+pub fn parse(text: &str, language: &Language) -> Option<tree_sitter::Tree> {
     let mut parser = Parser::new();
     parser.set_language(language).ok()?;
     let mut effort = 0;
@@ -105,12 +115,14 @@ fn parse(text: &str, language: &Language) -> Option<tree_sitter::Tree> {
         effort += if state.has_error() { EFFORT_OF_RECOVERY } else { 1 };
         if effort > MOST_EFFORT { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-    parser.parse_with_options(
-        &mut read,
-        None,
-        Some(ParseOptions::new().progress_callback(&mut watch)),
-    )
+    let mut pieces = 0;
+    let mut read = |at: usize, _| {
+        pieces += 1;
+        let rest = text.as_bytes().get(at..).filter(|_| pieces <= MOST_PIECES).unwrap_or_default();
+        &rest[..rest.len().min(PIECE)]
+    };
+    let options = ParseOptions::new().progress_callback(&mut watch);
+    parser.parse_with_options(&mut read, None, Some(options)).filter(|_| pieces <= MOST_PIECES)
 }
 
 #[derive(Clone, Copy)]
@@ -146,6 +158,10 @@ impl<'a> Node<'a> {
     /// What it is to its parent, such as `body`.
     pub fn role(self) -> &'static str {
         self.entry().field
+    }
+
+    pub fn has_parent(self, kind: &str) -> bool {
+        self.parent().is_some_and(|parent| parent.is(kind))
     }
 
     pub fn is_error(self) -> bool {
@@ -190,7 +206,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        self.parts().filter(|part| part.entry().is_named && !part.is("comment"))
+        let is_extra =
+            |part: &Self| part.kind().ends_with("comment") || part.is("line_continuation");
+        self.parts().filter(move |part| part.entry().is_named && !is_extra(part))
     }
 
     pub fn fields(self, role: &'static str) -> impl Iterator<Item = Self> {
@@ -204,22 +222,6 @@ impl<'a> Node<'a> {
     /// Whether a word such as `const` or `static` is one of its own parts.
     pub fn says(self, keyword: &str) -> bool {
         self.parts().any(|part| part.text() == keyword)
-    }
-
-    pub fn is_class(self) -> bool {
-        matches!(self.kind(), "class_specifier" | "struct_specifier" | "union_specifier")
-            && self.field("body").is_some()
-    }
-
-    pub fn is_function(self) -> bool {
-        matches!(self.kind(), "function_definition" | "lambda_expression")
-    }
-
-    pub fn is_loop(self) -> bool {
-        matches!(
-            self.kind(),
-            "for_statement" | "for_range_loop" | "while_statement" | "do_statement"
-        )
     }
 
     /// The expression inside any parentheses.

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::{decide, file, strings};
 use crate::model::RuleOutcome::{Broken, Met, Undetermined};
 use crate::model::{Action, Features, Rule, RuleKind, Submission};
-use crate::rules::{check, mutants};
+use crate::rules::{Sources, check, mutants};
 
 const PIECES: &str = "int |char |const |static |auto |void |struct S |class T : S |enum |typedef |\
     using |namespace |template <class T> |operator|~|f|g|S|main|this|new |delete |return |if |for |\
@@ -29,8 +29,9 @@ fn decide_everything(bytes: &[u8]) {
         RuleKind::Require(features),
     ]
     .map(|kind| Rule { name: String::new(), kind, action: Action::Flag });
-    for source in [file("main.cpp", bytes), file("main.c", bytes)] {
-        for result in check(&rules, &Submission::default(), &[&source]).into_iter().flatten() {
+    for source in ["main.cpp", "main.c", "main.py", "Main.java"].map(|name| file(name, bytes)) {
+        let sources = Sources { own: vec![&source], ..Sources::default() };
+        for result in check(&rules, &Submission::default(), &sources).into_iter().flatten() {
             assert_eq!(result.outcome == Met, result.remarks.is_empty());
         }
         _ = mutants(&source);

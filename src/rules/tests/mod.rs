@@ -14,7 +14,7 @@ mod recursion;
 #[cfg(feature = "parser")]
 mod state;
 
-use super::{check, validate};
+use super::{Sources, check, validate};
 use crate::model::RuleOutcome::Undetermined;
 use crate::model::{Action, Features, File, Rule, RuleKind, RuleResult, Submission};
 
@@ -25,7 +25,7 @@ fn file(name: &str, bytes: impl AsRef<[u8]>) -> File {
 fn decide_for(kind: &RuleKind, submission: &Submission) -> RuleResult {
     let rule = Rule { name: "rule".into(), kind: kind.clone(), action: Action::Flag };
     let own: Vec<_> = submission.files.iter().collect();
-    check(&[rule], submission, &own).remove(0).unwrap()
+    check(&[rule], submission, &Sources { own, ..Sources::default() }).remove(0).unwrap()
 }
 
 fn decide(kind: &RuleKind, files: &[File]) -> RuleResult {
@@ -54,9 +54,9 @@ fn assert_all(kind: &RuleKind, expected: crate::model::RuleOutcome, programs: &[
 
 #[test]
 fn another_language_is_undetermined() {
-    let python = [file("main.py", "count = 0\ndef f():\n    f()\n")];
+    let script = [file("main.js", "let count = 0;\nfunction f() { f(); }\n")];
     for kind in [RuleKind::NoGlobals, RuleKind::NoClass, RuleKind::Recursion { touching: None }] {
-        assert_eq!(decide(&kind, &python).outcome, Undetermined);
+        assert_eq!(decide(&kind, &script).outcome, Undetermined);
     }
 }
 
@@ -64,7 +64,7 @@ fn another_language_is_undetermined() {
 fn extra_input_is_left_to_the_judge_and_the_order_is_kept() {
     let rules = [RuleKind::NoClass, RuleKind::ExtraInput, RuleKind::FileNames(strings(&["a.c"]))]
         .map(|kind| Rule { name: format!("{kind:?}"), kind, action: Action::Hold });
-    let results = check(&rules, &Submission::default(), &[]);
+    let results = check(&rules, &Submission::default(), &Sources::default());
     let outcomes: Vec<_> = results.iter().map(|it| Some(it.as_ref()?.outcome.name())).collect();
     assert_eq!(outcomes, [Some("undetermined"), None, Some("broken")]);
 }

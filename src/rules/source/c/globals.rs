@@ -1,31 +1,29 @@
-//! The rule against global variables.
+//! Finds the variables that live as long as the program.
 
 use super::Analysis;
 use super::declarator::{self, Declarator, Name};
 use super::outline::{Function, Home, Variable};
-use super::syntax::Node;
-use crate::rules::RuleFindings;
+use crate::rules::source::facts::{LastingVariable, VariableKind};
+use crate::rules::source::syntax::Node;
 
-pub(super) fn decide(program: &Analysis) -> RuleFindings {
-    let mut findings = RuleFindings::default();
+pub(super) fn lasting_variables(program: &Analysis) -> Vec<LastingVariable> {
+    let mut found = Vec::new();
+    let mut add = |name: &str, node, kind| {
+        found.push(LastingVariable { name: name.into(), place: program.place(node), kind });
+    };
     for (index, variable) in program.outline.variables.iter().enumerate() {
         let Some(kind) = lasting_kind(program, variable) else { continue };
         if !is_constant(program, index) && !program.is_garbled(variable.declaration) {
-            let message = format!("`{}` is {kind}", variable.declarator.name.last);
-            findings.faults.push(program.at(variable.declaration, message));
+            add(variable.declarator.name.last, variable.declaration, kind);
         }
     }
     for prototype in program.outline.prototypes.iter().filter(|it| may_be_variable(program, it)) {
-        let message = format!("`{}` could be a function or a global variable", prototype.name);
-        findings.doubts.push(program.at(prototype.node, message));
+        add(prototype.name, prototype.node, VariableKind::GlobalOrFunction);
     }
-    let says_static = |function: Node| function.subtree().any(|word| word.text() == "static");
-    findings.doubts.extend(program.gaps(says_static));
-    findings
+    found
 }
 
-/// What to call a variable that lives as long as the program.
-fn lasting_kind(program: &Analysis, variable: &Variable) -> Option<String> {
+fn lasting_kind(program: &Analysis, variable: &Variable) -> Option<VariableKind> {
     let Variable { declaration, declarator, home } = variable;
     let is_static = declaration.says("static") || declaration.says("thread_local");
     let is_member = |class: &&str| program.outline.member(class, declarator.name.last).is_some();
@@ -34,13 +32,9 @@ fn lasting_kind(program: &Analysis, variable: &Variable) -> Option<String> {
         // Both are reported where the variable is defined or first declared.
         Home::Global if declaration.says("extern") && declarator.value.is_none() => None,
         Home::Global if declarator.name.qualifiers.last().is_some_and(is_member) => None,
-        Home::Global => Some("a global variable".into()),
-        Home::Member(class) if is_static => Some(format!(
-            "a static member of `{class}`, which is a global variable by another name"
-        )),
-        Home::Local(_) if is_static => Some(
-            "a static local variable, which keeps its value between calls as a global does".into(),
-        ),
+        Home::Global => Some(VariableKind::Global),
+        Home::Member(class) if is_static => Some(VariableKind::StaticMember((*class).into())),
+        Home::Local(_) if is_static => Some(VariableKind::StaticLocal),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::declarator::{self, Declarator, Name};
 use super::outline::Outline;
-use super::syntax::Node;
+use crate::rules::source::syntax::Node;
 
 /// Bounds the recursion over expressions and aliases.
 const MOST_STEPS: usize = 12;

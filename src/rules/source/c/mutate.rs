@@ -6,9 +6,9 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 
 use super::preprocess;
-use super::syntax::{Forest, Node};
 use crate::model::File;
 use crate::rules::Mutant;
+use crate::rules::source::syntax::{Forest, Node};
 use crate::text;
 
 /// Each operator with what it is mistaken for.
@@ -59,7 +59,7 @@ pub fn mutants(file: &File) -> Result<Vec<Mutant>> {
         source.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '_' }).collect();
     let mut forest = Forest::default();
     ensure!(
-        forest.add(&ascii, name.ends_with(".c")),
+        forest.add(&ascii, super::grammar::parse(&ascii, name.ends_with(".c"))),
         "cannot plant bugs in {name}: it is too large or too deeply nested"
     );
     let files = preprocess::run(&[file]);

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::dead::dead_code;
 use super::declarator::Name;
 use super::outline::{Home, Outline};
-use super::resolve::{CallCertainty, Targets};
-use super::syntax::{Forest, Node};
 use super::types::Fit;
+use crate::rules::source::dead::dead_code;
+use crate::rules::source::graph::{CallCertainty, CallGraph, Targets};
+use crate::rules::source::syntax::{Forest, Node};
 
 pub struct Call<'a> {
     pub node: Node<'a>,
@@ -22,8 +22,7 @@ pub struct Calls<'a> {
     pub all: Vec<Call<'a>>,
     /// The nodes that can never run, by id.
     dead: HashSet<usize>,
-    onward: Vec<Targets>,
-    roots: Targets,
+    pub graph: CallGraph,
 }
 
 impl<'a> Calls<'a> {
@@ -44,48 +43,14 @@ impl<'a> Calls<'a> {
                 node.field("arguments").into_iter().flat_map(Node::children).collect();
             add(node, &arguments, finder.targets(node, &arguments));
         }
-        let (mut onward, mut roots) =
-            (vec![Vec::new(); outline.functions.len()], roots(forest, outline));
-        for call in &all {
-            call.from.map_or(&mut roots, |from| &mut onward[from]).push((call.to, call.link));
-        }
-        Self { all, dead, onward, roots }
+        let mut graph = CallGraph::new(outline.functions.len());
+        roots(forest, outline).into_iter().for_each(|(root, link)| graph.add(None, root, link));
+        all.iter().for_each(|call| graph.add(call.from, call.to, call.link));
+        Self { all, dead, graph }
     }
 
     pub fn is_dead(&self, node: Node) -> bool {
         self.dead.contains(&node.id)
-    }
-
-    /// For each function, whether the program reaches it by links at least as sure as `least`.
-    pub fn in_use(&self, least: CallCertainty) -> Vec<bool> {
-        self.reached(self.roots.iter().filter(|root| root.1 >= least).map(|root| root.0), least)
-    }
-
-    /// The same, from the functions in `start`, which count as reached.
-    pub fn reached(
-        &self,
-        start: impl IntoIterator<Item = usize>,
-        least: CallCertainty,
-    ) -> Vec<bool> {
-        let mut is_reached = vec![false; self.onward.len()];
-        let mut pending: Vec<_> = start.into_iter().collect();
-        while let Some(function) = pending.pop() {
-            if !std::mem::replace(&mut is_reached[function], true) {
-                pending.extend(self.callees(function, least));
-            }
-        }
-        is_reached
-    }
-
-    fn callees(&self, function: usize, least: CallCertainty) -> impl Iterator<Item = usize> {
-        self.onward[function].iter().filter(move |call| call.1 >= least).map(|call| call.0)
-    }
-
-    /// The functions that can lead back to themselves.
-    pub fn recursive(&self, least: CallCertainty) -> Vec<usize> {
-        let returns =
-            |&function: &usize| self.reached(self.callees(function, least), least)[function];
-        (0..self.onward.len()).filter(returns).collect()
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::declarator::{Declarator, Name};
 use super::outline::{Function, Outline};
-use super::syntax::Node;
 use super::types::Fit;
+use crate::rules::source::graph::{CallCertainty, Targets};
+use crate::rules::source::syntax::Node;
 use crate::text::is_among;
 
 /// Names that beginners give their own functions, and that the standard library also has.
@@ -12,18 +13,6 @@ const LIBRARY_FUNCTIONS: &str = "abs copy count equal fill find getline max min 
 const LIBRARY_METHODS: &str = "append at back begin clear close compare contains count data empty \
     end erase fill find front get insert length open pop pop_back pop_front push push_back \
     push_front read remove reset resize reverse size sort str substr swap top write";
-
-/// The functions that a call may run, each with how sure that is.
-pub type Targets = Vec<(usize, CallCertainty)>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CallCertainty {
-    /// One of several readings.
-    Possible,
-    /// Handed to other code or overriding: surely in use, but perhaps not called from here.
-    Indirect,
-    Sure,
-}
 
 impl<'a> Outline<'a> {
     /// For `f(…)`, `a::f(…)` and `object.f(…)`.

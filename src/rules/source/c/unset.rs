@@ -4,8 +4,8 @@
 use super::Analysis;
 use super::declarator;
 use super::outline::{Home, Variable};
-use super::syntax::Node;
 use crate::model::Place;
+use crate::rules::source::syntax::Node;
 
 pub(super) fn suspects(program: &Analysis) -> Vec<(String, Place)> {
     let suspects = program.outline.variables.iter().filter(|it| is_suspect(program, it));
