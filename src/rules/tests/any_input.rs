@@ -15,6 +15,18 @@ const PIECES: &str = "int |char |const |static |auto |void |struct S |class T : 
     defined |\n#include \"main.cpp\"\n|void f(int n) { |f(n - 1);|int main() { f(1); }|[&](auto f) { |\
     struct S { S* g; void f() { |g->f();|typedef S S;|auto g = g;|S operator+(S) { |return S() + S();";
 
+/// Whole statements, since Python and Java with a syntax error are not read any further.
+const PYTHON_LINES: &str = "f = g|g = f|f = f.f|f = lambda f: f(f)|from main import f|from main import *|\
+    import main as g|from . import g|class f(g): g = f|class g(f, g):\n def f(g): g.f = g.f.f(super().f)|\
+    def f(g=[]): global f; g.append(f)|def g(): nonlocal f; f += 1|f.g[f].f = g|del f, g.f|f(*g)(f)|\
+    @f\ndef g(): return [f for f in g if (g := f)]|with f as (g, f.g): f: g|global g|print f|\
+    def f(): global h; h.add(main.g)|match f:\n case g(f=[g, *f]) as f: '*'";
+const JAVA_MEMBERS: &str = "class f extends g { f f; }|class g extends f implements g { g() { super(); } }|\
+    static f f = f.f, g[] = {};|f f(f... f) { return f.f(f).f(); }|static { var f = f; f.f++; }|\
+    void g() { var g = g.f(); g.add(g[0] + g); }|enum f { f { void f() { f(); } } }|g g = f -> g.g(f::new);|\
+    record g(g g) { g { this.g(); } }|void main(Main this) { new f() { f f() { super.f(this); } }; }|\
+    interface f { int f = '*'; <f extends g> f f(); }|Main() { this(); }";
+
 fn decide_everything(bytes: &[u8]) {
     let features = Features {
         calls: strings(&["f"]),
@@ -50,6 +62,15 @@ proptest! {
         pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..50)
     ) {
         decide_everything(pieces.concat().as_bytes());
+    }
+
+    #[test]
+    fn any_tangle_of_python_or_java_gets_a_result(
+        lines in prop::collection::vec(prop::sample::select(Vec::from_iter(PYTHON_LINES.split('|'))), 0..10),
+        members in prop::collection::vec(prop::sample::select(Vec::from_iter(JAVA_MEMBERS.split('|'))), 0..8),
+    ) {
+        decide_everything(lines.join("\n").as_bytes());
+        decide_everything(format!("class Main {{ {} }}", members.concat()).as_bytes());
     }
 
     #[test]

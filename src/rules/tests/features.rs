@@ -3,15 +3,15 @@ use crate::model::Features;
 use crate::model::RuleKind::{Ban, Require};
 use crate::model::RuleOutcome::{Broken, Met};
 
-fn call(name: &str) -> Features {
+pub fn call(name: &str) -> Features {
     Features { calls: strings(&[name]), ..Features::default() }
 }
 
-fn header(name: &str) -> Features {
+pub fn header(name: &str) -> Features {
     Features { headers: strings(&[name]), ..Features::default() }
 }
 
-fn construct(name: &str) -> Features {
+pub fn construct(name: &str) -> Features {
     Features { constructs: strings(&[name]), ..Features::default() }
 }
 

@@ -8,7 +8,11 @@ mod bounds;
 mod features;
 mod hand_in;
 #[cfg(feature = "parser")]
+mod java;
+#[cfg(feature = "parser")]
 mod mutants;
+#[cfg(feature = "parser")]
+mod python;
 #[cfg(feature = "parser")]
 mod recursion;
 #[cfg(feature = "parser")]
@@ -44,7 +48,19 @@ fn strings(words: &[&str]) -> Vec<String> {
 #[cfg(feature = "parser")]
 #[track_caller]
 fn assert_all(kind: &RuleKind, expected: crate::model::RuleOutcome, programs: &[&str]) {
-    let results = programs.iter().map(|text| (text, decide(kind, &[file("main.cpp", text)])));
+    assert_all_in("main.cpp", kind, expected, programs);
+}
+
+#[cfg(feature = "parser")]
+#[track_caller]
+fn assert_all_in(
+    name: &str,
+    kind: &RuleKind,
+    expected: crate::model::RuleOutcome,
+    programs: &[impl AsRef<str>],
+) {
+    let results =
+        programs.iter().map(AsRef::as_ref).map(|text| (text, decide(kind, &[file(name, text)])));
     let wrong: Vec<_> = results
         .filter(|(_, result)| result.outcome != expected)
         .map(|(text, result)| format!("{text}\n  {:?} {:?}\n", result.outcome, remarks(&result)))
