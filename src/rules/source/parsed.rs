@@ -9,6 +9,10 @@ use crate::{file_kinds, scan, text};
 
 const MOST_BYTES: usize = 1_000_000;
 const MOST_FILES: usize = 200;
+/// In bytes, dotted paths too. A name is copied and compared at each of its uses.
+pub const LONGEST_NAME: usize = 250;
+/// Lists of arguments, parameters and the like are looked through again and again.
+const MOST_PARTS: usize = 600;
 
 pub fn too_large() -> Remark {
     remark("the program is too large or too deeply nested to follow", None)
@@ -61,7 +65,7 @@ impl Parsed {
                 return Err(remark(NOT_UNDERSTOOD, place));
             }
         }
-        Ok(parsed)
+        if parsed.forest.nodes().any(is_oversized) { Err(too_large()) } else { Ok(parsed) }
     }
 
     /// One for each file.
@@ -73,6 +77,20 @@ impl Parsed {
         let after = self.files.partition_point(|(_, first_row)| *first_row <= node.row());
         let (file, first_row) = &self.files[after - 1];
         Place { file: file.clone(), line: node.row() - first_row + 1 }
+    }
+}
+
+fn is_oversized(node: Node) -> bool {
+    match node.kind() {
+        "identifier"
+        | "type_identifier"
+        | "dotted_name"
+        | "scoped_identifier"
+        | "scoped_type_identifier"
+        | "dimensions" => node.text().len() > LONGEST_NAME,
+        "argument_list" | "parameters" | "formal_parameters" | "modifiers" | "type_list"
+        | "type_arguments" | "dict_pattern" => node.parts().nth(MOST_PARTS).is_some(),
+        _ => false,
     }
 }
 

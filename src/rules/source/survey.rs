@@ -7,7 +7,7 @@ use super::facts::{
     Author, Class, Facts, Function, Imports, LastingVariable, Site, Topic, Use, VariableKind,
 };
 use super::graph::{CallCertainty, CallGraph};
-use super::parsed::{Parsed, too_large};
+use super::parsed::{LONGEST_NAME, Parsed, too_large};
 use super::syntax::Node;
 use crate::model::{Place, Remark};
 use crate::rules::language::SourceLanguage;
@@ -19,6 +19,9 @@ const MOST_FUNCTIONS: usize = 2_000;
 const MOST_NAMESAKES: usize = 100;
 /// The search for recursion follows every link once for each function.
 const MOST_FUNCTIONS_TIMES_LINKS: usize = 5_000_000;
+
+/// Of functions and modules.
+const MOST_USES: usize = 100_000;
 
 /// Methods that only compare.
 const SEARCHES: &str = "contains count endswith endsWith equals equalsIgnoreCase find index indexOf startswith startsWith";
@@ -102,11 +105,12 @@ impl<'a> Survey<'a> {
     }
 
     pub fn answer<T>(&self, ask: impl FnOnce(&dyn Facts) -> T) -> Result<T, Remark> {
-        if self.has_too_many_links() { Err(too_large()) } else { Ok(ask(self)) }
+        if self.is_overfull() { Err(too_large()) } else { Ok(ask(self)) }
     }
 
-    pub fn has_too_many_links(&self) -> bool {
+    pub fn is_overfull(&self) -> bool {
         self.functions.len() * self.links.len() > MOST_FUNCTIONS_TIMES_LINKS
+            || self.calls.len() + self.imports.len() > MOST_USES
     }
 
     pub fn index(&self, function: Node) -> Option<usize> {
@@ -122,7 +126,7 @@ impl<'a> Survey<'a> {
         let from = node.and_then(|node| self.index(self.owner(node)?));
         if let Some(to) = self.index(function)
             && !node.is_some_and(|node| self.dead.contains(&node.id))
-            && !self.has_too_many_links()
+            && !self.is_overfull()
             && self.links.insert((from, to, certainty))
         {
             self.graph.add(from, to, certainty);
@@ -141,13 +145,13 @@ impl<'a> Survey<'a> {
             "list" | "tuple" | "set" => user.has_parent("comparison_operator"),
             "argument_list" => {
                 let callee = user.parent().and_then(|it| it.field("name").or(it.field("function")));
-                callee
-                    .and_then(|it| it.text().rsplit('.').next())
-                    .is_some_and(|it| is_among(SEARCHES, it))
+                callee.is_some_and(|it| {
+                    is_among(SEARCHES, it.field("attribute").unwrap_or(it).text())
+                })
             }
             _ => node.role() == "object",
         };
-        if !is_compared && !self.dead.contains(&node.id) {
+        if !is_compared && content.len() <= LONGEST_NAME && !self.dead.contains(&node.id) {
             self.written.push((content, node));
         }
     }

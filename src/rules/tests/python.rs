@@ -114,6 +114,7 @@ fn a_global_is_a_variable_that_a_function_shares() {
         &NoGlobals,
         Undetermined,
         &[
+            "worst = float('inf')\ndef f(): return worst",
             "rate = 0.2\ndef f(x): return x * rate",
             "N = 1\nN += 1\ndef f(): return N",
             "def f(n, memo={}): memo[n] = 1",
@@ -194,6 +195,7 @@ fn a_banned_call_is_the_librarys_under_any_name() {
         Undetermined,
         &["class A:\n    def sort(self, x): x.sort()", "getattr(a, b)()"],
     );
+    assert_all(&Ban(call("list")), Met, &["def f(lst):\n    for x in list: print(len(list))"]);
     assert_all(&Ban(call("max")), Broken, &["max = max([1])"]);
     assert_all(
         &Ban(call("list")),

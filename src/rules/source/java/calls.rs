@@ -35,6 +35,9 @@ pub fn note<'a>(outline: &Outline<'a>, imports: &Imports<'a>, survey: &mut Surve
     let signatures = survey.functions.iter().map(signature).collect();
     let mut finder = CallFinder { outline, imports, survey, stored, signatures };
     for node in outline.parsed.forest.nodes() {
+        if finder.survey.is_overfull() {
+            return;
+        }
         finder.visit(node);
     }
     note_roots(outline, survey);
@@ -173,7 +176,8 @@ impl<'a> CallFinder<'_, 'a> {
             Some(class) if !outline.extends_library(class) => Author::Student,
             _ => Author::from_own_link(targets.iter().map(|it| it.1).max()),
         };
-        if author == Author::Library && is_among(REFLECTION, called) {
+        let is_charset = receiver.is_some_and(|it| it.name == "Charset");
+        if author == Author::Library && is_among(REFLECTION, called) && !is_charset {
             let hides =
                 |it: Topic| matches!(it, Topic::Recursion | Topic::Calls(_) | Topic::Imports);
             self.survey.gaps.push(Gap { node, name: called, hides });

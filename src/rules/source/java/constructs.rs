@@ -1,7 +1,7 @@
 //! Finds the constructs and the literals.
 
 use super::classes::makes_objects;
-use super::outline::{Outline, is_declared, name, parameters, supertypes};
+use super::outline::{Outline, is_declared, is_named_class, name, parameters, supertypes};
 use super::types::Type;
 use crate::rules::Construct;
 use crate::rules::source::survey::Survey;
@@ -10,7 +10,7 @@ use crate::rules::source::syntax::Node;
 pub fn note<'a>(outline: &Outline<'a>, survey: &mut Survey<'a>) {
     for node in outline.parsed.forest.nodes() {
         survey.constructs.extend(constructs(node).iter().map(|&it| (it, node)));
-        if super::outline::is_named_class(node) && !supertypes(node).is_empty() {
+        if is_named_class(node) && !supertypes(node).is_empty() {
             survey.constructs.push((Construct::Inheritance, node));
         }
         let is_named = !matches!(node.role(), "name" | "field" | "left") && !is_declared(node);
@@ -25,7 +25,9 @@ pub fn note<'a>(outline: &Outline<'a>, survey: &mut Survey<'a>) {
 fn literal(node: Node<'_>) -> Option<&str> {
     match node.kind() {
         "decimal_integer_literal" | "decimal_floating_point_literal" => Some(node.text()),
-        "string_literal" | "character_literal" => Some(node.text().trim_matches(['"', '\''])),
+        "string_literal" | "character_literal" => {
+            node.text().get(1..node.text().len().saturating_sub(1))
+        }
         _ => None,
     }
 }

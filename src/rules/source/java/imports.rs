@@ -48,7 +48,10 @@ pub fn note<'a>(outline: &Outline<'a>, survey: &mut Survey<'a>) -> Result<Import
             "type_identifier" | "scoped_type_identifier" => {
                 !node.has_parent("scoped_type_identifier")
             }
-            "identifier" | "field_access" => node.role() == "object" && outline.is_class_name(node),
+            "identifier" | "field_access" => {
+                (node.role() == "object" || node.has_parent("method_reference"))
+                    && outline.is_class_name(node)
+            }
             _ => false,
         };
         let Some(first) = words(node).next().filter(|it| is_class && outline.class(it).is_none())

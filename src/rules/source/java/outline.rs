@@ -8,6 +8,7 @@ use crate::rules::source::syntax::Node;
 
 /// Each use of a name looks through the blocks around it, and through the ancestors of its class.
 const MOST_NESTED_BLOCKS: usize = 100;
+const MOST_LOOKUPS: usize = 1_000_000;
 const MOST_CLASSES: usize = 500;
 const MOST_ANCESTORS: usize = 24;
 
@@ -62,6 +63,14 @@ impl<'a> Outline<'a> {
         }
         outline.lineages =
             outline.classes.iter().map(|&it| (it.id, outline.ancestry(it))).collect();
+        let mut lookups = 0;
+        for name in parsed.forest.nodes().filter(|it| it.is("identifier")) {
+            lookups += outline.chain(name).map(|it| 1 + outline.lineage(it).len()).sum::<usize>();
+            lookups += outline.functions_named(name.text()).len() * MOST_ANCESTORS / 2;
+            if lookups > MOST_LOOKUPS {
+                return Err(too_large());
+            }
+        }
         Ok(outline)
     }
 

@@ -34,7 +34,7 @@ pub fn note<'a>(outline: &Outline<'a>, survey: &mut Survey<'a>) {
             else {
                 continue;
             };
-            let is_table = declarator.field("value").is_some_and(|it| it.is("array_initializer"));
+            let is_table = declarator.field("value").is_some_and(is_listed);
             let (node, kind) = match changes.get(&field.id) {
                 Some(&(node, true)) if !is_among(TOOLS, declared.name) => {
                     (node, VariableKind::ChangedStatic)
@@ -48,6 +48,11 @@ pub fn note<'a>(outline: &Outline<'a>, survey: &mut Survey<'a>) {
             survey.note_variable(field.text(), node, kind);
         }
     }
+}
+
+/// `{1, 2}`, or `new int[] {1, 2}`.
+fn is_listed(value: Node) -> bool {
+    value.field("value").unwrap_or(value).is("array_initializer")
 }
 
 fn is_static_field(node: Node) -> bool {

@@ -12,13 +12,18 @@ use crate::rules::source::syntax::Node;
 use crate::text::is_among;
 
 /// Names that beginners give their own methods, and that the built-in types also have.
-const BUILTIN_METHODS: &str = "add append appendleft capitalize center clear close copy count \
-    decode difference discard encode extend find format get index insert intersection isdigit \
-    isalpha items join keys lower pop popleft read readline readlines remove replace reverse \
-    rotate split sort strip title union update upper values write";
+const BUILTIN_METHODS: &str = "add append appendleft capitalize casefold center choice clear close \
+    conjugate copy count decode difference discard elements encode endswith extend find flush \
+    format get hex index insert intersection is_integer isalnum isalpha isdigit isdisjoint islower \
+    isnumeric isspace issubset issuperset isupper items join keys ljust lower lstrip most_common \
+    partition pop popitem popleft randint random read readline readlines remove replace reverse \
+    rfind rjust rotate rstrip sample seek setdefault shuffle sort split splitlines startswith strip \
+    subtract swapcase symmetric_difference title total translate union update upper values write \
+    writelines zfill";
 /// Modules that bring in no objects with further methods.
 const PLAIN_MODULES: &str =
     "abc collections copy dataclasses enum functools heapq itertools math random string sys typing";
+const TAKE_NO_FUNCTION: &str = "enumerate isinstance issubclass len print range type zip";
 /// The usual names for the link from one node of a list or a tree to the next.
 const LINKS: &str = "children left next rest right tail";
 
@@ -37,6 +42,7 @@ pub fn note<'a>(scopes: &Scopes<'a>, survey: &mut Survey<'a>) {
         CallFinder { scopes, survey, has_other_objects, has_start: false, passed, blind_calls };
     for node in scopes.parsed.forest.nodes() {
         match node.kind() {
+            _ if finder.survey.is_overfull() => return,
             "call" => finder.call(node),
             "lambda" if super::is_function(node) && !is_stored(node) => {
                 finder.pass(node, node, Sure)
@@ -153,7 +159,8 @@ impl<'a> CallFinder<'_, 'a> {
             return;
         };
         let methods = self.scopes.methods.get(name).map_or(&[][..], Vec::as_slice);
-        let is_own = !self.has_other_objects && !is_among(BUILTIN_METHODS, name);
+        let is_own =
+            !self.has_other_objects && !is_among(BUILTIN_METHODS, name) && !name.ends_with("__");
         let author = match methods {
             [] => Author::Library,
             _ if is_own => Author::Student,
@@ -192,8 +199,8 @@ impl<'a> CallFinder<'_, 'a> {
     /// Notes a name or an attribute that is read, where it stands for a function or a literal.
     fn value(&mut self, node: Node<'a>) {
         let Some(user) = node.parent() else { return };
-        let bindings =
-            self.scopes.lookup(node).map(|it| &self.scopes.bindings[&(it.id, node.text())]);
+        let home = node.is("identifier").then(|| self.scopes.lookup(node)).flatten();
+        let bindings = home.map(|it| &self.scopes.bindings[&(it.id, node.text())]);
         if let Some([target]) = bindings.map(|it| it.targets.as_slice())
             && let Some(content) = assigned(*target).and_then(super::constructs::literal)
         {
@@ -202,13 +209,11 @@ impl<'a> CallFinder<'_, 'a> {
         let callee =
             user.parent().filter(|_| user.is("argument_list")).and_then(|it| it.field("function"));
         let callee = callee.map_or("", Node::text);
-        let is_only_named = matches!(node.role(), "function" | "object")
-            || matches!(
-                user.kind(),
-                "comparison_operator" | "subscript" | "tuple" | "except_clause"
-            )
-            || user.role() == "superclasses"
-            || is_among("isinstance issubclass", callee);
+        // A mistyped name, as in `for x in list`, is no call.
+        let is_passed_on = match user.kind() {
+            "argument_list" => user.role() != "superclasses" && !is_among(TAKE_NO_FUNCTION, callee),
+            kind => is_among("keyword_argument default_parameter pair list", kind),
+        };
         for meaning in self.scopes.meanings(node) {
             match meaning {
                 Meaning::Function(function) if !matches!(node.role(), "function" | "object") => {
@@ -217,13 +222,10 @@ impl<'a> CallFinder<'_, 'a> {
                     self.pass(node, function, if is_called { Sure } else { Indirect });
                 }
                 Meaning::Library(path) => {
-                    // A variable that holds the function was reported where it was given it.
-                    let is_held = bindings.is_some_and(|it| it.imports.is_empty());
-                    if (!is_only_named && !is_held) || node.text() == "__builtins__" {
+                    if is_passed_on || node.text() == "__builtins__" {
                         self.library(node, &path, Author::Library);
                     }
-                    if path.starts_with("builtins.") || node.is("identifier") && bindings.is_some()
-                    {
+                    if path.starts_with("builtins.") || bindings.is_some() {
                         continue;
                     }
                     self.survey.imports.push(Import {
@@ -266,7 +268,7 @@ impl<'a> CallFinder<'_, 'a> {
     fn finish(self) {
         let (scopes, survey) = (self.scopes, self.survey);
         for &call in self.blind_calls.values() {
-            if survey.has_too_many_links() {
+            if survey.is_overfull() {
                 return;
             }
             self.passed.values().for_each(|&function| survey.link(Some(call), function, Possible));

@@ -15,6 +15,9 @@ const CHANGING_METHODS: &str = "add append appendleft clear discard extend inser
 const CHANGING_FUNCTIONS: &str = "heapify heappop heappush insort shuffle";
 /// What these make is a type or a tool, not data.
 const DEFINING_FUNCTIONS: &str = "namedtuple NamedTuple NewType TypeVar Enum getLogger";
+/// These make a constant out of constants.
+const CONVERSIONS: &str =
+    "compile dict float frozenset int len list range set split sqrt str tuple";
 /// How far `grid[row][column].cells` is followed back to its variable.
 const MOST_STEPS: usize = 16;
 
@@ -197,8 +200,13 @@ fn judge<'a>(
     }
     let is_data = usage.is_changed_at_top
         || usage.perhaps_changed.is_some()
-        || value.subtree().take(10_000).any(|it| it.is("call"));
+        || value.subtree().take(10_000).any(is_unknown_call);
     Some((read, if is_data { VariableKind::ReadGlobal } else { VariableKind::UnmarkedConstant }))
+}
+
+fn is_unknown_call(node: Node) -> bool {
+    let callee = node.field("function").map(|it| it.field("attribute").unwrap_or(it));
+    callee.is_some_and(|it| !is_among(CONVERSIONS, it.text()))
 }
 
 /// Whether the target is that of a plain assignment outside any loop.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::scopes::{Key, Scopes, assigned, parameter_owner};
+use crate::rules::source::parsed::LONGEST_NAME;
 use crate::rules::source::syntax::Node;
 use crate::text::is_among;
 
@@ -49,8 +50,7 @@ impl<'a> Scopes<'a> {
     pub fn imported(&self, path: &str) -> Option<Key<'a>> {
         let (module, name) = path.rsplit_once('.')?;
         let file = self.modules.get(module)?;
-        let all: &std::collections::HashMap<Key, _> = &self.bindings;
-        let found = all.get(&(file.id, name))?;
+        let found = self.bindings.get(&(file.id, name))?;
         let mut names = found.definitions.iter().filter_map(|it| it.field("name"));
         Some((file.id, names.next().or(found.targets.first().copied())?.text()))
     }
@@ -160,6 +160,7 @@ impl<'a> Resolver<'_, 'a> {
             return vec![Meaning::Module(file)];
         }
         match (self.scopes.imported(path), self.steps.get().checked_sub(1)) {
+            _ if path.len() > LONGEST_NAME => vec![Meaning::Unknown],
             (None, _) => vec![Meaning::Library(path.into())],
             (Some(_), None) => vec![Meaning::Unknown],
             (Some(key), Some(steps)) => {

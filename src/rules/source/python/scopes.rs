@@ -8,6 +8,7 @@ use crate::rules::source::syntax::Node;
 
 /// Each use of a name looks through the scopes around it, and through the `import *` lines.
 const MOST_NESTED_SCOPES: usize = 50;
+const MOST_LOOKUPS: usize = 500_000;
 const MOST_WILDCARDS: usize = 30;
 const MOST_CLASSES: usize = 500;
 const MOST_ANCESTORS: usize = 24;
@@ -82,6 +83,11 @@ impl<'a> Scopes<'a> {
         }
         let classes = Vec::from_iter(parsed.forest.nodes().filter(|it| it.is("class_definition")));
         if classes.len() > MOST_CLASSES || scopes.wildcards.len() > MOST_WILDCARDS {
+            return Err(too_large());
+        }
+        let names = parsed.forest.nodes().filter(|it| it.is("identifier"));
+        let namesakes = |name: Node| scopes.methods.get(name.text()).map_or(0, Vec::len);
+        if names.map(|it| scopes.chain(it).count() + namesakes(it)).sum::<usize>() > MOST_LOOKUPS {
             return Err(too_large());
         }
         let named = classes.iter().filter_map(|&it| Some((it.field("name")?.text(), it))).collect();
@@ -183,7 +189,7 @@ impl<'a> Scopes<'a> {
     fn bind_import(&mut self, statement: Node<'a>, scope: Node<'a>) -> Option<()> {
         let dotted = |node: Node| {
             let parts = node.subtree().filter(|it| it.is("identifier")).map(Node::text);
-            Vec::from_iter(parts.take(16)).join(".")
+            Vec::from_iter(parts).join(".")
         };
         let from = statement.field("module_name").map(dotted);
         if statement.says("*") {
