@@ -157,7 +157,14 @@ fn a_class_may_hold_data() {
         Met,
         &["def f(): pass", "class Oops(Exception): pass", &with(getter), &with(text)],
     );
-    assert_all(&NoClass, Undetermined, &[&with("def is_big(self): return self.n > 9")]);
+    assert_all(
+        &NoClass,
+        Undetermined,
+        &[
+            &with("def is_big(self): return self.n > 9"),
+            &with("def f(self): return [1 for _ in self.n]"),
+        ],
+    );
     assert_all(
         &NoClass,
         Broken,

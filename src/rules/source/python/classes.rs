@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::calls::is_special;
-use super::scopes::{Scopes, bases, is_comprehension};
+use super::scopes::{Scopes, bases};
 use crate::rules::source::facts::{Class, Method};
 use crate::rules::source::survey::Survey;
 use crate::rules::source::syntax::Node;
@@ -37,8 +37,7 @@ fn method(index: usize, function: Node) -> Method {
     let is_docstring = |it: &Node| it.is("expression_statement") && inner(*it) == Some("string");
     let statements = function.fields("body").flat_map(Node::children);
     let statements = Vec::from_iter(statements.filter(|it| !is_docstring(it)));
-    let is_loop =
-        |it: Node| it.is("for_statement") || it.is("while_statement") || is_comprehension(it);
+    let is_loop = |it: Node| it.is("for_statement") || it.is("while_statement");
     let is_small = statements.len() <= 1 && !function.subtree().any(is_loop);
     let is_call_operator = function.field("name").is_some_and(|it| it.text() == "__call__");
     Method {
