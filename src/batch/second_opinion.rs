@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Grader;
 use crate::build::{self, Build, Built, Purpose, Recipe, Unbuildable};
+use crate::diagnose;
 use crate::model::{CaseResult, ExerciseEvidence, Layout, Stage, Submission};
 use crate::repair::{self, Draft, Repair};
 
@@ -62,7 +63,8 @@ impl<'a> Grader<'a> {
                     causes =
                         repair::causes_in_build(log, self.judge.problem.build.command.is_some());
                 }
-                let evidence = self.not_run(Stage::BuildFailed { log: log.clone() });
+                let mut evidence = self.not_run(Stage::BuildFailed { log: log.clone() });
+                evidence.diagnoses = diagnose::failed_build(&version.recipe, log, self.diagnosis);
                 return Ok((version, ExerciseEvidence { outside_causes: causes, ..evidence }));
             }
             Build::Stopped { limit, log } => {

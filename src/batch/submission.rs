@@ -189,7 +189,8 @@ impl<'a> Grader<'a> {
             BTreeSet::from_iter(judged.iter_mut().filter_map(|it| it.outside_cause.take()));
         evidence.outside_causes.extend(causes);
         evidence.first_output = judged.first_mut().and_then(|first| first.output.take());
-        evidence.cases = judged.into_iter().map(|judged| judged.result).collect();
+        let stderr: Vec<Vec<u8>>;
+        (evidence.cases, stderr) = judged.into_iter().map(|it| (it.result, it.stderr)).unzip();
         for (result, prepared) in evidence.cases.iter().zip(&self.judge.cases) {
             if result.verdict == Verdict::Unclear {
                 let digest = Digest::default().add_case(prepared.case).hex();
@@ -203,7 +204,7 @@ impl<'a> Grader<'a> {
         evidence.provenance.compiler.clone_from(&program.toolchain);
         if let Some((recipe, built)) = source {
             let (judge, results) = (self.judge, &evidence.cases);
-            let judged = JudgedProgram { judge, recipe, built, runner, results };
+            let judged = JudgedProgram { judge, recipe, built, runner, results, stderr: &stderr };
             evidence.diagnoses = judged.diagnose(self.diagnosis)?;
             evidence.rules = self.rules_from_runs(runner)?;
         }

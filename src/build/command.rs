@@ -70,6 +70,15 @@ pub fn argument(name: &str) -> String {
     if name.starts_with(['-', '@', '+']) { format!("./{name}") } else { name.to_owned() }
 }
 
+/// A word as a person would type it in a shell.
+pub fn quoted(word: &str) -> String {
+    match cfg!(windows) {
+        true if word.contains(' ') => format!("\"{word}\""),
+        true => word.to_owned(),
+        false => shlex::try_quote(word).unwrap_or_default().into_owned(),
+    }
+}
+
 /// One pass, so that a file named like a placeholder is not expanded again.
 fn substitute(
     text: &str,

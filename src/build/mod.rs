@@ -7,7 +7,10 @@ mod gcc;
 mod given;
 mod harness;
 mod headers;
+mod jars;
+mod libraries;
 mod memo;
+mod packages;
 mod plan;
 mod program;
 #[cfg(test)]
@@ -22,8 +25,9 @@ use anyhow::{Result, anyhow, bail};
 pub use command::Command;
 pub use compile::lacks_something;
 pub use given::is_executable;
-pub use harness::{Harnessed, REPORT, Target};
+pub use harness::{Harnessed, REPORT, Target, compiler_errors};
 pub use headers::{HeaderSet, worthwhile_headers};
+pub use jars::require as require_jar;
 pub use memo::Memo;
 pub use plan::{Purpose, Recipe, Unbuildable, plan, wanted, wanted_by};
 pub use program::Built;
@@ -49,6 +53,7 @@ pub struct Builder {
     framework_headers: harness::FrameworkHeaders,
     /// Where each test framework is, if it is installed.
     found_frameworks: memo::Memo<Option<String>>,
+    found_packages: memo::Memo<packages::FoundPackages>,
 }
 
 pub enum Build {
@@ -74,6 +79,7 @@ impl Builder {
             shared,
             framework_headers,
             found_frameworks,
+            found_packages: Memo::default(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::command::{self, Command};
-use super::{harness, sources};
+use super::{harness, jars, sources};
 use crate::intake::Wanted;
 use crate::model::{
     Assignment, BuildSettings, File, Language, Problem, Rule, RuleKind, Submission,
@@ -139,6 +139,9 @@ pub fn plan<'a>(
         notes.push(format!("to be graded, it must be handed in as {}", settings.files.join(", ")));
     }
 
+    let jars = jars::files(settings, language);
+    supplied.retain(|file| jars.iter().all(|jar| jar.name != file.name));
+    supplied.extend(jars);
     let mut files: Vec<File> = supplied.iter().map(|file| (*file).clone()).collect();
     files.extend(
         own.iter().filter(|file| !supplied.iter().any(|other| other.name == file.name)).cloned(),

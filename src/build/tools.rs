@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::memo::Memo;
-use super::{Builder, Command, Recipe, command, sources};
+use super::{Builder, Command, Recipe, command, jars, sources};
 use crate::digest::Digest;
 use crate::exec::Request;
 use crate::model::{BuildSettings, Ending, Language, Languages, Limits};
@@ -42,6 +42,8 @@ pub struct Access {
     paths: Vec<(String, PathBuf)>,
     pub env: Vec<(String, String)>,
     pub readable: Vec<PathBuf>,
+    /// The names of those that go on the class path.
+    pub jars: Vec<String>,
     /// Of the first tool.
     pub version: String,
     /// Changes whenever one of the tools does.
@@ -51,10 +53,15 @@ pub struct Access {
 impl Access {
     pub fn argv(&self, command: &Command) -> Vec<String> {
         let mut argv = command.argv();
+        jars::extend_class_path(&mut argv, &self.jars);
         if let Some((_, path)) = self.paths.iter().find(|(name, _)| Some(name) == argv.first()) {
             argv[0] = path.to_string_lossy().into_owned();
         }
         argv
+    }
+
+    pub fn tool_names(&self) -> impl Iterator<Item = &str> {
+        self.paths.iter().map(|(name, _)| name.as_str())
     }
 }
 
@@ -75,7 +82,8 @@ impl Builder {
                 names.extend(language.build.iter().flat_map(|build| command::tools_of(build)));
             }
         }
-        self.tools_access(&names, languages, &recipe.settings.readable)
+        let access = self.tools_access(&names, languages, &recipe.settings.readable)?;
+        self.with_libraries(access, recipe.settings, recipe.language)
     }
 
     /// `command` is the one that compiled the student's own files.
@@ -90,7 +98,8 @@ impl Builder {
         let mut names = Vec::from_iter(command.first().cloned());
         names.extend(settings.run.iter().flat_map(|run| command::tools_of(run)));
         names.extend(of_tests.chain([language]).flat_map(tools_of));
-        self.tools_access(&names, &settings.languages, &settings.readable)
+        let access = self.tools_access(&names, &settings.languages, &settings.readable)?;
+        self.with_libraries(access, settings, Some(language))
     }
 
     pub(super) fn language_tools(
@@ -101,7 +110,7 @@ impl Builder {
         self.tools_access(&tools_of(language), languages, &[])
     }
 
-    fn tools_access(
+    pub(super) fn tools_access(
         &self,
         names: &[String],
         languages: &Languages,
@@ -223,7 +232,7 @@ impl Builder {
     }
 }
 
-fn tools_of(language: &Language) -> Vec<String> {
+pub fn tools_of(language: &Language) -> Vec<String> {
     language
         .build
         .iter()

@@ -1,5 +1,7 @@
-//! `casegrade doctor`: which isolation and which compilers this machine offers.
+//! `casegrade doctor`: which isolation, compilers and libraries this machine offers.
 
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -9,18 +11,22 @@ use super::format::Format;
 use super::{Common, console};
 use crate::exec::{self, Ceiling, Guard};
 use crate::load;
-use crate::model::{BuildSettings, Isolation, Limits};
+use crate::model::{BuildSettings, Isolation, Limits, Problem};
 use crate::report::terminal::{FAINT, GOOD, NOTICE, Page, STRONG, paint};
 use crate::text::printable;
 
-/// Say which isolation and which compilers this machine offers, and how to get the rest
+/// Say which isolation, compilers and libraries this machine offers, and how to get the rest
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   casegrade doctor
+  casegrade doctor cases/lab                    also the packages and jars of these problems
   casegrade doctor --isolation no-namespaces    as on a machine without user namespaces
   casegrade doctor --format json")]
-pub struct Args {}
+pub struct Args {
+    /// A problem's folder, or any folder above some [default: cases, if that holds any]
+    cases: Option<PathBuf>,
+}
 
 #[derive(Serialize)]
 struct Checkup {
@@ -32,6 +38,8 @@ struct Checkup {
     ulimits: &'static [Ceiling],
     languages: Vec<Tool>,
     frameworks: Vec<Tool>,
+    /// Those that the problems declare.
+    libraries: Vec<Tool>,
 }
 
 #[derive(Serialize)]
@@ -42,8 +50,17 @@ struct Tool {
     detail: String,
 }
 
-pub fn run(_: &Args, common: &Common) -> Result<ExitCode> {
-    let builder = common.builder(&[], &[])?;
+pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
+    let problems = match &args.cases {
+        Some(folder) => with_libraries(folder)?,
+        // The machine can be checked anywhere, whatever lies in a folder of this name.
+        None => with_libraries(Path::new("cases")).unwrap_or_default(),
+    };
+    let builder = common.builder(&problems, &[])?;
+    let mut libraries =
+        Vec::from_iter(problems.iter().flat_map(|it| builder.survey_libraries(&it.build)));
+    let mut seen = HashSet::new();
+    libraries.retain(|(name, found)| seen.insert((name.clone(), found.is_ok())));
     let settings = BuildSettings { languages: load::languages()?, ..BuildSettings::default() };
     let tool = |(name, found): (String, Result<String>)| Tool {
         name,
@@ -58,6 +75,7 @@ pub fn run(_: &Args, common: &Common) -> Result<ExitCode> {
         ulimits: exec::ceilings(),
         languages: builder.survey(&settings.languages).into_iter().map(tool).collect(),
         frameworks: builder.survey_frameworks(&settings).into_iter().map(tool).collect(),
+        libraries: libraries.into_iter().map(tool).collect(),
     };
     match common.format {
         Format::Text => console::print(&page(&checkup))?,
@@ -65,6 +83,15 @@ pub fn run(_: &Args, common: &Common) -> Result<ExitCode> {
         Format::Junit => bail!("doctor has no JUnit form; use --format text or json"),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The problems in or below `folder` that declare any.
+fn with_libraries(folder: &Path) -> Result<Vec<Problem>> {
+    let found = load::named(folder, None)?;
+    let mut problems =
+        found.iter().map(load::FoundProblem::read_unhashed).collect::<Result<Vec<_>>>()?;
+    problems.retain(|it| !it.build.packages.is_empty() || !it.build.jars.is_empty());
+    Ok(problems)
 }
 
 fn page(checkup: &Checkup) -> Page {
@@ -103,9 +130,12 @@ fn page(checkup: &Checkup) -> Page {
         };
         page.text(2, &format!("{ceiling}{warning}"));
     }
-    for (title, tools) in
-        [("Languages", &checkup.languages), ("Test frameworks", &checkup.frameworks)]
-    {
+    let lists = [
+        ("Languages", &checkup.languages),
+        ("Test frameworks", &checkup.frameworks),
+        ("Libraries", &checkup.libraries),
+    ];
+    for (title, tools) in lists.into_iter().filter(|(_, tools)| !tools.is_empty()) {
         page.gap();
         page.line(0, paint(STRONG, title));
         for Tool { name, available, detail } in tools {

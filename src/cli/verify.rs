@@ -44,6 +44,7 @@ pub fn run(args: &Args, common: &Common) -> Result<ExitCode> {
     let found = load::named(&args.cases, args.problem.as_deref())?;
     let mut problems = found.iter().map(load::FoundProblem::read).collect::<Result<Vec<_>>>()?;
     let builder = common.builder(&problems, &[])?;
+    problems.iter().try_for_each(|problem| builder.ensure_libraries(&problem.build))?;
     judge::find_tests(&mut problems, &builder)?;
     let (mut items, mut page, mut status) = (Vec::new(), Page::default(), 0);
     let mut learned = Vec::new();

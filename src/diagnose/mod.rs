@@ -1,11 +1,18 @@
 //! Says why a program failed. The cheapest means go first, and none of them changes a mark.
 
+mod exceptions;
+mod java_errors;
+mod java_exceptions;
+mod meaning;
 mod paths;
+mod python_exceptions;
+mod python_syntax;
 mod report;
 mod sanitizer_check;
 mod sanitizers;
 mod side_build;
 mod slips;
+mod trace;
 mod warnings;
 
 use anyhow::Result;
@@ -14,8 +21,9 @@ pub use sanitizer_check::Sanitized;
 
 use crate::build::{Built, Recipe};
 use crate::judge::{Judge, PreparedCase, Runner};
-use crate::model::{CaseResult, Effort, Execution, Input, Remark, Verdict};
+use crate::model::{CaseResult, Effort, Execution, Input, Remark, RunKind, Verdict};
 use crate::{exec, rules};
+use exceptions::TraceReader;
 
 const MOST_DIAGNOSES: usize = 3;
 
@@ -27,6 +35,13 @@ pub struct JudgedProgram<'a> {
     pub runner: &'a Runner<'a>,
     /// One for each of the judge's cases.
     pub results: &'a [CaseResult],
+    /// For each of those that failed, what its run wrote on standard error.
+    pub stderr: &'a [Vec<u8>],
+}
+
+/// `log` is what the compiler said.
+pub fn failed_build(recipe: &Recipe, log: &str, effort: Effort) -> Vec<Remark> {
+    Vec::from_iter(java_errors::explain(recipe, log).filter(|_| effort != Effort::Off))
 }
 
 /// A failed case.
@@ -34,6 +49,7 @@ pub struct JudgedProgram<'a> {
 struct Failed<'a> {
     prepared: &'a PreparedCase<'a>,
     verdict: Verdict,
+    stderr: &'a [u8],
 }
 
 impl Failed<'_> {
@@ -49,26 +65,46 @@ impl<'a> JudgedProgram<'a> {
         if failed.is_empty() || effort == Effort::Off {
             return Ok(Vec::new());
         }
-        let mut found = or_nothing(slips::find(self, &failed))?;
+        let (mut found, unexplained) = self.exceptions(&failed);
+        found.extend(or_nothing(slips::find(self, &unexplained))?);
         if found.is_empty() {
-            found = self.rebuild(&failed, effort)?;
-        }
-        let mut kept: Vec<Remark> = Vec::new();
-        for remark in found {
-            let repeats = |other: &Remark| other.place.is_some() && other.place == remark.place;
-            if kept.len() < MOST_DIAGNOSES && !kept.iter().any(repeats) {
-                kept.push(remark);
+            for remark in self.rebuild(&failed, effort)? {
+                add_if_new(&mut found, remark);
             }
         }
-        Ok(kept)
+        found.truncate(MOST_DIAGNOSES);
+        Ok(found)
+    }
+
+    /// What the exceptions mean, and the cases that are left to guess about.
+    fn exceptions(&self, failed: &[Failed<'a>]) -> (Vec<Remark>, Vec<Failed<'a>>) {
+        let (mut found, mut unexplained) = (Vec::new(), failed.to_vec());
+        let Some(reader) = TraceReader::new(self.recipe) else { return (found, unexplained) };
+        unexplained.retain(|case| {
+            let has_harness = case.prepared.case.input.kind != RunKind::Program;
+            // A program that went on after an exception has caught it.
+            if !has_harness && case.verdict != Verdict::BadExit {
+                return true;
+            }
+            let explained = reader.read(case.stderr, has_harness);
+            // The guesses can tell which file should have been opened.
+            let is_left = explained.iter().all(|it| it.is_about_a_file);
+            explained.into_iter().for_each(|it| add_if_new(&mut found, it.remark));
+            is_left
+        });
+        (found, unexplained)
     }
 
     /// Those that the student may see come first, and among them the crashes.
     fn failed(&self) -> Vec<Failed<'a>> {
-        let all = self.judge.cases.iter().zip(self.results);
+        let all = self.judge.cases.iter().zip(self.results).zip(self.stderr);
         let mut failed: Vec<_> = all
-            .filter(|(_, result)| result.verdict.is_fault())
-            .map(|(prepared, result)| Failed { prepared, verdict: result.verdict })
+            .filter(|((_, result), _)| result.verdict.is_fault())
+            .map(|((prepared, result), stderr)| Failed {
+                prepared,
+                verdict: result.verdict,
+                stderr,
+            })
             .collect();
         failed.sort_by_key(|case| (!case.is_open(), case.verdict != Verdict::Crashed));
         failed
@@ -128,6 +164,13 @@ impl<'a> JudgedProgram<'a> {
 
     fn is_interactive(&self) -> bool {
         self.judge.problem.is_interactive()
+    }
+}
+
+/// One remark is enough for a line.
+fn add_if_new(found: &mut Vec<Remark>, remark: Remark) {
+    if remark.place.is_none() || found.iter().all(|other| other.place != remark.place) {
+        found.push(remark);
     }
 }
 

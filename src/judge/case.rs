@@ -117,6 +117,7 @@ pub fn without_detail(
         },
         credits: prepared.checks_by_part.iter().map(credit).collect(),
         output: None,
+        stderr: Vec::new(),
         has_paused: false,
         outside_cause: None,
     }
@@ -261,7 +262,7 @@ impl Judge<'_> {
                 hints,
                 ..self.shown(prepared.case, &run)
             }));
-            return JudgedCase { has_paused, outside_cause, ..outcome };
+            return JudgedCase { stderr: run.stderr, has_paused, outside_cause, ..outcome };
         }
         let mistakes: Vec<(usize, &Mistake)> = findings
             .iter()
@@ -316,7 +317,8 @@ impl Judge<'_> {
         let is_first = self.cases.first().is_some_and(|first| std::ptr::eq(first, prepared));
         let output = (is_first && verdict == Verdict::Passed)
             .then(|| text::excerpt(&run.stdout, LINES_OF_OUTPUT));
-        JudgedCase { result, credits, output, has_paused, outside_cause }
+        let stderr = if verdict.is_fault() { run.stderr } else { Vec::new() };
+        JudgedCase { result, credits, output, stderr, has_paused, outside_cause }
     }
 
     /// A case that no part covers is still judged, by every check.

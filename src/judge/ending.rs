@@ -102,10 +102,11 @@ pub(super) fn has_run_dry(run: &Execution) -> bool {
 }
 
 /// The words of a runtime that gave up are not the program's own error message.
-const BREAKDOWNS: [&str; 9] = [
+const BREAKDOWNS: [&str; 10] = [
     "Traceback (most recent call last)",
     "\nSyntaxError",
     "\nIndentationError",
+    "\nTabError",
     "can't open file",
     "Exception in thread",
     "Could not find or load main class",

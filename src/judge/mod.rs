@@ -185,8 +185,10 @@ impl<'a> Judge<'a> {
             Some(Reference::Source(path)) => Some(path),
             _ => None,
         });
-        let may_share_cause =
-            build.command.is_some() || !build.include.is_empty() || is_machine_suspect;
+        let may_share_cause = build.command.is_some()
+            || !build.include.is_empty()
+            || !build.jars.is_empty()
+            || is_machine_suspect;
         let Some(solution) = solution.filter(|_| may_share_cause) else {
             return Ok(());
         };

@@ -87,6 +87,14 @@ pub(super) struct BuildConfig {
     #[schemars(with = "Option<Vec<String>>")]
     #[serde(default)]
     pub readable: Vec<Spanned<String>>,
+    /// The Python packages that programs may use, as pip names them: "numpy>=1.24".
+    #[schemars(with = "Option<Vec<String>>")]
+    #[serde(default)]
+    pub packages: Vec<Spanned<String>>,
+    /// The jars in `lib/` that Java programs may use, by file name or as "group:artifact:version".
+    #[schemars(with = "Option<Vec<String>>")]
+    #[serde(default)]
+    pub jars: Vec<Spanned<String>>,
     /// The compiler's CPU time; by default "30s".
     pub cpu: Option<Time>,
     /// The compiler's memory; by default "2GiB".

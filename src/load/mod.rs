@@ -8,6 +8,7 @@ mod groups;
 mod kattis;
 mod kit;
 mod languages;
+mod libraries;
 mod manual;
 mod native;
 mod replies;
@@ -97,6 +98,10 @@ fn hash(problem: &Problem, mut digest: Digest) -> Result<String> {
     );
     digest.add(limits).add_files(&problem.build.include);
     digest.add_files(problem.build.include_by_language.values().flatten());
+    // With no jar nothing is added, so that the hashes in stored results still hold.
+    for jar in problem.build.jars.iter().filter_map(|jar| jar.file.as_ref()) {
+        digest.add(&jar.bytes);
+    }
     digest.add_suite(&problem.build.harness.suite);
     if let Some(checker) = &problem.checker {
         digest.add_files(&disk::read_tree(&checker.source)?);

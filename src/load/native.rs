@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::config::{BuildConfig, CheckerConfig, Config, LimitsConfig};
 use super::source::Source;
-use super::{PROBLEM_FILE, cases, groups, kit, languages, manual, rubric, rules, suite};
+use super::{PROBLEM_FILE, cases, groups, kit, languages, libraries, manual, rubric, rules, suite};
 use crate::digest::Digest;
 use crate::model::{
     Case, Checker, File, Framework, Layout, Limits, Problem, Protocol, Reference, RunKind, Solver,
@@ -41,6 +41,7 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     problem.diagnosis = config.feedback.diagnosis;
     languages::extend(&mut problem.build.languages, config.languages.clone(), &source.path)?;
     read_build(problem, &config.build, &source)?;
+    libraries::read(problem, &config.build, &source)?;
     rubric::read_checks(problem, &config, &source)?;
     rubric::read_dialogue(problem, &config, &source)?;
     rules::read(problem, &config.rules, &source)?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{File, HarnessSettings, Limits};
+use super::{File, HarnessSettings, Jar, Limits, Package};
 
 #[derive(Clone, Debug)]
 pub struct BuildSettings {
@@ -20,6 +20,8 @@ pub struct BuildSettings {
     pub include_by_language: BTreeMap<String, Vec<File>>,
     /// Further paths that builds and runs may read.
     pub readable: Vec<PathBuf>,
+    pub packages: Vec<Package>,
+    pub jars: Vec<Jar>,
     pub limits: Limits,
     pub languages: Languages,
     /// The names of those that a submission may be in. Empty allows all.
@@ -42,6 +44,8 @@ impl Default for BuildSettings {
             include: Vec::new(),
             include_by_language: BTreeMap::new(),
             readable: Vec::new(),
+            packages: Vec::new(),
+            jars: Vec::new(),
             limits: Limits::TOOL,
             languages: Languages::new(),
             allowed_languages: Vec::new(),
@@ -84,5 +88,13 @@ impl Language {
     /// Its sources become one executable, in which there can be only one `main`.
     pub fn is_linked(&self) -> bool {
         self.run.starts_with("./")
+    }
+
+    pub fn is_python(&self) -> bool {
+        self.extensions.iter().any(|it| it == "py")
+    }
+
+    pub fn is_java(&self) -> bool {
+        self.extensions.iter().any(|it| it == "java")
     }
 }

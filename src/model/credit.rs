@@ -11,6 +11,8 @@ pub struct JudgedCase {
     pub credits: Vec<Credit>,
     /// What the program printed, kept only for a first case that passed.
     pub output: Option<String>,
+    /// The standard error of a run that failed, which its `Failure` holds only the start of.
+    pub stderr: Vec<u8>,
     /// The program read the Enter that followed its typed input.
     pub has_paused: bool,
     /// What may have failed it, other than a mistake of the student's.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::{as_cases, copy_of, elf, is_pack, name_within, solutions};
+use super::{as_cases, copy_of, elf, is_pack, libraries, name_within, solutions};
 use crate::author::files::file;
 use crate::disk;
 use crate::exec::OwnProgram;
@@ -12,6 +12,7 @@ use crate::model::{Assignment, File, Layout, MIB, Problem};
 use crate::report::gradescope::{self, Visibility};
 
 const SETUP: &str = include_str!("../../../templates/pack/setup.sh");
+const SETUP_PACKAGES: &str = include_str!("../../../templates/pack/setup-packages.sh");
 const RUN: &str = include_str!("../../../templates/pack/run_autograder");
 const START: &str = include_str!("../../../templates/pack/casegrade");
 /// Ubuntu's packages for the larger languages, with a source's ending and a command that ask for each.
@@ -34,7 +35,11 @@ pub fn autograder(
         .replace("@UNGRADED@", String::from_utf8_lossy(&ungraded).trim_end())
         .replace("@VISIBILITY@", secret.name());
     let cases = as_cases(assignment, problem_files)?;
-    let setup = SETUP.replace("@PACKAGES@", &packages(assignment, &cases).join(" "));
+    let mut setup = SETUP.replace("@PACKAGES@", &packages(assignment, &cases).join(" "));
+    let for_pip = libraries::pip_arguments(assignment);
+    if !for_pip.is_empty() {
+        setup += &SETUP_PACKAGES.replace("@PACKAGES@", &for_pip);
+    }
     let own = [file("setup.sh", setup), file("run_autograder", run)];
     Ok(own.into_iter().chain(binary).chain(cases).collect())
 }
@@ -98,7 +103,10 @@ fn packages(assignment: &Assignment, files: &[File]) -> Vec<&'static str> {
         builds().flat_map(|it| it.command.iter().chain(&it.run)).flat_map(|line| line.split(' '))
     };
     let asked = ON_DEMAND.into_iter().filter(|(_, ending, command)| {
-        names().any(|name| name.ends_with(ending)) || words().any(|word| word == *command)
+        let has_jars = *command == "java" && builds().any(|build| !build.jars.is_empty());
+        has_jars
+            || names().any(|name| name.ends_with(ending))
+            || words().any(|word| word == *command)
     });
     let suites = builds().filter_map(|build| build.harness.suite.as_ref());
     let frameworks = suites.flat_map(|suite| suite.framework.packages()).copied();

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use askama::Template;
 
-use super::{as_cases, copy_of, folder_name, kit_config, name_within, solutions};
+use super::{as_cases, copy_of, folder_name, kit_config, libraries, name_within, solutions};
 use crate::author::files::{self, file};
 use crate::build::{self, Builder, Purpose};
 use crate::judge::Judge;
@@ -36,12 +36,15 @@ struct AssignmentGuide<'a> {
 
 /// The statements and the starter files at the top, and the problems with their samples in `cases/`.
 pub fn kit(assignment: &Assignment) -> Result<Vec<File>> {
-    let (mut contents, extras) = match &assignment.exercises[..] {
+    let (mut contents, mut extras) = match &assignment.exercises[..] {
         [problem] if assignment.is_lone_problem => {
             top_of_problem(problem, folder_name(assignment))?
         }
         _ => top_of_assignment(assignment)?,
     };
+    if let Some(guide) = extras.iter_mut().find(|file| file.name == "TESTING.md") {
+        guide.bytes.extend(libraries::guide(assignment)?.bytes());
+    }
     for extra in extras {
         if contents.iter().all(|file| file.name != extra.name) {
             contents.push(extra);

@@ -5,6 +5,7 @@ mod github;
 mod gradescope;
 mod kit;
 mod kit_config;
+mod libraries;
 
 use std::fs;
 use std::io::{Read, Write};
@@ -103,7 +104,7 @@ fn as_cases(
     let mut contents =
         Vec::from_iter((!assignment.is_lone_problem).then(|| assignment_file(assignment)));
     for problem in &assignment.exercises {
-        let own = files_of(problem)?;
+        let own = [files_of(problem)?, libraries::jars(problem)?].concat();
         contents.extend(if assignment.is_lone_problem {
             own
         } else {

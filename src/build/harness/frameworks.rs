@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::{Job, ours, words};
+use crate::build::jars::DEBIAN_JARS;
 use crate::file_kinds::base_name;
 use crate::model::{File, Framework, Suite};
 use crate::scan::{is_framework_header, is_test_source};
 use crate::text;
 
-const DEBIAN_JARS: &str = "/usr/share/java";
 pub const JUNIT_4: &str = "junit4 hamcrest";
 pub const JUNIT_5: &str = "junit-jupiter-api junit-jupiter-engine junit-jupiter-params \
     junit-platform-commons junit-platform-engine junit-platform-launcher opentest4j apiguardian-api";

@@ -10,7 +10,7 @@ use super::declarations::Stub;
 use super::errors::{self, DOES_NOT_COMPILE, Mended};
 use super::frameworks::{self, JUNIT_4, JUNIT_5};
 use super::{FOLDER, Harnessed, Job, names, ours, template, words};
-use crate::build::{Built, Command, program};
+use crate::build::{Built, Command, jars, program};
 use crate::file_kinds::{base_name, stem};
 use crate::model::{File, Framework, ReportEntry, Suite, TestFolder};
 use crate::{scan, text};
@@ -42,9 +42,11 @@ pub fn for_calls(job: &Job, calls: &[Vec<u8>]) -> Result<Harnessed> {
         .map(scan::java_package)
         .unwrap_or_default();
     let supplied = Vec::from_iter(uncompiled(job, &job.sources.files));
+    let libraries =
+        Vec::from_iter(jars::files(job.settings, Some(job.language)).into_iter().cloned());
     let step = |source: File| {
         let sources = [supplied.clone(), vec![source]].concat();
-        job.step(javac(job, &[], &sources), [sources, classes.clone()].concat())
+        job.step(javac(job, &[], &sources), [&sources[..], &classes, &libraries].concat())
     };
     let calls = Vec::from_iter(calls.iter().map(|call| CallText::of(call)));
     let (source, lines) = source_of_calls(job, &package, &calls, &[]);
@@ -235,7 +237,7 @@ fn uncompiled<'a>(job: &'a Job, files: &'a [File]) -> impl Iterator<Item = File>
 /// The student's classes come last, so that none stands in for the framework's or the suite's.
 fn class_path(jars: &[String]) -> Vec<String> {
     let places = [jars, &[FOLDER.to_owned(), ".".to_owned()]].concat();
-    vec!["-cp".to_owned(), places.join(if cfg!(windows) { ";" } else { ":" })]
+    vec!["-cp".to_owned(), places.join(jars::SEPARATOR)]
 }
 
 fn javac(job: &Job, jars: &[String], sources: &[File]) -> Vec<String> {

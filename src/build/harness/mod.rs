@@ -19,6 +19,7 @@ mod python;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use errors::read as compiler_errors;
 pub use own::{choose_commands, language, sources, without_strays};
 pub use precompiled::FrameworkHeaders;
 

@@ -17,6 +17,7 @@ import java.util.Map;
 /** The request that casegrade sends on standard input, and the report that it collects. */
 public final class Report {
     private static final int MOST_FRAMES = 8;
+    private static final int MOST_CAUSES = 3;
     private static final String[] LIBRARIES = {
         "java.", "jdk.", "sun.", "org.junit.", "junit.", "org.assertj.", "org.hamcrest.",
         "org.opentest4j.", "casegrade.", "CasegradeCalls",
@@ -112,12 +113,12 @@ public final class Report {
     }
 
     static void printTrace(Throwable error) {
-        System.err.println(error);
-        for (StackTraceElement frame : ownFrames(error)) {
-            System.err.println("    at " + frame);
-        }
-        if (error instanceof ExceptionInInitializerError && error.getCause() != null) {
-            printTrace(error.getCause());
+        Throwable cause = error;
+        for (int depth = 0; cause != null && depth <= MOST_CAUSES; depth++, cause = cause.getCause()) {
+            System.err.println((depth == 0 ? "" : "Caused by: ") + cause);
+            for (StackTraceElement frame : ownFrames(cause)) {
+                System.err.println("    at " + frame);
+            }
         }
     }
 
