@@ -16,7 +16,7 @@ pub const MEANINGS: &[Exception] = &[
             ),
             (
                 r"^(?:global )?name '([^']+)' is not defined",
-                "{a name} is not defined at this point. Check its spelling, and that it is given a value, defined or imported first.",
+                "{a name} is not defined at this point. Check its spelling, and that it is given a value, defined or imported first. One function does not see the variables of another.",
             ),
             ("", "a name is used that is not defined at this point."),
         ],
