@@ -149,7 +149,8 @@ fn the_line_is_the_innermost_of_the_students_own_files() {
         return;
     }
     let desk = adding();
-    desk.write("add/problem.toml", "").write("add/include/course/sums.py", "def share(a):\n    return a // 0\n")
+    desk.write("add/problem.toml", "")
+        .write("add/include/course/sums.py", "def share(a):\n    return a // 0\n")
         .write("work/main.py", "import sums\nif __name__ == '__main__':\n    sums.go()\n")
         .write("work/sums.py", "from course.sums import share\ndef go():\n    share(1)\n");
     let start = "sums.py:3: ZeroDivisionError: in code that this line calls, a number is divided";
