@@ -152,9 +152,12 @@ impl Builder {
             Vec::from_iter(arguments.iter().filter(|word| !REPLACED.contains(&&***word)).cloned());
         let is_known = |word: &String| match word.starts_with(['-', '@']) {
             true => KEPT.iter().any(|start| word.starts_with(start)),
-            false => !word.contains(".jar") && !word.contains('*'),
+            false => !word.contains(".jar"),
         };
-        let could_tell = |file: &File| file.extension() == "java" && could_tell(&file.bytes);
+        let could_tell = |file: &File| match &*file.extension() {
+            "java" => could_tell(&file.bytes),
+            other => ["jar", "class"].contains(&other),
+        };
         (*tool == archive.tool && kept.iter().all(is_known) && !sources.any(could_tell)).then(
             || OtherCommand {
                 words: program.command.len(),

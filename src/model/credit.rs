@@ -13,6 +13,8 @@ pub struct JudgedCase {
     pub output: Option<String>,
     /// The limit at which its run was ended.
     pub exceeded: Option<super::Resource>,
+    /// The standard error of a run that failed, which its `Failure` holds only the start of.
+    pub stderr: Vec<u8>,
     /// The program read the Enter that followed its typed input.
     pub has_paused: bool,
     /// What may have failed it, other than a mistake of the student's.
