@@ -40,6 +40,7 @@ impl<'a> Audience<'a> {
         let waited = judged.into_iter().map(|case| match case.exceeded {
             Some(Resource::Cpu) => judge.limits.cpu,
             Some(Resource::Wall) => judge.limits.wall,
+            _ if case.result.is_left_out() => PATIENCE,
             _ => Duration::ZERO,
         });
         self.may_stop && waited.fold(Duration::ZERO, Duration::saturating_add) >= PATIENCE
@@ -53,15 +54,18 @@ impl<'a> Audience<'a> {
         is_first_try: bool,
         judge_one: impl Fn(usize) -> Result<JudgedCase> + Sync,
     ) -> Result<Vec<JudgedCase>> {
-        let (failures, untold) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
+        let (time_outs, untold) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
         let follow = |index: usize| {
             let judged = judge_one(index)?;
             if is_first_try {
                 self.tell_failures(runner, judge, &untold, (&judge.cases[index], &judged))?;
             }
-            let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
-            failures.extend(judged.exceeded.map(|_| judged.clone()));
-            Ok((judged, self.has_waited_enough(judge, &*failures)))
+            if judged.result.verdict != Verdict::TimeLimit {
+                return Ok((judged, false));
+            }
+            let mut time_outs = time_outs.lock().unwrap_or_else(PoisonError::into_inner);
+            time_outs.push(judged.clone());
+            Ok((judged, self.has_waited_enough(judge, &*time_outs)))
         };
 
         let mut done = Vec::new();

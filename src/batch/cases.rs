@@ -12,6 +12,8 @@ pub(super) const TYPED: &str = "its input was typed, a line at a time and with a
 const TYPED_FOR_NO_REASON: &str =
     "it passes only when its input is typed, and the reason is not clear; it may be luck";
 
+const MOST_CAUGHT_UP: usize = 2;
+
 /// What typing did for a program.
 pub struct TypingNotes {
     pub repair: String,
@@ -66,6 +68,24 @@ impl Grader<'_> {
         Ok(outcomes)
     }
 
+    /// Makes up for the first cases that were left out and that fail typed, so that their failure can be shown.
+    pub(super) fn catch_up(
+        &self,
+        runner: &Runner,
+        judged: &mut [JudgedCase],
+        typed: &[JudgedCase],
+    ) -> Result<()> {
+        let is_owed =
+            |&it: &usize| judged[it].result.is_left_out() && typed[it].result.verdict.is_fault();
+        let owed = Vec::from_iter((0..judged.len()).filter(is_owed).take(MOST_CAUGHT_UP));
+        let plain =
+            parallel::map(&owed, |&it| self.judge.case(runner, &self.judge.cases[it], |_| Ok(())))?;
+        // Where sanitizers count, this run cannot show a pass.
+        let made = owed.into_iter().zip(plain).filter(|(_, plain)| plain.result.verdict.is_fault());
+        made.for_each(|(index, plain)| judged[index] = plain);
+        Ok(())
+    }
+
     /// Takes from `typed` the cases that it does better. None if there is no such case.
     pub(super) fn keep_better(
         &self,
@@ -74,7 +94,9 @@ impl Grader<'_> {
     ) -> Option<TypingNotes> {
         let (mut has_helped, mut is_unexplained) = (false, false);
         for ((plain, typed), prepared) in judged.iter_mut().zip(typed).zip(&self.judge.cases) {
-            if typed.merit() > plain.merit() {
+            // With its input in a file, a case that was left out might have done better.
+            let is_unknown = plain.result.is_left_out() && typed.result.verdict != Verdict::Passed;
+            if typed.merit() > plain.merit() && !is_unknown {
                 // With the input in a file, a pause or a second reader ends in an error or a loop.
                 // Wrong output or a crash has a known cause only where the last newline is missing.
                 is_unexplained |=

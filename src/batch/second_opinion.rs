@@ -214,6 +214,7 @@ fn has_fault(evidence: &ExerciseEvidence) -> bool {
 /// Some case does better, and none does worse.
 fn is_better(repaired: &ExerciseEvidence, plain: &ExerciseEvidence) -> bool {
     let pairs = repaired.cases.iter().zip(&plain.cases);
+    let pairs = pairs.filter(|(new, old)| !new.is_left_out() && !old.is_left_out());
     let mut orders = pairs.map(|(new, old)| new.verdict.merit().cmp(&old.verdict.merit()));
     orders.clone().any(|order| order.is_gt()) && orders.all(|order| order.is_ge())
 }

@@ -185,6 +185,7 @@ impl<'a> Grader<'a> {
         let mut notes = None;
         if let Some((program, runner)) = &typed {
             let again = self.run_cases(runner, sanitized(program.typing).as_ref(), &judged)?;
+            self.catch_up(&plain_runner, &mut judged, &again)?;
             notes = self.keep_better(&mut judged, again);
         }
         let (program, runner) = match &typed {

@@ -1,7 +1,7 @@
 //! Archives of the library classes that Java's tools load, which they then start from more quickly.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use regex::bytes::Regex;
@@ -26,8 +26,9 @@ const REPLACED: [&str; 2] = ["-XX:+UseSerialGC", "-XX:NewRatio=15"];
 /// How the options begin that are known to go with those above.
 const KEPT: [&str; 7] =
     ["-Xmx", "-Xss", "-D", "-cp", "-ea", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"];
-/// Under other options, these come at another point.
-const DOUBTFUL: &[&str] = &["OutOfMemoryError", "StackOverflowError"];
+/// What the options may have caused.
+const DOUBTFUL: &[&str] =
+    &["OutOfMemoryError", "StackOverflowError", "during initialization of VM", "[warning]["];
 
 /// A tool, and the folder that holds its archive.
 pub struct ClassArchive {
@@ -137,7 +138,7 @@ impl Builder {
         sources: impl Iterator<Item = &'a File>,
     ) {
         if let Some(other) = self.quick_java(program, sources) {
-            program.quick_start = Some(QuickStart::Other(other));
+            program.quick_start = Some(QuickStart::Other(other).into());
         }
     }
 
@@ -173,25 +174,26 @@ impl Builder {
 /// Whether a source may notice how Java was started. An archive changes the hash codes of objects
 /// that have none of their own, and so their order in a hash table.
 fn could_tell(source: &[u8]) -> bool {
-    static PLAIN_KEYS: LazyLock<Regex> = LazyLock::new(|| {
-        let table = r"\w*(Map|Set|Hashtable)";
-        let key = "(String|Integer|Long|Character|Double|Boolean)";
-        let pattern = format!(
-            r"import\s+java\.util\.{table}\s*;|{table}(\.Entry)?\s*<\s*({key}\s*[,>]|>\s*\()"
-        );
-        Regex::new(&pattern).expect("a fixed pattern")
+    const TABLE: &str = r"\w*(Map|Set|Hashtable)";
+    let pattern = |parts: &[&str]| {
+        Regex::new(&parts.join("|").replace("TABLE", TABLE)).expect("a fixed pattern")
+    };
+    static PATTERNS: OnceLock<[Regex; 2]> = OnceLock::new();
+    let [harmless, signs] = PATTERNS.get_or_init(|| {
+        let harmless = [
+            r"import\s+java\.util\.TABLE\s*;",
+            r"TABLE(\.Entry)?\s*<\s*(String|Integer|Long|Character|Double|Boolean)\s*[,>]",
+            // It has the keys of the variable's type, which is looked at in its turn.
+            r"=\s*new\s+TABLE\s*<\s*>",
+        ];
+        let signs = [
+            r"\b([A-Z]\w*)?(Map|Set)\b|Hashtable|[hH]ashCode|groupingBy|to(Concurrent|Unmodifiable)?(Map|Set)",
+            r"\b(Collection|Iterable)\b|\bvar\s+\w+\s*HARMLESS",
+            r"Runtime\b|Management|Reference\b|finalize|getPropert|StackOverflow",
+        ];
+        [pattern(&harmless), pattern(&signs)]
     });
-    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\b([A-Z]\w*)?(Map|Set)\b|Hashtable|[hH]ashCode|to(Concurrent)?(Map|Set)|toUnmodifiable|groupingBy|Runtime\b|Management|Reference\b|finalize|getPropert|StackOverflow")
-            .expect("a fixed pattern")
-    });
-    // `new HashSet<>()` takes its keys from a declaration, unless there is none.
-    static UNTYPED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(\b(var|Collection|Iterable)\b[^;{]*|[(,:]\s*new\s+)Hash\w+\s*<\s*>")
-            .expect("a fixed pattern")
-    });
-    let code = scan::without_comments(source);
-    UNTYPED.is_match(&code) || SIGNS.is_match(&PLAIN_KEYS.replace_all(&code, b" "))
+    signs.is_match(&harmless.replace_all(&scan::without_comments(source), b" HARMLESS "))
 }
 
 #[cfg(test)]
@@ -209,6 +211,7 @@ mod tests {
         }
         for telling in [
             "Map<Suit, Integer> counts = new HashMap<>();",
+            r#"print("Suits: " + new java.util.HashSet<>(suits));"#,
             "HashSet seen = new HashSet();",
             "var seen = new HashSet<>();",
             "cards = new ArrayList<>(new HashSet<>(cards));",

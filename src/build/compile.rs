@@ -8,17 +8,23 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::tools::Access;
-use super::{Builder, Command, Recipe};
+use super::{Builder, Command, Recipe, gcc};
 use crate::digest::Digest;
 use crate::disk;
 use crate::exec::{self, Request};
 use crate::file_kinds::is_c_or_cpp_source;
 use crate::model::{
-    BuildSettings, Content, Ending, Execution, File, Hindrance, Limits, Placed, Resource,
+    BuildSettings, Content, Ending, Execution, File, Hindrance, Limits, MIB, Placed, Resource,
 };
 use crate::text;
 
 const MOST_LOG_LINES: usize = 80;
+/// With this, glibc gives the compiler and the linker their memory in large pages. Faults on small
+/// ones are a quarter of a short build.
+const LARGE_PAGES: (&str, &str) =
+    ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
+/// Large pages hold a few MiB more, which must not matter.
+const ROOM_FOR_LARGE_PAGES: u64 = 1024 * MIB;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Compiled {
@@ -69,7 +75,7 @@ impl Builder {
             .add("build")
             .add(self.sandbox.identity())
             .add(&access.identity)
-            .add(format!("{limits:?}"));
+            .add(format!("{limits:?} {}", self.shortcuts));
         digest.add_all(&command.map(Command::argv).unwrap_or_default()).add_files(files).hex()
     }
 
@@ -229,9 +235,16 @@ impl Builder {
         command.splice(1..1, step.shortcut.iter().cloned());
         let mut readable = [&step.access.readable[..], &step.also_readable].concat();
         self.use_class_archive(&mut command, &mut readable);
+        let mut env = step.access.env.clone();
+        if self.shortcuts
+            && command.first().is_some_and(|it| gcc::is_compiler(it))
+            && step.limits.memory >= ROOM_FOR_LARGE_PAGES
+        {
+            env.push((LARGE_PAGES.0.to_owned(), LARGE_PAGES.1.to_owned()));
+        }
         let request = Request {
             command,
-            env: step.access.env.clone(),
+            env,
             files: files.iter().collect(),
             readable,
             limits: step.limits,

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use crate::disk;
-use crate::model::{Content, ForkPoint, Program};
+use crate::model::{Content, ForkPoint, Placed, Program};
 
 /// Importing these does nothing that a fork would miss, and leaves no state that runs would share.
 const HARMLESS: &str = "__future__ _ast abc array bisect calendar cmath collections copy csv \
@@ -24,8 +27,25 @@ pub fn of(program: &Program) -> Option<ForkPoint> {
     // With a path of its own, the program's files take part in starting Python.
     let has_path = program.env.iter().any(|(name, _)| name == "PYTHONPATH");
     let (Content::Bytes(source) | Content::Script(source)) = &script.content else { return None };
-    ((version.is_empty() || version.starts_with('3')) && !has_path)
-        .then(|| ForkPoint { words: flags + 2, imports: first_imports(source) })
+    ((version.is_empty() || version.starts_with('3'))
+        && !has_path
+        && !program.files.iter().any(may_use_addresses))
+    .then(|| ForkPoint {
+        words: flags + 2,
+        imports: first_imports(source),
+        own_modules: Vec::new(),
+    })
+}
+
+/// Objects lie at other addresses in a fork, and a set of them is in the order of those.
+fn may_use_addresses(file: &Placed) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        let set = r"(set|\.add)\s*\(";
+        let signs = format!(r"(?s-u)\b(id|hash)\s*\(|\bclass\s.*{set}|{set}.*\bclass\s");
+        Regex::new(&signs).expect("a fixed pattern")
+    });
+    let (Content::Bytes(source) | Content::Script(source)) = &file.content else { return false };
+    file.name.ends_with(".py") && SIGNS.is_match(source)
 }
 
 /// The harmless modules that a source imports before it does anything else.

@@ -120,7 +120,7 @@ impl Builder {
     /// Moves the executables and large files of `program` to disk, so that a run only links them.
     pub(super) fn install(&self, mut program: Program) -> Result<Built> {
         if self.shortcuts {
-            program.quick_start = fork_point::of(&program).map(QuickStart::Fork);
+            program.quick_start = fork_point::of(&program).map(|it| QuickStart::Fork(it).into());
         }
         let (mut made, mut copied) = (None, 0);
         for file in &mut program.files {

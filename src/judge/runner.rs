@@ -68,11 +68,10 @@ impl<'a> Runner<'a> {
         collect.extend(program.sources.as_ref().map(|_| build::REPORT.to_owned()));
         let key = program.key.as_ref().filter(|_| builder.cache.is_on()).map(|key| {
             let mut digest = Digest::default();
-            digest
-                .add("runs")
-                .add(key)
-                .add(builder.sandbox.identity())
-                .add(format!("{limits:?} {:?} {:?}", program.env, program.typing));
+            digest.add("runs").add(key).add(builder.sandbox.identity()).add(format!(
+                "{limits:?} {:?} {:?} {}",
+                program.env, program.typing, builder.shortcuts
+            ));
             digest.add(&judge.harness_key).add_all(&collect).hex()
         });
         let by_input = key.as_ref().and_then(|key| builder.cache.get(key)).unwrap_or_default();
@@ -203,7 +202,7 @@ impl<'a> Runner<'a> {
             env: program.env.clone(),
             stdin: &input.stdin,
             typing: program.typing,
-            quick_start: program.quick_start.as_ref(),
+            quick_start: program.quick_start.as_deref(),
             files: own.chain(&given).collect(),
             readable: program.readable.clone(),
             limits: self.limits,

@@ -133,6 +133,13 @@ pub struct Turn {
     pub text: String,
 }
 
+impl CaseResult {
+    /// `test` stopped before it, so nothing is known of it.
+    pub fn is_left_out(&self) -> bool {
+        self.symptom.as_deref() == Some(STOPPED_EARLY)
+    }
+}
+
 pub fn count_passed(cases: &[CaseResult]) -> usize {
     cases.iter().filter(|case| case.verdict == Verdict::Passed).count()
 }

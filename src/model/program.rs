@@ -22,7 +22,7 @@ pub struct Program {
     pub toolchain: Option<String>,
     /// Set for a program that works only when its input is typed.
     pub typing: Option<super::Typing>,
-    pub quick_start: Option<QuickStart>,
+    pub quick_start: Option<Box<QuickStart>>,
     /// Where the problem has calls or a suite, and the program was built from source.
     pub sources: Option<Arc<super::Sources>>,
 }
@@ -48,22 +48,24 @@ pub struct OtherCommand {
 }
 
 /// What each run of a Python program does first. An interpreter can do it once for many.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ForkPoint {
     /// How many words of the command lead up to the script's arguments.
     pub words: usize,
     pub imports: BTreeSet<String>,
+    /// Files of casegrade's own that are imported too, and do nothing as they load.
+    pub own_modules: Vec<Placed>,
 }
 
 /// One entry of a working folder.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placed {
     /// Relative, with `/` between folders.
     pub name: String,
     pub content: Content,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
     /// A file that the run may change.
     Bytes(#[serde(with = "serde_bytes")] Vec<u8>),

@@ -20,6 +20,7 @@ CLONE_FLAGS = 0x8000 | 0x1000000 | 0x200000  # PARENT, CHILD_SETTID and CHILD_CL
 PR_SET_DUMPABLE = 4
 PR_GET_TID_ADDRESS = 40
 LONGEST_ORDER = 1 << 15
+SHORT_RUN = 0.05
 
 
 class Sought(set):  # type: ignore[type-arg]
@@ -29,7 +30,7 @@ class Sought(set):  # type: ignore[type-arg]
         self.add(name.partition(".")[0])
 
 
-def finish_starting(imports: list[str]) -> Sought:
+def finish_starting(imports: list[str], own_modules: list[str]) -> Sought:
     """Takes this file out of the way, and does what the run would have done first."""
     here = os.environ.pop("PYTHONPATH")
     sys.path.remove(here)
@@ -40,6 +41,12 @@ def finish_starting(imports: list[str]) -> Sought:
     for name in imports:
         __import__(name)
     sys.meta_path.remove(sought)
+    for file in own_modules:
+        folder, name = os.path.split(os.path.abspath(file))
+        sys.path.insert(0, folder)
+        __import__(name.partition(".")[0])
+        del sys.path[0]
+        sys.path_importer_cache.pop(folder, None)
     return sought
 
 
@@ -50,8 +57,10 @@ class QuickExit:
         import _weakref
         import gc
         import io
+        import time
 
         self.gc, self.flush_c, self.reference = gc, flush_c, _weakref.ref
+        self.cpu_time = time.process_time
         self.files = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper)
         self.streams, self.script = (sys.stdout, sys.stderr), vars(sys.modules["__main__"])
 
@@ -69,7 +78,7 @@ class QuickExit:
     def has_more_to_do(self) -> bool:
         # What the parent made is frozen, and so not among these.
         found = self.gc.get_objects()
-        kinds = set(map(type, found))
+        kinds = set(map(type, found)) - {QuickExit}
         kinds = {it for it in kinds if hasattr(it, "__del__") or issubclass(it, self.reference)}
         return any(self.acts_when_freed(it) for it in found if type(it) in kinds)
 
@@ -77,7 +86,8 @@ class QuickExit:
         """`atexit` lets go of this object when threads and exit handlers are done."""
         try:
             is_usual = self.has_ended_well() and (sys.stdout, sys.stderr) == self.streams
-            if is_usual and not self.has_more_to_do():
+            # A longer run pays for its ending as it would have, since that counts toward its limit.
+            if is_usual and self.cpu_time() < SHORT_RUN and not self.has_more_to_do():
                 for stream in self.streams:
                     stream.flush()
                 self.flush_c(None)
@@ -120,7 +130,7 @@ def serve(numbers: list[int], sought: Sought) -> None:
         not id_address.value
         or ctypes.c_int.from_address(id_address.value).value != os.getpid()
         or len(os.listdir("/proc/self/task")) > 1
-        or len(os.listdir("/proc/self/fd")) != len({0, 1, 2, bell, control, ruleset} - {-1}) + 1
+        or len(os.listdir("/proc/self/fd")) != len({0, 1, 2, bell, control, ruleset}) + 1
         # Runs have our user id, and must not look into this process.
         or prctl(PR_SET_DUMPABLE, word(0)) != 0
     ):
@@ -164,10 +174,9 @@ def serve(numbers: list[int], sought: Sought) -> None:
     os.setsid()
     os.sched_setaffinity(0, processors)
     # A Landlock domain of its own keeps the run's signals from the parent.
-    if ruleset >= 0:
-        if syscall(word(restrict_call), word(ruleset), word(0)) != 0:
-            os._exit(1)
-        os.close(ruleset)
+    if syscall(word(restrict_call), word(ruleset), word(0)) != 0:
+        os._exit(1)
+    os.close(ruleset)
     prctl(PR_SET_DUMPABLE, word(1))
     reseed_numpy()
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
@@ -177,8 +186,8 @@ def serve(numbers: list[int], sought: Sought) -> None:
 
 def main() -> None:
     try:
-        numbers, imports = os.environ.pop("WARM").split(";")
-        serve(list(map(int, numbers.split())), finish_starting(imports.split()))
+        numbers, imports, own_modules = map(str.split, os.environ.pop("WARM").split(";"))
+        serve(list(map(int, numbers)), finish_starting(imports, own_modules))
     except BaseException:
         # casegrade then starts the run plainly.
         os._exit(1)

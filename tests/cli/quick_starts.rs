@@ -8,9 +8,13 @@ use crate::support::{Desk, adding, installed, repository, skipped};
 
 const SUM: &str = "print(sum(map(int, input().split())))\n";
 
+/// The system's Python is the one that has numpy.
+const SYSTEM_FIRST: &str = "PATH=${CASEGRADE_TEST_PYTHON:-/usr/bin}:$PATH";
+
 /// With all that each failed case printed.
 fn results(desk: &Desk, line: &str) -> Value {
-    desk.run(&format!("{line} --no-cache --format json")).json()["results"].clone()
+    desk.run_after(SYSTEM_FIRST, &format!("{line} --no-cache --format json")).json()["results"]
+        .clone()
 }
 
 fn outputs(result: &Value) -> Vec<&str> {
@@ -30,9 +34,9 @@ fn unanswerable() -> Desk {
 }
 
 fn forks(desk: &Desk) -> bool {
-    let is_full = desk.run("doctor").stdout.contains("Isolation: full");
+    let is_full = desk.run("doctor").stdout.contains("(namespaces, Landlock ABI 6");
     if !is_full {
-        skipped("a kernel with namespaces");
+        skipped("a kernel with namespaces and Landlock ABI 6");
     }
     is_full && installed("python3")
 }
@@ -71,7 +75,11 @@ fn python_is_really_forked_unless_shortcuts_are_off() {
 fn each_fork_has_random_numbers_of_its_own_and_nothing_of_earlier_runs() {
     let desk = unanswerable();
     let mut sources = vec![("random", "random.random()")];
-    match desk.write("has.py", "import numpy\nprint('never')").run("test lab has.py").status {
+    match desk
+        .write("has.py", "import numpy\nprint('never')")
+        .run_after(SYSTEM_FIRST, "test lab has.py")
+        .status
+    {
         Some(0) => sources.push(("numpy.random", "numpy.random.rand()")),
         _ => skipped("numpy"),
     }
@@ -87,13 +95,13 @@ fn each_fork_has_random_numbers_of_its_own_and_nothing_of_earlier_runs() {
 }
 
 #[test]
-fn a_run_cannot_read_the_interpreter_and_no_signal_to_it_costs_anyone_marks() {
+fn a_run_can_neither_read_nor_signal_the_interpreter() {
     let desk = adding();
     // It asks only after the few processes of its own namespace.
     let meddles = format!(
-        "import os, signal\nfor other in range(2, os.getpid()):\n    \
+        "import os\nfor other in range(2, os.getpid()):\n    \
          assert not os.path.exists(f'/proc/{{other}}/mem')\n    \
-         try:\n        os.kill(other, signal.SIGKILL)\n    except OSError:\n        pass\n{SUM}"
+         try:\n        os.kill(other, 0)\n        print(other)\n    except OSError:\n        pass\n{SUM}"
     );
     desk.write("class/ann/main.py", meddles).write("class/bob/main.py", SUM);
     if forks(&desk) {

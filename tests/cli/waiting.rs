@@ -36,6 +36,13 @@ fn every_case_is_run_for_a_score() {
 }
 
 #[test]
+fn a_time_out_is_shown_although_a_slow_case_beside_it_passes() {
+    let source = "import time\nn = int(input())\ntime.sleep({2: 1, 3: 20}.get(n, 0))\nprint(n)\n";
+    let desk = echoing("");
+    desk.write("main.py", source).run("test echo main.py -j2").exits(1).says("FAIL 3: time-limit");
+}
+
+#[test]
 fn a_program_that_only_needs_typed_input_is_not_told_that_it_fails() {
     let waits = "read n; [ -t 0 ] || for i in {1..10}; do sleep 1; done; echo $n";
     let ran = echoing(waits).run("test echo main.sh").exits(0).says("8 of 8 cases passed");

@@ -3,9 +3,13 @@
 use anyhow::Result;
 
 use super::{FOLDER, Harnessed, Job, frameworks, names, template, words};
-use crate::build::{command, fork_point};
-use crate::model::{File, Framework, QuickStart, Suite, TestFolder};
+use crate::build::command;
+use crate::build::fork_point::first_imports;
+use crate::model::{File, ForkPoint, Framework, Placed, QuickStart, Suite, TestFolder};
 use crate::scan;
+
+/// These modules do nothing as they load, so a warm interpreter may hold them.
+const INERT: [&str; 3] = ["casegrade_report", "casegrade_student", "casegrade_values"];
 
 pub fn for_calls(job: &Job) -> Result<Harnessed> {
     let modules =
@@ -66,15 +70,22 @@ fn start(job: &Job, modules: &[File], arguments: Vec<String>, files: &[File]) ->
     let built = job.install(command, &[files, &compiled].concat(), None)?;
     let mut harnessed = Harnessed { built: Some(built), ..Harnessed::default() };
     import_ahead(&mut harnessed, &sources);
+    if let Some(point) = fork_point(&mut harnessed) {
+        let is_inert = |file: &&File| INERT.iter().any(|name| file.name.contains(name));
+        point.own_modules = compiled.iter().filter(is_inert).map(Placed::from).collect();
+    }
     Ok(harnessed)
 }
 
 fn import_ahead<'a>(harnessed: &mut Harnessed, sources: impl IntoIterator<Item = &'a File>) {
-    if let Some(QuickStart::Fork(start)) =
-        harnessed.built.as_mut().and_then(|it| it.program.quick_start.as_mut())
-    {
-        start
-            .imports
-            .extend(sources.into_iter().flat_map(|it| fork_point::first_imports(&it.bytes)));
+    if let Some(point) = fork_point(harnessed) {
+        point.imports.extend(sources.into_iter().flat_map(|it| first_imports(&it.bytes)));
+    }
+}
+
+fn fork_point(harnessed: &mut Harnessed) -> Option<&mut ForkPoint> {
+    match harnessed.built.as_mut()?.program.quick_start.as_deref_mut() {
+        Some(QuickStart::Fork(point)) => Some(point),
+        _ => None,
     }
 }

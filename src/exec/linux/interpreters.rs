@@ -27,8 +27,7 @@ struct Kept {
 pub struct Interpreters(Vec<Kept>);
 
 impl Interpreters {
-    /// Makes the one for `job` the last. False if the job is to start plainly. Only namespaces
-    /// give every run the same paths, and let an interpreter hide from its children.
+    /// Makes the one for `job` the last. False if the job is to start plainly.
     pub fn choose(
         &mut self,
         job: &Job,

@@ -29,6 +29,11 @@ impl Layers {
         self.namespaces || self.landlock >= 6
     }
 
+    /// Namespaces give every run the same paths, and Landlock keeps its signals from its parent.
+    pub fn can_shield_interpreters(&self) -> bool {
+        self.namespaces && self.landlock >= 6
+    }
+
     pub fn level(&self) -> Isolation {
         match (self.confine_files(), self.namespaces && self.seccomp) {
             (_, true) => Isolation::Full,

@@ -133,7 +133,8 @@ impl Server {
         allowance: u64,
     ) -> Result<Started> {
         let (account, referee) = (&self.account, self.referee.as_ref());
-        let is_warm = self.interpreters.choose(job, streams, workspace, account, referee)?;
+        let is_warm = self.layers.can_shield_interpreters()
+            && self.interpreters.choose(job, streams, workspace, account, referee)?;
         workspace.fill(&files, &job.limits, account)?;
         let warm = self.interpreters.last().filter(|_| is_warm);
         let warm = warm.and_then(|it| Some((it, it.limits_for(&job.limits, &files)?)));

@@ -35,22 +35,22 @@ pub struct Beginning {
     /// Up to the script's name.
     command: Vec<String>,
     env: Vec<(String, String)>,
-    imports: BTreeSet<String>,
+    point: ForkPoint,
     stack: u64,
     stdin: FileType,
 }
 
 impl Beginning {
     pub fn of(job: &Job, streams: &[OwnedFd; 3]) -> Option<Self> {
-        let ForkPoint { words, imports } = job.fork_point.clone()?;
+        let point = job.fork_point.clone()?;
         let kind = |fd| rustix::fs::fstat(fd).ok().map(|it| FileType::from_raw_mode(it.st_mode));
         let size: usize = job.command.iter().map(|word| word.len() + 1).sum();
         let fits = size < LONGEST_ORDER / 2 && job.command.iter().all(|it| !it.contains('\0'));
         // Python has chosen how to buffer its output by then.
         (fits && kind(&streams[1])? == FileType::Fifo).then_some(Self {
-            command: job.command.get(..words)?.to_vec(),
+            command: job.command.get(..point.words)?.to_vec(),
             env: job.env.clone(),
-            imports,
+            point,
             stack: job.limits.stack,
             stdin: kind(&streams[0])?,
         })
@@ -85,27 +85,28 @@ impl Interpreter {
     ) -> Result<Self> {
         let name = format!("{HOOK_FOLDER}/sitecustomize.py");
         let hook = Placed { name, content: Content::Bytes(HOOK.into()) };
-        workspace.fill(&[hook], &job.limits, account)?;
+        let ForkPoint { imports, own_modules, .. } = &beginning.point;
+        workspace.fill(&[&own_modules[..], &[hook]].concat(), &job.limits, account)?;
         let (kind, flags) = (net::SocketType::SEQPACKET, net::SocketFlags::CLOEXEC);
         let pair = || net::socketpair(net::AddressFamily::UNIX, kind, flags, None);
         let ((bell, its_bell), (control, its_control)) = (pair()?, pair()?);
         let (output, writer) = std::io::pipe()?;
 
-        let ruleset = workspace.ruleset.as_ref();
+        let ruleset = workspace.ruleset.as_ref().context("there is no Landlock")?;
         let settings = format!(
-            "{} {} {} {} {};{}",
+            "{} {} {} {} {};{};{}",
             its_bell.as_raw_fd(),
             its_control.as_raw_fd(),
-            ruleset.map_or(-1, AsRawFd::as_raw_fd),
+            ruleset.as_raw_fd(),
             libc::SYS_clone,
             libc::SYS_landlock_restrict_self,
-            String::from_iter(beginning.imports.iter().map(|name| format!("{name} ")))
+            Vec::from_iter(imports.iter().cloned()).join(" "),
+            Vec::from_iter(own_modules.iter().map(|file| file.name.as_str())).join(" ")
         );
         let mut env = beginning.env.clone();
         env.push(("PYTHONPATH".to_owned(), format!("{}/{HOOK_FOLDER}", view::WORK)));
         env.push(("WARM".to_owned(), settings));
-        let files =
-            Vec::from_iter(ruleset.into_iter().chain([&its_bell, &its_control]).map(AsFd::as_fd));
+        let files = [ruleset, &its_bell, &its_control].map(AsFd::as_fd);
         let launch = Launch {
             job: &Job { command: beginning.command.clone(), env, ..job.clone() },
             workspace,

@@ -1,7 +1,7 @@
 //! The result of `test` for one program.
 
 use super::{BAD, FAINT, GOOD, NOTICE, Page, STRONG, failure, paint};
-use crate::model::{CaseResult, Grade, RuleOutcome, STOPPED_EARLY, Status, Verdict, count_passed};
+use crate::model::{CaseResult, Grade, RuleOutcome, Status, Verdict, count_passed};
 use crate::report::problem_mark::ProblemMark;
 use crate::report::reasons::Reasons;
 use crate::report::sum::Sum;
@@ -36,7 +36,7 @@ pub fn early_failure(page: &mut Page, case: &CaseResult) {
 }
 
 fn count_not_run(cases: &[CaseResult]) -> usize {
-    cases.iter().filter(|case| case.symptom.as_deref() == Some(STOPPED_EARLY)).count()
+    cases.iter().filter(|case| case.is_left_out()).count()
 }
 
 fn notes<'a>(page: &mut Page, notes: impl Iterator<Item = &'a String>) {
@@ -102,7 +102,7 @@ fn other_failures(page: &mut Page, cases: &[CaseResult]) {
         }
     }
     // The summary counts those.
-    groups.retain(|group| group[0].symptom.as_deref() != Some(STOPPED_EARLY));
+    groups.retain(|group| !group[0].is_left_out());
     for group in &groups {
         page.gap();
         let symptom = printable(group[0].symptom.as_deref().unwrap_or_default());

@@ -47,8 +47,9 @@ def load(loading: student.Loading, files: list[str], wanted: set[str]) -> list[M
     modules: list[ModuleType] = []
     for file in files:
         lacking = [name for name in wanted if all(name not in vars(it) for it in modules)]
-        with open(file, encoding="latin-1") as source:
-            text = f"\n{os.path.basename(file)[:-3]} =\n{source.read()}"
+        with open(file, "rb") as source:
+            text = f"\n{os.path.basename(file)[:-3]} =\n{source.read().decode('latin-1')}"
+        text = text.replace("\r", "\n")
         starts = ("\ndef {}(", "\nclass {}:", "\nclass {}(", "\n{} =")
         if not modules or any(it.format(name) in text for name in lacking for it in starts):
             modules.append(loading.load(file))

@@ -7,10 +7,8 @@ import sys
 
 FOLDER = os.getcwd()
 _HARNESS = os.path.join(FOLDER, "casegrade_harness")
-_REPORT = os.open(os.path.join(_HARNESS, "report"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-# A framework may capture standard error while a test runs.
-_STDERR = os.dup(2)
-_PROCESS = os.getpid()
+# `take_request` sets these. A warm interpreter imports this module before there is a run.
+_REPORT = _STDERR = _PROCESS = -1
 
 
 def escaped(text: str) -> str:
@@ -18,7 +16,11 @@ def escaped(text: str) -> str:
 
 
 def take_request() -> bytes:
-    """Standard input is empty afterwards, so the student's code cannot read the request."""
+    """Comes first. Standard input is empty afterwards, so the student's code cannot read the request."""
+    global _REPORT, _STDERR, _PROCESS
+    _REPORT = os.open(os.path.join(_HARNESS, "report"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    # A framework may capture standard error while a test runs.
+    _STDERR, _PROCESS = os.dup(2), os.getpid()
     request = sys.stdin.buffer.read()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     return request
