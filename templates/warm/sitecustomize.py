@@ -34,6 +34,8 @@ def finish_starting(imports: list[str], own_modules: list[str]) -> Sought:
     """Takes this file out of the way, and does what the run would have done first."""
     here = os.environ.pop("PYTHONPATH")
     sys.path.remove(here)
+    if list(sys.modules)[-1] == "__future__":
+        sys.modules.popitem()
     del sys.path_importer_cache[here], sys.modules["sitecustomize"]
     site.execsitecustomize()
     sought = Sought()
@@ -65,9 +67,9 @@ class QuickExit:
         self.streams, self.script = (sys.stdout, sys.stderr), vars(sys.modules["__main__"])
 
     def has_ended_well(self) -> bool:
-        """Up to 3.14, Python takes `__file__` away after the last line, and not after `sys.exit`."""
+        """Up to 3.12, Python takes `__file__` away after the last line, and not after `sys.exit`."""
         has_ended = "__file__" not in self.script and "__cached__" not in self.script
-        is_known = "__spec__" in self.script and sys.version_info < (3, 15)
+        is_known = "__spec__" in self.script and sys.version_info < (3, 13)
         return has_ended and is_known and not hasattr(sys, "last_value")
 
     def acts_when_freed(self, found: Any) -> bool:
@@ -109,9 +111,10 @@ def serve(numbers: list[int], sought: Sought) -> None:
     import gc
     import resource
 
+    libc, word = ctypes.PyDLL(None), ctypes.c_long
+    atexit.register(id, QuickExit(libc.fflush))
     for name in set(sys.modules) - plain_modules:
         del sys.modules[name]
-    libc, word = ctypes.PyDLL(None), ctypes.c_long
     prctl, syscall, api = libc.prctl, libc.syscall, ctypes.pythonapi
     before_fork, in_parent = api.PyOS_BeforeFork, api.PyOS_AfterFork_Parent
     in_child = api.PyOS_AfterFork_Child
@@ -140,7 +143,8 @@ def serve(numbers: list[int], sought: Sought) -> None:
     clone = (word(clone_call), word(CLONE_FLAGS), None, None, id_address, id_address)
     socket, processors = _socket.socket(fileno=control), os.sched_getaffinity(0)
     reseed_numpy = getattr(sys.modules.get("numpy.random"), "seed", int)
-    atexit.register(id, QuickExit(libc.fflush))
+    main_thread = getattr(sys.modules.get("threading"), "main_thread", int)()
+    renumber_thread = getattr(main_thread, "_set_native_id", int)
     os.dup2(1, 0)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, _signal.valid_signals())
     cpu = int(sum(resource.getrusage(resource.RUSAGE_SELF)[:2]) * 1e6)
@@ -179,6 +183,7 @@ def serve(numbers: list[int], sought: Sought) -> None:
     os.close(ruleset)
     prctl(PR_SET_DUMPABLE, word(1))
     reseed_numpy()
+    renumber_thread()
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     socket.send(b"%d" % os.getpid())
     socket.close()
