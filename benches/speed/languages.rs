@@ -24,7 +24,7 @@ const RUN_PYTHON: [&str; 2] = ["true", "python3 main.py < $it.in"];
 const PYTHON: [Class; 3] = [
     Class {
         work: "Python programs",
-        students: 100,
+        students: 60,
         file: "main.py",
         source: "# STUDENT\nIMPORTS\n\ndef main():\n    input()\n    \
             xs = [int(word) for word in input().split()]\n    \
@@ -37,7 +37,7 @@ const PYTHON: [Class; 3] = [
     },
     Class {
         work: "Python functions, as calls",
-        students: 100,
+        students: 60,
         file: "main.py",
         source: "# STUDENT\nIMPORTS\n\ndef largest(xs):\n    return LARGEST\n",
         imports: PYTHON_IMPORTS,
@@ -50,7 +50,7 @@ const PYTHON: [Class; 3] = [
     },
     Class {
         work: "Python programs with numpy",
-        students: 40,
+        students: 20,
         file: "main.py",
         source: "# STUDENT\nIMPORTS\nimport numpy as np\n\ninput()\n\
             xs = np.array(input().split(), dtype=int)\n\
@@ -80,7 +80,7 @@ const JAVA: Class = Class {
 };
 
 pub fn python(bench: &Bench) {
-    PYTHON.iter().for_each(|class| measure(bench, class, 5));
+    PYTHON.iter().for_each(|class| measure(bench, class, 3));
 }
 
 pub fn java(bench: &Bench) {

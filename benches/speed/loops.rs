@@ -18,9 +18,12 @@ pub fn on_every_case(bench: &Bench) {
     let model = std::fs::read_to_string(format!("{GO}/submissions/right/main.cpp")).unwrap();
     let reading = "std::cin >> row >> col;";
     assert!(model.contains(reading), "the model answer has changed");
-    for (index, (what, code)) in WAITS.into_iter().enumerate() {
+    let write = |code: &str| {
         let body = model.replace(reading, &format!("{reading} alarm(30); {code}"));
         bench.write("class/ann/main.cpp", format!("#include <ctime>\n#include <unistd.h>\n{body}"));
+    };
+    for (what, code) in WAITS {
+        write(code);
         let start = Instant::now();
         let mut test = bench.casegrade(&["test", GO, "class/ann/main.cpp"]);
         let mut child = test.stdout(Stdio::piped()).spawn().unwrap();
@@ -30,10 +33,11 @@ pub fn on_every_case(bench: &Bench) {
         assert_eq!(child.wait().unwrap().code(), Some(1));
         let end = start.elapsed().as_secs_f64();
         println!("| `test` of {what} | first failure {first:.1} s, end {end:.1} s | | |");
-        if index < 2 {
-            let times = (cpu_of_grade(bench, ""), cpu_of_grade(bench, "--no-shortcuts"));
-            row(&format!("CPU time for `grade` of {what}"), "`--no-shortcuts`", times);
-        }
+    }
+    for (what, code) in &WAITS[..2] {
+        write(code);
+        let times = (cpu_of_grade(bench, ""), cpu_of_grade(bench, "--no-shortcuts"));
+        row(&format!("CPU time for `grade` of {what}"), "`--no-shortcuts`", times);
     }
 }
 

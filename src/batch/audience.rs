@@ -1,6 +1,7 @@
 //! The cases of a program whose author is waiting: failures are told early, and loops not waited out.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
@@ -13,8 +14,8 @@ use crate::parallel;
 /// A report that comes sooner needs no early word.
 const QUIET: Duration = Duration::from_secs(2);
 const MOST_TOLD: usize = 10;
-/// Once time-outs have used this much, no further case starts. It is three at the usual limit.
-const PATIENCE: Duration = Duration::from_secs(6);
+/// Once time-outs have used this much, no further case starts. It is two at the usual limit.
+const PATIENCE: Duration = Duration::from_secs(4);
 /// A first case that takes longer may well time out, and is then tried typed. So that starts beside it.
 const HEAD_START: Duration = Duration::from_millis(500);
 
@@ -54,22 +55,22 @@ impl<'a> Audience<'a> {
         is_first_try: bool,
         judge_one: impl Fn(usize) -> Result<JudgedCase> + Sync,
     ) -> Result<Vec<JudgedCase>> {
-        let (time_outs, untold) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
+        let (done, untold) = (Mutex::new(BTreeMap::new()), Mutex::new(Vec::new()));
+        let is_over = AtomicBool::new(false);
         let follow = |index: usize| {
             let judged = judge_one(index)?;
             if is_first_try {
                 self.tell_failures(runner, judge, &untold, (&judge.cases[index], &judged))?;
             }
-            if judged.result.verdict != Verdict::TimeLimit {
-                return Ok((judged, false));
-            }
-            let mut time_outs = time_outs.lock().unwrap_or_else(PoisonError::into_inner);
-            time_outs.push(judged.clone());
-            Ok((judged, self.has_waited_enough(judge, &*time_outs)))
+            let is_time_out = judged.result.verdict == Verdict::TimeLimit;
+            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+            done.insert(index, judged);
+            is_over.fetch_or(is_time_out && self.has_waited_enough(judge, done.values()), Relaxed);
+            anyhow::Ok(())
         };
 
-        let mut done = Vec::new();
-        if let Some(first) = judge.cases.first().filter(|_| is_first_try) {
+        let first = judge.cases.first().filter(|_| is_first_try);
+        if let Some(first) = first {
             let (running, ended) = mpsc::channel::<()>();
             let (judged, tried) = parallel::both(
                 || (follow(0), drop(running)).0,
@@ -78,20 +79,17 @@ impl<'a> Audience<'a> {
                     _ => Ok(()),
                 },
             );
-            done.push(tried.and(judged)?);
+            tried.and(judged)?;
         }
-        if done.iter().all(|(_, is_last)| !is_last) {
-            let rest = Vec::from_iter(done.len()..judge.cases.len());
-            done.extend(parallel::map_until(
-                &rest,
-                |&index| follow(index),
-                |(_, is_last)| *is_last,
-            )?);
-        }
-        let left_out = judge.cases[done.len()..].iter();
-        let left_out =
-            left_out.map(|it| judge::without_detail(it, Verdict::Skipped, Some(STOPPED_EARLY)));
-        Ok(done.into_iter().map(|(judged, _)| judged).chain(left_out).collect())
+        // Cases start in order, and each that has started counts.
+        let rest = Vec::from_iter(usize::from(first.is_some())..judge.cases.len());
+        let follow = |&index: &usize| if is_over.load(Relaxed) { Ok(()) } else { follow(index) };
+        parallel::map_until(&rest, follow, |()| false)?;
+
+        let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let left_out = |it| judge::without_detail(it, Verdict::Skipped, Some(STOPPED_EARLY));
+        let all = judge.cases.iter().enumerate();
+        Ok(all.map(|(index, case)| done.remove(&index).unwrap_or_else(|| left_out(case))).collect())
     }
 
     fn tell_failures<'j>(
