@@ -96,7 +96,8 @@ mod machine {
                 "-f 2048",
                 "FILE *f = fopen(\"big\", \"w\"); fseek(f, 4 << 20, 0); fputc(1, f); if (fclose(f)) return 1;",
             ),
-            ("-t 1", "while (clock() < CLOCKS_PER_SEC * 1.3) {}"),
+            // The limit binds casegrade too, whose debug build takes a second on a slow machine.
+            ("-t 3", "while (clock() < CLOCKS_PER_SEC * 3.3) {}"),
         ] {
             let desk = adding();
             desk.write("add/problem.toml", "[limits]\nmemory = '2GiB'\ncpu = '5s'");
