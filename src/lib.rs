@@ -9,9 +9,11 @@ mod compare;
 mod diagnose;
 mod digest;
 mod disk;
+mod edits;
 #[allow(unsafe_code)]
 mod exec;
 mod file_kinds;
+mod fix;
 mod history;
 mod hunt;
 mod intake;
@@ -30,6 +32,8 @@ mod scan;
 mod score;
 mod sheets;
 mod solvers;
+#[cfg(feature = "parser")]
+mod syntax;
 mod text;
 
 pub use cli::run;

@@ -24,7 +24,7 @@ const RUN_PYTHON: [&str; 2] = ["true", "python3 main.py < $it.in"];
 const PYTHON: [Class; 3] = [
     Class {
         work: "Python programs",
-        students: 60,
+        students: 100,
         file: "main.py",
         source: "# STUDENT\nIMPORTS\n\ndef main():\n    input()\n    \
             xs = [int(word) for word in input().split()]\n    \
@@ -37,7 +37,7 @@ const PYTHON: [Class; 3] = [
     },
     Class {
         work: "Python functions, as calls",
-        students: 60,
+        students: 100,
         file: "main.py",
         source: "# STUDENT\nIMPORTS\n\ndef largest(xs):\n    return LARGEST\n",
         imports: PYTHON_IMPORTS,

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::batch;
 use crate::build::{self, Build, Built, Purpose, Recipe};
+use crate::edits::{self, Mutant};
 use crate::hunt::{self, Find, Hunter};
 use crate::judge::{Judge, PreparedCase, Runner};
 use crate::model::{Case, File, Limits, Program, Reference, Submission, Verdict};
 use crate::parallel::{self, Tick};
-use crate::rules::{self, Mutant};
-use crate::text;
+use crate::{rules, text};
 
 /// A model solution that passes every case, and the bugs to plant in it.
 pub struct Auditor<'a> {
@@ -159,9 +159,8 @@ fn all_bugs(recipe: &Recipe) -> Result<Vec<Bug>> {
     ensure!(!sources.is_empty(), "bugs can be planted only in C or C++; name such a `model`");
     let mut bugs = Vec::new();
     for file in sources {
-        bugs.extend(
-            rules::mutants(file)?.into_iter().map(|mutant| Bug { file: file.clone(), mutant }),
-        );
+        let mutants = edits::mutants(file, &rules::compiled_lines(file))?;
+        bugs.extend(mutants.into_iter().map(|mutant| Bug { file: file.clone(), mutant }));
     }
     ensure!(!bugs.is_empty(), "there is no place in it to plant a bug");
     Ok(bugs)

@@ -33,7 +33,7 @@ impl<'a> Audience<'a> {
     }
 
     /// Whether nothing more should be started that may time out.
-    pub(super) fn has_waited_enough<'j>(
+    fn has_waited_enough<'j>(
         &self,
         judge: &Judge,
         judged: impl IntoIterator<Item = &'j JudgedCase>,
@@ -55,13 +55,9 @@ impl<'a> Audience<'a> {
         is_first_try: bool,
         judge_one: impl Fn(usize) -> Result<JudgedCase> + Sync,
     ) -> Result<Vec<JudgedCase>> {
-        let (done, untold) = (Mutex::new(BTreeMap::new()), Mutex::new(Vec::new()));
-        let is_over = AtomicBool::new(false);
+        let (done, is_over) = (Mutex::new(BTreeMap::new()), AtomicBool::new(false));
         let follow = |index: usize| {
             let judged = judge_one(index)?;
-            if is_first_try {
-                self.tell_failures(runner, judge, &untold, (&judge.cases[index], &judged))?;
-            }
             let is_time_out = judged.result.verdict == Verdict::TimeLimit;
             let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
             done.insert(index, judged);
@@ -92,7 +88,8 @@ impl<'a> Audience<'a> {
         Ok(all.map(|(index, case)| done.remove(&index).unwrap_or_else(|| left_out(case))).collect())
     }
 
-    fn tell_failures<'j>(
+    /// Takes a case as it ends. Failures wait in `untold` until the report is late.
+    pub(super) fn tell_failures<'j>(
         &self,
         runner: &Runner,
         judge: &Judge,

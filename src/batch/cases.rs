@@ -1,5 +1,7 @@
 //! One program on every case: with its input in a file, and typed where that helps it.
 
+use std::sync::Mutex;
+
 use anyhow::Result;
 
 use super::Grader;
@@ -29,6 +31,7 @@ impl Grader<'_> {
         earlier: &[JudgedCase],
     ) -> Result<Vec<JudgedCase>> {
         let check = sanitized.map(Sanitized::check);
+        let untold = Mutex::default();
         let judge_one = |index: usize| {
             let prepared = &self.judge.cases[index];
             if let Some(passed) =
@@ -41,6 +44,9 @@ impl Grader<'_> {
             let judged = self.judge.case(runner, prepared, amend)?;
             if earlier.is_empty() {
                 (self.case_done)();
+                if let Some(audience) = self.audience {
+                    audience.tell_failures(runner, self.judge, &untold, (prepared, &judged))?;
+                }
             }
             Ok(judged)
         };

@@ -1,23 +1,25 @@
 //! One program at one problem: from its files to the evidence.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
 use super::Audience;
-use super::cases::TypingNotes;
+use super::cases::{TYPED, TypingNotes};
 use super::failures::keep_first_failures;
 use super::parts::part_evidence;
 use super::second_opinion::Version;
 use crate::build::{self, Built, Purpose, Recipe, Unbuildable};
 use crate::diagnose::{JudgedProgram, Sanitized};
 use crate::digest::Digest;
+use crate::fix::{self, Failing};
 use crate::hunt::Hunter;
 use crate::intake::Opened;
 use crate::judge::{self, Judge, Runner};
 use crate::model::{
-    Effort, ExerciseEvidence, Form, JudgedCase, Program, Provenance, Remark, Resource, Rule,
-    RuleKind, RuleOutcome, RuleResult, Stage, Submission, UnclearCase, Verdict, count_passed,
+    CaseResult, Effort, ExerciseEvidence, Form, JudgedCase, Program, Provenance, Remark, Resource,
+    Rule, RuleKind, RuleOutcome, RuleResult, Stage, Submission, UnclearCase, Verdict, count_passed,
 };
 use crate::parallel::Tick;
 use crate::{exec, repair, rules, text};
@@ -32,6 +34,8 @@ pub struct Grader<'a> {
     /// Looks for the smallest failing input.
     pub hunter: Option<&'a Hunter<'a>>,
     pub diagnosis: Effort,
+    /// Takes a failing program, where the search for its fix is to wait until the results are out.
+    pub postponed: Option<&'a OnceLock<Failing>>,
     /// The reference gets no second opinion: it must pass as it is.
     pub is_reference: bool,
 }
@@ -46,6 +50,7 @@ impl<'a> Grader<'a> {
             audience: None,
             hunter: None,
             diagnosis: Effort::Off,
+            postponed: None,
             is_reference: false,
         }
     }
@@ -125,14 +130,35 @@ impl<'a> Grader<'a> {
         recipe: Recipe<'a>,
     ) -> Result<ExerciseEvidence> {
         let first = self.first_version(submission, recipe)?;
-        let (Version { recipe, repairs, .. }, mut evidence) = self.best_version(first)?;
+        let (Version { submission: judged, recipe, repairs, .. }, mut evidence) =
+            self.best_version(first)?;
         evidence.repairs.splice(..0, repairs.into_iter().chain(recipe.notes.clone()));
         evidence.guesses.extend(recipe.guess.clone());
         if 2 * count_passed(&evidence.cases) < self.judge.cases.len() {
             evidence.outside_causes.extend(repair::other_programs(&recipe));
         }
         evidence.rules = self.rules(submission, &recipe, std::mem::take(&mut evidence.rules));
+        if let Some(failing) = self.failing(judged, &evidence) {
+            match self.postponed {
+                Some(slot) => _ = slot.set(failing),
+                None => evidence.fix = fix::find(self.judge, &failing)?,
+            }
+        }
         Ok(evidence)
+    }
+
+    /// `None` unless a fix is wanted, and the failure is surely the program's.
+    fn failing(&self, submission: Submission, evidence: &ExerciseEvidence) -> Option<Failing> {
+        let verdicts = Vec::from_iter(evidence.cases.iter().map(|case| case.verdict));
+        let is_failing = match evidence.stage {
+            Stage::BuildFailed { .. } => true,
+            _ => verdicts.iter().any(|it| it.is_fault()),
+        };
+        let is_in_doubt = verdicts.contains(&Verdict::GraderError)
+            || evidence.cases.iter().any(CaseResult::is_left_out);
+        let is_typed = evidence.repairs.iter().any(|it| it == TYPED);
+        (self.diagnosis == Effort::Thorough && is_failing && !is_in_doubt && !self.is_reference)
+            .then_some(Failing { submission, purpose: self.purpose, is_typed, verdicts })
     }
 
     /// In the problem's order. `from_runs` are those that running the program decided.
@@ -196,7 +222,7 @@ impl<'a> Grader<'a> {
             self.judge.consult_reference(&mut judged)?;
         }
 
-        let is_in_haste = self.audience.is_some_and(|it| it.has_waited_enough(self.judge, &judged));
+        let is_in_haste = judged.iter().any(|it| it.result.is_left_out());
         // The hint for a program that only waits says all there is to say.
         let mut failed = judged.iter().filter(|it| it.result.verdict.is_fault());
         let has_only_slept = failed.all(|it| it.exceeded == Some(Resource::Wall));

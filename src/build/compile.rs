@@ -93,14 +93,7 @@ impl Builder {
     }
 
     pub(super) fn compile(&self, recipe: &Recipe, access: &Access) -> Result<Compiled> {
-        let Some(command) = &recipe.command else {
-            return Ok(Compiled {
-                products: Some(Vec::new()),
-                log: String::new(),
-                messages: String::new(),
-                stopped_at: None,
-            });
-        };
+        let Some(command) = &recipe.command else { return self.compile_once(recipe, access) };
         self.cached(&self.recipe_key(recipe, access), || {
             let plain = Step::new(command.clone(), recipe.files.clone(), recipe.settings, access);
             if let Some(quick) = self.with_shortcuts(recipe, &plain)? {
@@ -117,6 +110,16 @@ impl Builder {
             }
             Ok(compiled)
         })
+    }
+
+    /// With no cache and no second try.
+    pub(super) fn compile_once(&self, recipe: &Recipe, access: &Access) -> Result<Compiled> {
+        let Some(command) = &recipe.command else {
+            let (log, messages) = Default::default();
+            return Ok(Compiled { products: Some(Vec::new()), log, messages, stopped_at: None });
+        };
+        let plain = Step::new(command.clone(), recipe.files.clone(), recipe.settings, access);
+        self.run_step(&self.with_shortcuts(recipe, &plain)?.unwrap_or(plain))
     }
 
     fn cached(&self, key: &str, make: impl FnOnce() -> Result<Compiled>) -> Result<Compiled> {

@@ -101,6 +101,21 @@ impl Builder {
         }
     }
 
+    /// For one of many versions that are not worth keeping. A failure has all the compiler's messages.
+    pub fn build_uncached(&self, recipe: &Recipe, limits: &Limits) -> Result<Build> {
+        let access = self.access(recipe)?;
+        let Compiled { products, log, messages, .. } = self.compile_once(recipe, &access)?;
+        match products {
+            Some(products) => self.assemble(recipe, &access, products, log, limits),
+            None => Ok(Build::Failed(messages)),
+        }
+    }
+
+    /// A hash of all that decides how a recipe builds.
+    pub fn key_of(&self, recipe: &Recipe) -> Option<String> {
+        Some(self.recipe_key(recipe, &self.access(recipe).ok()?))
+    }
+
     /// Builds one of the instructor's solutions as a submission would be built.
     pub fn solution(&self, path: &Path, problem: &Problem) -> Result<Built> {
         let submission = open(path, &problem.build)?;

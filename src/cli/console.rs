@@ -111,6 +111,13 @@ pub fn progress(total: usize, things: &'static str) -> ProgressBar {
     bar
 }
 
+/// The same, for work of unknown length.
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let bar = progress(0, message);
+    bar.set_style(ProgressStyle::default_spinner());
+    bar
+}
+
 struct UntilClosed<W>(W);
 
 impl<W: Write> Write for UntilClosed<W> {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 
@@ -9,10 +10,12 @@ use super::format::Format;
 use super::{Common, TROUBLE, WRONG, actions, console, watch};
 use crate::batch::{Audience, Grader, HandInGrader};
 use crate::build::{self, Builder, Purpose};
+use crate::fix::{self, Failing};
 use crate::judge::{self, Judge};
 use crate::load::FoundProblem;
 use crate::model::{
-    Assignment, CaseResult, Effort, Evidence, Grade, Policy, Problem, Status, count_passed,
+    Assignment, CaseResult, Effort, Evidence, ExerciseEvidence, Grade, Policy, Problem, Status,
+    count_passed,
 };
 use crate::report::terminal::{self, Page};
 use crate::{disk, intake, load, parallel, score};
@@ -171,15 +174,21 @@ impl<'a> Request<'a> {
         let case_done = || progress.inc(1);
         let tell = |case: &CaseResult| console::print_early(&progress, case);
         let audience = self.audience(&tell);
-        let graders =
-            judges.iter().map(|judge| self.grader(judge, &case_done, audience.as_ref())).collect();
-        let evidence = HandInGrader { assignment: &assignment, graders }
+        let postponed = Vec::from_iter(judges.iter().map(|_| OnceLock::new()));
+        let grader = |(judge, slot)| self.grader(judge, &case_done, audience.as_ref(), slot);
+        let graders = judges.iter().zip(&postponed).map(grader).collect();
+        let mut evidence = HandInGrader { assignment: &assignment, graders }
             .grade(&program_name(path)?, &hand_in)?;
+        progress.finish_and_clear();
+        evidence.exercises.iter_mut().zip(&judges).for_each(withhold_edits);
         let grade = score::grade(evidence, &Policy::default(), None);
         terminal::program(page, &grade, &|index, case| {
             self.rerun(self.cases, &grade.evidence.qualified(index, case))
         });
         self.name_uncounted_parts(&assignment.exercises, &grade, page);
+        for (judge, failing) in judges.iter().zip(&postponed) {
+            look_for_fix(judge, failing.get(), true, page)?;
+        }
         Ok(vec![grade])
     }
 
@@ -193,22 +202,24 @@ impl<'a> Request<'a> {
         load::select(&mut problems, &self.args.patterns)?;
         let mut grades = Vec::new();
         for problem in &problems {
-            let grade = score::grade(self.test(problem, builder)?, &Policy::default(), None);
+            let (judge, failing) = (judge(problem, builder)?, OnceLock::new());
+            let grade = score::grade(self.test(&judge, &failing)?, &Policy::default(), None);
             terminal::program(page, &grade, &|_, case| self.rerun(&problem.folder, case));
             self.name_uncounted_parts(std::slice::from_ref(problem), &grade, page);
+            look_for_fix(&judge, failing.get(), false, page)?;
             grades.push(grade);
         }
         Ok(grades)
     }
 
-    fn test(&self, problem: &Problem, builder: &Builder) -> Result<Evidence> {
-        let judge = judge(problem, builder)?;
+    fn test(&self, judge: &Judge, postponed: &OnceLock<Failing>) -> Result<Evidence> {
+        let (problem, builder) = (judge.problem, judge.builder);
         let progress = console::progress(problem.cases.len(), "cases");
         let case_done = || progress.inc(1);
         let tell = |case: &CaseResult| console::print_early(&progress, case);
         let audience = self.audience(&tell);
-        let grader = self.grader(&judge, &case_done, audience.as_ref());
-        let (name, evidence) = match (self.program, self.args.command.as_slice()) {
+        let grader = self.grader(judge, &case_done, audience.as_ref(), postponed);
+        let (name, mut evidence) = match (self.program, self.args.command.as_slice()) {
             (None, []) => ("reference".to_owned(), grader.program(&judge.reference()?.program)?),
             (None, words) => {
                 (words.join(" "), grader.program(&builder.command_line(words, problem)?.program)?)
@@ -221,6 +232,7 @@ impl<'a> Request<'a> {
                 grader.opened(&build::open_program(path, &problem.build, &problem.rules)?)?,
             ),
         };
+        withhold_edits((&mut evidence, judge));
         Ok(Evidence::of_program(&name, evidence))
     }
 
@@ -240,8 +252,11 @@ impl<'a> Request<'a> {
         judge: &'j Judge<'j>,
         case_done: parallel::Tick<'j>,
         audience: Option<&'j Audience<'j>>,
+        postponed: &'j OnceLock<Failing>,
     ) -> Grader<'j> {
         Grader {
+            // Annotations are made from the evidence, so there the fix must be in it.
+            postponed: audience.filter(|_| !actions::is_detected()).map(|_| postponed),
             audience,
             keeps_all: self.args.all,
             diagnosis: judge.problem.diagnosis.unwrap_or(Effort::Thorough),
@@ -287,6 +302,30 @@ impl<'a> Request<'a> {
     }
 }
 
+/// What `page` holds is printed first, so that nobody need wait for the search.
+fn look_for_fix(
+    judge: &Judge,
+    failing: Option<&Failing>,
+    is_one_of_several: bool,
+    page: &mut Page,
+) -> Result<()> {
+    let Some(failing) = failing else { return Ok(()) };
+    console::print(&page.take())?;
+    let spinner = console::spinner("Looking for the line that is wrong. Ctrl-C skips this.");
+    let found = fix::find(judge, failing)?;
+    spinner.finish_and_clear();
+    let exercise = Some(&*judge.problem.name).filter(|_| is_one_of_several);
+    found.iter().for_each(|fix| terminal::fix(page, fix, exercise));
+    Ok(())
+}
+
+/// A kit's user is a student, whatever the format.
+fn withhold_edits((evidence, judge): (&mut ExerciseEvidence, &Judge)) {
+    if let Some(fix) = evidence.fix.as_mut().filter(|it| judge.problem.is_kit && !it.is_shown) {
+        fix.lines.clear();
+    }
+}
+
 fn judge<'a>(problem: &'a Problem, builder: &'a Builder) -> Result<Judge<'a>> {
     let judge = Judge::new(problem, builder)?;
     if !problem.is_kit {
@@ -301,7 +340,7 @@ fn program_name(path: &Path) -> Result<String> {
 
 fn exit_status(grades: &[Grade]) -> ExitCode {
     let is_right = |Grade { evidence, mark, .. }: &Grade| {
-        let has_passed = |it: &crate::model::ExerciseEvidence| {
+        let has_passed = |it: &ExerciseEvidence| {
             !it.cases.is_empty() && count_passed(&it.cases) == it.cases.len()
         };
         evidence.exercises.iter().all(has_passed)

@@ -77,6 +77,12 @@ impl<'a> Hunter<'a> {
         Ok(hunt)
     }
 
+    /// The first generated case that the program fails, as large as it came.
+    pub fn first_failure(&self, program: &Program) -> Result<Option<Case>> {
+        let found = Search::new(self, program).first_find(self.budget, &|| {})?;
+        Ok(found.map(|(find, _)| find.case))
+    }
+
     /// Judges a generated case with the problem's own checks.
     pub fn trial(&self, runner: &Runner, case: &Case) -> Result<CaseResult> {
         let (judge, prepared) = (self.judge, self.judge.prepare(case)?);

@@ -52,9 +52,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(mut self, budget: usize, input_done: Tick) -> Result<Hunt> {
-        // A generator may have few distinct inputs to give.
-        let draws = budget.saturating_mul(2);
-        let first = self.generated((0..draws).map(size_of_draw), budget, &|_| true, input_done)?;
+        let first = self.first_find(budget, input_done)?;
         let mut hunt =
             Hunt { tried: std::mem::take(&mut self.runs), ..std::mem::take(&mut self.tally) };
         if let Some((find, size)) = first {
@@ -62,6 +60,13 @@ impl<'a> Search<'a> {
             hunt.tried_to_shrink = self.runs;
         }
         Ok(hunt)
+    }
+
+    /// With the size at which it was generated.
+    pub fn first_find(&mut self, budget: usize, input_done: Tick) -> Result<Option<(Find, u32)>> {
+        // A generator may have few distinct inputs to give.
+        let draws = budget.saturating_mul(2);
+        self.generated((0..draws).map(size_of_draw), budget, &|_| true, input_done)
     }
 
     fn smallest(&mut self, first: Find, mut size: u32) -> Result<Find> {

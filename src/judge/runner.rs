@@ -91,9 +91,27 @@ impl<'a> Runner<'a> {
     }
 
     /// One that neither reads nor fills the cache.
-    pub(super) fn uncached(mut self) -> Self {
+    pub fn uncached(mut self) -> Self {
         self.key = None;
         self
+    }
+
+    /// For the same build in another environment. It shares the harnesses, and is taken to have
+    /// the same style, so its verdicts are only a first look.
+    pub fn variant(&self, env: (String, String)) -> Self {
+        let mut program = self.program.clone().into_owned();
+        program.env.push(env);
+        Self {
+            program: Cow::Owned(program),
+            collect: self.collect.clone(),
+            key: None,
+            memory: Mutex::default(),
+            testimony: self.testimony.with_style_alone(),
+            harnesses: self.harnesses.clone(),
+            joint_runs: JointRuns::default(),
+            typed_trials: Memo::default(),
+            ..*self
+        }
     }
 
     /// What the program does with one of the problem's inputs.

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Result, ensure};
 
@@ -21,8 +21,14 @@ const MOST_TIME_OUTS: usize = 3;
 pub struct Testimony {
     runs: [Mutex<Option<Execution>>; MOST_WITNESSES],
     /// From one run, which is enough to tell a plain error message from a title or a farewell.
-    first_style: OnceLock<Style>,
-    style: OnceLock<Style>,
+    first_style: Arc<OnceLock<Style>>,
+    style: Arc<OnceLock<Style>>,
+}
+
+impl Testimony {
+    pub fn with_style_alone(&self) -> Self {
+        Self { first_style: self.first_style.clone(), style: self.style.clone(), ..Self::default() }
+    }
 }
 
 impl Judge<'_> {

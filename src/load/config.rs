@@ -162,6 +162,11 @@ pub(super) struct FeedbackConfig {
     pub smallest_failure: bool,
     /// How hard to look for the cause of a failure; by default thorough in `test`, quick in `grade`.
     pub diagnosis: Option<Effort>,
+    /// Shows students the edit that fixes their program, and not only its line and its kind.
+    #[serde(default)]
+    pub show_fix: bool,
+    /// What each edit costs where a marker credits a fixed program; by default a tenth of the cases' points.
+    pub fix_deduction: Option<Amount>,
 }
 
 #[derive(Deserialize, JsonSchema)]

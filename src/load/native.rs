@@ -39,6 +39,8 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     problem.stop_after_timeouts = config.limits.stop_after_timeouts.map(usize::from);
     problem.smallest_failure = config.feedback.smallest_failure;
     problem.diagnosis = config.feedback.diagnosis;
+    problem.shows_fix = config.feedback.show_fix;
+    problem.fix_deduction = config.feedback.fix_deduction.as_ref().map(|it| it.0.clone());
     languages::extend(&mut problem.build.languages, config.languages.clone(), &source.path)?;
     read_build(problem, &config.build, &source)?;
     libraries::read(problem, &config.build, &source)?;

@@ -179,6 +179,7 @@ impl<'a> StudentLedger<'a> {
             replies: self.replies(&assessment),
             comments: self.comments(),
             parts: assessment.parts.clone(),
+            fixes: assessment.fixes.clone(),
             mark: assessment.mark.clone(),
             is_finished: assessment.is_finished,
             ..Marking::default()
@@ -208,7 +209,15 @@ impl<'a> StudentLedger<'a> {
             let entry = rubric.iter().find(|entry| entry.name == name);
             marking.holds.push(Concern::Unknown(entry.map_or(name, |it| it.text().to_owned())));
         }
+        marking.holds.extend(
+            assessment.fixes.keys().any(|it| !self.has_fix(it)).then_some(Concern::FixGone),
+        );
         marking
+    }
+
+    pub fn has_fix(&self, exercise: &str) -> bool {
+        let mut all = self.evidence.exercises.iter().enumerate();
+        all.any(|(index, it)| self.evidence.exercise_name(index) == exercise && it.fix.is_some())
     }
 
     /// The names of the items and parts in `assessment` that the problem and the rubric lack.

@@ -91,6 +91,9 @@ pub struct Assessment {
     pub items: BTreeMap<String, BTreeSet<Place>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub parts: BTreeMap<String, Points>,
+    /// By the exercise's name: what is taken off the points of its fixed program.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub fixes: BTreeMap<String, Points>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<Points>,
     pub is_finished: bool,
@@ -187,7 +190,8 @@ impl Statement {
                 Self::Assessment { assessment: other, .. },
             ) => {
                 one.items.keys().eq(other.items.keys())
-                    && (&one.parts, &one.mark) == (&other.parts, &other.mark)
+                    && (&one.parts, &one.fixes, &one.mark)
+                        == (&other.parts, &other.fixes, &other.mark)
             }
             _ => true,
         }
@@ -207,7 +211,10 @@ impl Whose {
 
 impl Assessment {
     pub fn has_points(&self) -> bool {
-        !self.items.is_empty() || !self.parts.is_empty() || self.mark.is_some()
+        !self.items.is_empty()
+            || !self.parts.is_empty()
+            || !self.fixes.is_empty()
+            || self.mark.is_some()
     }
 
     /// Whether points were given out of another maximum than that of `now`.
@@ -223,6 +230,9 @@ impl Assessment {
         }
         for (name, points) in &other.parts {
             self.parts.entry(name.clone()).or_insert_with(|| points.clone());
+        }
+        for (name, points) in &other.fixes {
+            self.fixes.entry(name.clone()).or_insert_with(|| points.clone());
         }
         for (name, points) in &other.out_of {
             self.out_of.entry(name.clone()).or_insert_with(|| points.clone());

@@ -138,6 +138,7 @@ fn evidence(old: OldResult) -> Evidence {
         outside_causes: Vec::new(),
         repairs: old.repairs,
         diagnoses: old.diagnoses,
+        fix: None,
         smallest_failure: old.smallest_failure,
         first_output: old.first_output,
         provenance: old.provenance,

@@ -44,6 +44,8 @@ pub enum Concern {
     Rescaled,
     /// An item or a part of this name was marked, and the rubric has no place for it now.
     Unknown(String),
+    /// A fixed program was credited in `review`, and a later run found no fix.
+    FixGone,
 }
 
 /// What two people disagree about.
@@ -84,6 +86,7 @@ impl Concern {
             Self::Disagreement(_) => "disagreement",
             Self::MarkedEarlier => "marked-earlier",
             Self::Unknown(_) => "unknown-name",
+            Self::FixGone => "fix-gone",
         }
     }
 
@@ -104,6 +107,7 @@ impl Concern {
             | Self::Disagreement(_)
             | Self::MarkedEarlier
             | Self::Rescaled
+            | Self::FixGone
             | Self::Unknown(_) => return None,
             _ => self.kind().to_owned(),
         })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseResult, Credit, Failure, Isolation, ManualPart, Points, Receipt, Remark, RuleResult,
+    CaseResult, Credit, Failure, Fix, Isolation, ManualPart, Points, Receipt, Remark, RuleResult,
     Scoring, Student,
 };
 
@@ -60,6 +60,8 @@ pub struct ExerciseEvidence {
     pub repairs: Vec<String>,
     /// Likely causes of the failures. They hold no data of a secret case.
     pub diagnoses: Vec<Remark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
     /// The smallest generated input on which the program is wrong.
     pub smallest_failure: Option<Box<Failure>>,
     /// What the program printed on the first case, where it passed.

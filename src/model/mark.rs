@@ -87,6 +87,8 @@ pub struct Adjustment {
 pub enum AdjustmentCause {
     /// A person replied to unclear outputs.
     UnclearRead,
+    /// A person let the fixed program count, less these points.
+    FixCredited(Points),
     RuleDeduction {
         rule: String,
         points: Points,

@@ -32,6 +32,10 @@ pub struct Problem {
     pub smallest_failure: bool,
     /// By default thorough in `test`, and quick in `grade`.
     pub diagnosis: Option<Effort>,
+    /// Students see the edit that fixes their program, and not only its line.
+    pub shows_fix: bool,
+    /// What each edit costs where a marker credits the fixed program.
+    pub fix_deduction: Option<Points>,
     /// In natural order.
     pub cases: Vec<Case>,
     /// Those that a filter left out.
@@ -102,7 +106,7 @@ pub enum Effort {
     Off,
     /// Builds a program again only where its symptoms call for that.
     Quick,
-    /// Builds every failing C or C++ program again, with warnings and with sanitizers.
+    /// Builds every failing C or C++ program again, with warnings and with sanitizers, and looks for a fix.
     Thorough,
 }
 

@@ -53,8 +53,8 @@ pub struct ForkPoint {
     /// How many words of the command lead up to the script's arguments.
     pub words: usize,
     pub imports: BTreeSet<String>,
-    /// Files of casegrade's own that are imported too, and do nothing as they load.
-    pub own_modules: Vec<Placed>,
+    /// The names of files of casegrade's own that are imported too, and do nothing as they load.
+    pub own_modules: Vec<String>,
 }
 
 /// One entry of a working folder.

@@ -51,9 +51,10 @@ pub fn holds(grade: &Grade) -> Vec<Hold<'_>> {
                 format!("The part {part}{place} is marked by a person, who has yet to do so."),
                 WAIT,
             ),
-            Concern::Disagreement(_) | Concern::Unknown(_) | Concern::Rescaled => {
-                ("The marking of this work is not finished.".to_owned(), WAIT)
-            }
+            Concern::Disagreement(_)
+            | Concern::Unknown(_)
+            | Concern::FixGone
+            | Concern::Rescaled => ("The marking of this work is not finished.".to_owned(), WAIT),
             Concern::WorkArrived | Concern::MarkedEarlier => (
                 "This work arrived after a mark was entered, so it will be looked at again."
                     .to_owned(),

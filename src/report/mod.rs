@@ -10,6 +10,7 @@ mod common_cause;
 mod disclosure;
 pub mod feedback;
 pub mod findings;
+pub mod fix;
 pub mod github;
 pub mod gradebook;
 pub mod gradescope;

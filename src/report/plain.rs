@@ -37,8 +37,13 @@ pub fn remarks(exercise: &ExerciseView) -> Vec<String> {
 
 /// Why the program fails, a paragraph each.
 pub fn causes(exercise: &ExerciseView) -> Vec<String> {
-    let mut paragraphs =
-        Vec::from_iter(exercise.diagnoses.iter().map(|cause| format!("Likely cause: {cause}")));
+    let mut paragraphs = Vec::from_iter(exercise.fix.iter().map(|fix| {
+        let hints = fix.hints.iter().map(ToString::to_string).chain([fix.summary.clone()]);
+        let lines = hints.chain(fix.diff().into_iter().map(|(_, row)| format!("  {row}")));
+        format!("Where to look:{}", String::from_iter(lines.map(|line| format!("\n  {line}"))))
+    }));
+    let title = exercise.title_of_diagnoses();
+    paragraphs.extend(exercise.diagnoses.iter().map(|cause| format!("{title}: {cause}")));
     paragraphs.extend(exercise.smallest_failure.map(|smallest| {
         format!("The smallest input found on which the program is wrong:\n{}", failure(smallest))
     }));

@@ -244,6 +244,7 @@ fn concern(concern: &Concern) -> String {
             "the maximum has changed since it was given points in review".to_owned()
         }
         Concern::MarkedEarlier => "it was marked in review for an earlier version".to_owned(),
+        Concern::FixGone => "its fixed program was credited, and there is no fix now".to_owned(),
         Concern::Unknown(name) => format!("it was marked with “{name}”, which the rubric lacks"),
     }
 }
@@ -267,6 +268,9 @@ fn adjustment(Adjustment { cause, change }: &Adjustment) -> String {
             points if points < 0.0 => format!("{text}: {} more", -points),
             points => format!("{text}: {points} off"),
         },
+        AdjustmentCause::FixCredited(points) => {
+            format!("credited as if fixed, less {}: {} more", points.round(), change.round())
+        }
         AdjustmentCause::Ceiling => "credit stops at full marks".to_owned(),
         AdjustmentCause::MarkSet(points) => {
             format!("mark set to {} by the instructor", points.round())

@@ -122,6 +122,10 @@ fn adjustment_line(Adjustment { cause, change }: &Adjustment) -> Line {
         AdjustmentCause::RuleZero { rule } => (format!("Rule {rule} not met, so no points"), None),
         AdjustmentCause::Late { days, points } => (days_late(*days), Some(points)),
         AdjustmentCause::Item { text, points } => (printable(text), Some(points)),
+        AdjustmentCause::FixCredited(points) => (
+            format!("Credit for the program as it would be when fixed, less {}", points.round()),
+            None,
+        ),
         AdjustmentCause::Ceiling => ("Credit stops at full marks".to_owned(), None),
         AdjustmentCause::MarkSet(points) => {
             (format!("Mark set to {} by the instructor", points.round()), None)

@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 
 use super::disclosure::case_for_student;
+use super::fix::FixView;
 use super::holds::{Hold, holds};
 use super::line_notes::{self, LineNote};
 use super::listing::{self, Listing};
@@ -64,6 +65,7 @@ pub struct ExerciseView<'a> {
     /// In an assignment; a lone problem's is that of the whole.
     pub sum: Option<Sum>,
     pub build_log: Option<&'a str>,
+    pub fix: Option<FixView<'a>>,
     pub diagnoses: &'a [Remark],
     pub cases: Cow<'a, [CaseResult]>,
     pub smallest_failure: Option<&'a Failure>,
@@ -149,6 +151,16 @@ impl ExerciseView<'_> {
         format!("{} of {} passed", count_passed(&self.cases), count(self.cases.len(), "case"))
     }
 
+    /// The proven causes, which come before any guess.
+    pub fn hints(&self) -> &[Remark] {
+        self.fix.as_ref().map_or(&[], |fix| &fix.hints)
+    }
+
+    /// Beside a proof, a guess may be true and still not be the cause.
+    pub fn title_of_diagnoses(&self) -> &'static str {
+        if self.fix.is_some() { "Also noticed" } else { "Likely cause" }
+    }
+
     pub fn unmet_rules(&self) -> impl Iterator<Item = &RuleView<'_>> {
         self.rules.iter().filter(|rule| rule.is_unmet())
     }
@@ -217,6 +229,7 @@ fn exercise(
         parts: if shows_points { &mark.parts } else { &[] },
         sum: (shows_points && grade.evidence.assignment.is_some()).then(|| Sum::of_exercise(mark)),
         build_log: found.stage.log().filter(|_| shows_cause),
+        fix: found.fix.as_ref().map(|fix| FixView::of(fix, audience)),
         diagnoses: &found.diagnoses,
         cases: if is_instructor {
             Cow::Borrowed(&found.cases)

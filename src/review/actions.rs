@@ -42,6 +42,10 @@ pub enum Action {
     SetMark {
         points: String,
     },
+    /// Lets the fixed programs count, or takes that back.
+    CreditFix {
+        credits: bool,
+    },
     Finish,
     Reopen,
     Reply {

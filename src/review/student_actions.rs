@@ -1,5 +1,7 @@
 //! What a marker does to one student: items, points, comments and replies.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::actions::{Action, Proposal, Shown, read_mark, read_points, read_text};
@@ -81,6 +83,23 @@ impl<'a> Student<'a> {
                     it.out_of.extend(maxima.remove_entry(TOTAL));
                     let set = it.mark.as_ref().map(|mark| format!("Mark set to {}", mark.round()));
                     set.unwrap_or("The mark is no longer set".to_owned())
+                })
+            }
+            Action::CreditFix { credits } => {
+                let exercises = grade.evidence.exercises.iter().enumerate().filter(|_| *credits);
+                let fixes = BTreeMap::from_iter(exercises.filter_map(|(index, it)| {
+                    let name = grade.evidence.exercise_name(index).to_owned();
+                    Some((name, it.fix.as_ref()?.deduction.clone()))
+                }));
+                ensure!(!credits || !fixes.is_empty(), "No fix was found for this work.");
+                self.assess(|it| {
+                    it.fixes = fixes;
+                    if *credits {
+                        "Credited the fixed program"
+                    } else {
+                        "Took back the credit for the fix"
+                    }
+                    .to_owned()
                 })
             }
             Action::Finish => {

@@ -14,16 +14,7 @@ use crate::model::{
 };
 use construct::Construct;
 pub use fit::ensure_readable;
-pub use source::{mutants, possibly_unset};
-
-/// A source file with one small bug planted in it.
-#[derive(Clone, Debug)]
-pub struct Mutant {
-    /// From 1.
-    pub line: usize,
-    pub description: String,
-    pub source: Vec<u8>,
-}
+pub use source::{compiled_lines, possibly_unset};
 
 /// What the source rules read, and how the program is started.
 #[derive(Default)]

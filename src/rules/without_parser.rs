@@ -1,6 +1,6 @@
 //! What stands in for `source` in a build without the `parser` feature.
 
-use super::{Mutant, RuleFindings, Sources};
+use super::{RuleFindings, Sources};
 use crate::model::{File, Place, RuleKind};
 
 const REASON: &str =
@@ -14,6 +14,6 @@ pub fn possibly_unset(_: &[&File]) -> Option<Vec<(String, Place)>> {
     None
 }
 
-pub fn mutants(file: &File) -> anyhow::Result<Vec<Mutant>> {
-    anyhow::bail!("cannot plant bugs in {}: {REASON}", file.name)
+pub fn compiled_lines(_: &File) -> Vec<usize> {
+    Vec::new()
 }

@@ -127,6 +127,12 @@ impl Derivation<'_> {
         if status == Status::Graded {
             self.read_unclear(index, &by_hand, &mut total);
         }
+        let credited = self.decisions.marking.fixes.get(self.evidence.exercise_name(index));
+        if let Some(deduction) = credited.filter(|_| exercise.fix.is_some()) {
+            let full: Points = parts.iter().map(|part| part.max_points.clone()).sum();
+            let points = (&by_hand + &(&full - deduction)).max(total.points.clone());
+            total.set(points, AdjustmentCause::FixCredited(deduction.clone()));
+        }
         if status.was_checked() {
             total.apply(self.items(Some(index), None), &max_points);
         }

@@ -38,6 +38,11 @@ def finish_starting(imports: list[str], own_modules: list[str]) -> Sought:
         sys.modules.popitem()
     del sys.path_importer_cache[here], sys.modules["sitecustomize"]
     site.execsitecustomize()
+    if site.ENABLE_USER_SITE:
+        # `site` takes this step next. It is taken once here, and each child passes over it.
+        step = site.execusercustomize
+        step()
+        site.execusercustomize = lambda: setattr(site, "execusercustomize", step)
     sought = Sought()
     sys.meta_path.insert(0, sought)
     for name in imports:

@@ -27,6 +27,14 @@ fn test_tells_of_a_time_out_before_its_report_and_says_that_it_stopped() {
 }
 
 #[test]
+fn a_time_out_is_told_early_where_the_problem_stops_after_some() {
+    let desk = echoing(STALLS_AT_FIRST);
+    desk.write("echo/problem.toml", "limits = { wall = '3s', stop-after-timeouts = 1 }");
+    let ran = desk.run("test echo main.sh").exits(1).says("skipped after 1 time-out in a row");
+    assert_eq!(ran.early.len(), 1, "{:?}", ran.early);
+}
+
+#[test]
 fn every_case_is_run_for_a_score() {
     let desk = echoing(STALLS_AT_FIRST);
     desk.run("test echo main.sh --all").exits(1).says("7 of 8 cases passed, score 87.5");

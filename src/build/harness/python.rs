@@ -5,15 +5,19 @@ use anyhow::Result;
 use super::{FOLDER, Harnessed, Job, frameworks, names, template, words};
 use crate::build::command;
 use crate::build::fork_point::first_imports;
-use crate::model::{File, ForkPoint, Framework, Placed, QuickStart, Suite, TestFolder};
+use crate::model::{File, ForkPoint, Framework, QuickStart, Suite, TestFolder};
 use crate::scan;
 
 /// These modules do nothing as they load, so a warm interpreter may hold them.
-const INERT: [&str; 3] = ["casegrade_report", "casegrade_student", "casegrade_values"];
+const INERT: [&str; 4] =
+    ["casegrade_call", "casegrade_report", "casegrade_student", "casegrade_values"];
 
 pub fn for_calls(job: &Job) -> Result<Harnessed> {
-    let modules =
-        [template!("python", "casegrade_values.py"), template!("python", "casegrade_call.py")];
+    let modules = [
+        template!("python", "casegrade_values.py"),
+        template!("python", "casegrade_call.py"),
+        template!("python", "casegrade_start.py"),
+    ];
     let supplied = job.sources.supplied.iter().filter(|name| name.ends_with(".py"));
     let arguments = job.sources.own.iter().chain(supplied).map(|name| command::argument(name));
     let mut harnessed = start(job, &modules, arguments.collect(), &job.sources.files)?;
@@ -72,7 +76,7 @@ fn start(job: &Job, modules: &[File], arguments: Vec<String>, files: &[File]) ->
     import_ahead(&mut harnessed, &sources);
     if let Some(point) = fork_point(&mut harnessed) {
         let is_inert = |file: &&File| INERT.iter().any(|name| file.name.contains(name));
-        point.own_modules = compiled.iter().filter(is_inert).map(Placed::from).collect();
+        point.own_modules = compiled.iter().filter(is_inert).map(|it| it.name.clone()).collect();
     }
     Ok(harnessed)
 }

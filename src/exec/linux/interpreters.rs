@@ -10,6 +10,7 @@ use super::referee::Referee;
 use super::warm::{Beginning, Interpreter};
 use super::wire::Job;
 use super::workspace::Workspace;
+use crate::model::Placed;
 
 /// Programs differ in their file's name and their first imports.
 const MOST_KEPT: usize = 8;
@@ -30,7 +31,7 @@ impl Interpreters {
     /// Makes the one for `job` the last. False if the job is to start plainly.
     pub fn choose(
         &mut self,
-        job: &Job,
+        (job, files): (&Job, &[Placed]),
         streams: &[OwnedFd; 3],
         workspace: &mut Workspace,
         account: &Account,
@@ -45,8 +46,14 @@ impl Interpreters {
             None => {
                 self.0.drain(..(self.0.len() + 1).saturating_sub(MOST_KEPT));
                 let root = root.to_owned();
-                let started =
-                    Interpreter::start(&beginning, job, &streams[0], workspace, account, referee);
+                let started = Interpreter::start(
+                    &beginning,
+                    (job, files),
+                    &streams[0],
+                    workspace,
+                    account,
+                    referee,
+                );
                 super::tree::end_all(&self.ids_with(started.as_ref().ok()), drop);
                 workspace.clear()?;
                 Kept { root, beginning, interpreter: started.ok() }

@@ -127,17 +127,20 @@ impl Server {
     fn start(
         &mut self,
         job: &Job,
-        files: Vec<Placed>,
+        mut files: Vec<Placed>,
         streams: &[OwnedFd; 3],
         workspace: &mut Workspace,
         allowance: u64,
     ) -> Result<Started> {
         let (account, referee) = (&self.account, self.referee.as_ref());
         let is_warm = self.layers.can_shield_interpreters()
-            && self.interpreters.choose(job, streams, workspace, account, referee)?;
-        workspace.fill(&files, &job.limits, account)?;
+            && self.interpreters.choose((job, &files), streams, workspace, account, referee)?;
         let warm = self.interpreters.last().filter(|_| is_warm);
         let warm = warm.and_then(|it| Some((it, it.limits_for(&job.limits, &files)?)));
+        if let Some(point) = job.fork_point.as_ref().filter(|_| warm.is_some()) {
+            files.retain(|file| !point.own_modules.contains(&file.name));
+        }
+        workspace.fill(&files, &job.limits, account)?;
         drop(files);
 
         let interpreters = self.interpreters.ids().len();

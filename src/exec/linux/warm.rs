@@ -77,7 +77,7 @@ impl Interpreter {
     /// `Err` where this Python cannot be kept warm. The workspace is left to be cleared.
     pub fn start(
         beginning: &Beginning,
-        job: &Job,
+        (job, files): (&Job, &[Placed]),
         stdin: &OwnedFd,
         workspace: &mut Workspace,
         account: &Account,
@@ -86,7 +86,9 @@ impl Interpreter {
         let name = format!("{HOOK_FOLDER}/sitecustomize.py");
         let hook = Placed { name, content: Content::Bytes(HOOK.into()) };
         let ForkPoint { imports, own_modules, .. } = &beginning.point;
-        workspace.fill(&[&own_modules[..], &[hook]].concat(), &job.limits, account)?;
+        // Of two files with one name, the later is ours.
+        let own = own_modules.iter().filter_map(|name| files.iter().rfind(|it| it.name == *name));
+        workspace.fill(&Vec::from_iter(own.cloned().chain([hook])), &job.limits, account)?;
         let (kind, flags) = (net::SocketType::SEQPACKET, net::SocketFlags::CLOEXEC);
         let pair = || net::socketpair(net::AddressFamily::UNIX, kind, flags, None);
         let ((bell, its_bell), (control, its_control)) = (pair()?, pair()?);
@@ -101,7 +103,7 @@ impl Interpreter {
             libc::SYS_clone,
             libc::SYS_landlock_restrict_self,
             Vec::from_iter(imports.iter().cloned()).join(" "),
-            Vec::from_iter(own_modules.iter().map(|file| file.name.as_str())).join(" ")
+            own_modules.join(" ")
         );
         let mut env = beginning.env.clone();
         env.push(("PYTHONPATH".to_owned(), format!("{}/{HOOK_FOLDER}", view::WORK)));

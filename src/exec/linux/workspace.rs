@@ -23,9 +23,6 @@ const RUNS_PER_RULESET: u32 = 128;
 /// How many runs may be filling the disk side by side.
 const RUNS_AT_ONCE: u64 = 16;
 
-/// The size that a tmpfs gives a folder with no entry.
-const EMPTY_TMPFS_FOLDER: u64 = 40;
-
 pub struct Workspace {
     readable: Vec<OsString>,
     /// Paths whose replacement or appearance makes the workspace out of date, as they were.
@@ -154,14 +151,8 @@ impl Workspace {
     pub fn clear(&self) -> Result<()> {
         for (index, folder) in self.writable.iter().enumerate() {
             let spared = self.view.as_ref().map_or(&[][..], |view| &view.mount_points[index]);
-            let is_as_new = |found: fs::Metadata| {
-                found.mode() & 0o7777 == 0o755 && found.len() == EMPTY_TMPFS_FOLDER
-            };
-            let emptied = match self.view.is_some() && folder.metadata().is_ok_and(is_as_new) {
-                true => Ok(()),
-                false => sys::chmod(folder, 0o755).and_then(|()| folder::empty(folder, spared)),
-            };
-            emptied
+            sys::chmod(folder, 0o755)
+                .and_then(|()| folder::empty(folder, spared))
                 .and_then(|()| sys::set_times(folder, None))
                 .context("cannot empty the working folder")?;
         }

@@ -96,7 +96,9 @@ fn warnings(ProblemWork { view, .. }: &ProblemWork) -> Vec<Annotation> {
         message: remark.to_string(),
         place: remark.place.clone(),
     };
-    let mut found = Vec::from_iter(view.diagnoses.iter().map(|why| placed("likely cause", why)));
+    let mut found = Vec::from_iter(view.hints().iter().map(|why| placed("where to look", why)));
+    let title = view.title_of_diagnoses().to_lowercase();
+    found.extend(view.diagnoses.iter().map(|why| placed(&title, why)));
     for rule in view.unmet_rules() {
         found.extend(rule.remarks.iter().map(|remark| placed(rule.name, remark)));
     }

@@ -1,4 +1,4 @@
-//! What the class got wrong: the submissions that fail the same checks in the same way.
+//! What the class got wrong: the submissions with the same causes, or else the same symptoms.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -11,7 +11,8 @@ use crate::report::words::{self, failed, gather};
 pub struct Group<'a> {
     /// Empty in a lone problem.
     pub exercise: &'a str,
-    pub symptoms: BTreeSet<&'a str>,
+    /// Their causes where those are known, and otherwise the ways in which their cases fail.
+    pub symptoms: BTreeSet<String>,
     /// Its members, with those together who fail the very same cases: most likely by one bug.
     pub by_failed_cases: Vec<Vec<StudentExercise<'a>>>,
     pub example: Option<Example<'a>>,
@@ -38,7 +39,7 @@ pub fn find(grades: &[Grade]) -> Vec<Group<'_>> {
             grade.exercises().enumerate().filter(|(_, (_, mark))| mark.judged_status.was_checked());
         checked.map(move |(index, (exercise, _))| {
             (
-                (grade.evidence.exercise_name(index), symptoms(exercise)),
+                (grade.evidence.exercise_name(index), causes_or_symptoms(exercise)),
                 StudentExercise { grade, exercise },
             )
         })
@@ -55,7 +56,7 @@ pub fn find(grades: &[Grade]) -> Vec<Group<'_>> {
 
 impl<'a> Group<'a> {
     fn of(
-        (exercise, symptoms): (&'a str, BTreeSet<&'a str>),
+        (exercise, symptoms): (&'a str, BTreeSet<String>),
         members: Vec<StudentExercise<'a>>,
     ) -> Self {
         let example =
@@ -84,6 +85,11 @@ impl Example<'_> {
 
 pub fn failed_cases(members: &[StudentExercise]) -> usize {
     members.first().map_or(0, |it| it.exercise.cases.iter().filter(|case| failed(case)).count())
+}
+
+fn causes_or_symptoms(exercise: &ExerciseEvidence) -> BTreeSet<String> {
+    let causes = Some(super::causes::of(exercise)).filter(|it| !it.is_empty());
+    causes.unwrap_or_else(|| symptoms(exercise).into_iter().map(str::to_owned).collect())
 }
 
 fn symptoms(exercise: &ExerciseEvidence) -> BTreeSet<&str> {

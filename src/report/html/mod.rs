@@ -3,6 +3,7 @@
 //! What is not on the first screen is kept as inert text, which a browser skims in no time. The
 //! page's script turns it into elements when it is asked for.
 
+mod causes;
 mod groups;
 mod matrix;
 mod overview;

@@ -55,12 +55,12 @@ pub struct Rule<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     waived: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    remarks: Vec<Remark<'a>>,
+    remarks: Vec<Remark>,
 }
 
 #[derive(Serialize)]
-pub struct Remark<'a> {
-    message: &'a str,
+pub struct Remark {
+    message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     place: Option<Value>,
 }
@@ -145,9 +145,35 @@ impl<'a> Rule<'a> {
     }
 }
 
-impl<'a> Remark<'a> {
-    pub fn of(remark: &'a model::Remark) -> Self {
+impl Remark {
+    pub fn of(remark: &model::Remark) -> Self {
         let place = remark.place.as_ref().map(|it| json!({"file": it.file, "line": it.line}));
-        Self { message: &remark.message, place }
+        Self { message: remark.message.clone(), place }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Fix<'a> {
+    edits: Vec<FixedLine<'a>>,
+}
+
+#[derive(Serialize)]
+struct FixedLine<'a> {
+    file: &'a str,
+    line: usize,
+    from: &'a str,
+    to: &'a str,
+}
+
+impl<'a> Fix<'a> {
+    /// `None` where its lines are withheld.
+    pub fn of(fix: &'a model::Fix) -> Option<Self> {
+        let edit = |model::FixedLine { file, line, from, to }: &'a _| FixedLine {
+            file,
+            line: *line,
+            from,
+            to,
+        };
+        (!fix.lines.is_empty()).then(|| Self { edits: fix.lines.iter().map(edit).collect() })
     }
 }

@@ -3,8 +3,9 @@
 use jiff::civil::DateTime;
 use serde::Serialize;
 
-use super::findings::{Case, Failure, Remark, Rule};
+use super::findings::{Case, Failure, Fix, Remark, Rule};
 use crate::model::{self, Decision, Grade, Points, Reply, Score};
+use crate::report::fix;
 use crate::report::problem_mark::ProblemMark;
 use crate::report::reasons::{self, Reasons};
 
@@ -39,7 +40,9 @@ pub struct ProblemResult<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     build_log: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    diagnoses: Vec<Remark<'a>>,
+    diagnoses: Vec<Remark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     smallest_failure: Option<Failure<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -202,7 +205,14 @@ impl<'a> ProblemResult<'a> {
             flags: concerns(reasons, false),
             repairs: &found.repairs,
             build_log: found.stage.log(),
-            diagnoses: found.diagnoses.iter().map(Remark::of).collect(),
+            diagnoses: found
+                .fix
+                .iter()
+                .flat_map(fix::hints)
+                .chain(found.diagnoses.clone())
+                .map(|it| Remark::of(&it))
+                .collect(),
+            fix: found.fix.as_ref().and_then(Fix::of),
             smallest_failure: found.smallest_failure.as_deref().map(Failure::of),
             first_output: found.first_output.as_deref(),
             same_as: Vec::from_iter(

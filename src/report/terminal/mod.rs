@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 
 pub use class::class;
 pub use failure::{failure, mistake};
-pub use program::{early_failure, program};
+pub use program::{early_failure, fix, program};
 
 use crate::text;
 
@@ -27,13 +27,17 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// Lines of text with their styles, which the output stream strips where colour is off.
 #[derive(Default)]
-pub struct Page(String);
+pub struct Page {
+    text: String,
+    /// Lines that have been printed stand above it.
+    is_continued: bool,
+}
 
 impl Page {
     /// `line` must already be safe to print.
     pub fn line(&mut self, indent: usize, line: impl Display) {
-        self.0.push_str(format!("{:indent$}{line}", "").trim_end_matches(' '));
-        self.0.push('\n');
+        self.text.push_str(format!("{:indent$}{line}", "").trim_end_matches(' '));
+        self.text.push('\n');
     }
 
     /// Text from anywhere, of any number of lines.
@@ -45,12 +49,17 @@ impl Page {
 
     /// An empty line, unless there is one already.
     pub fn gap(&mut self) {
-        if !self.0.is_empty() && !self.0.ends_with("\n\n") {
-            self.0.push('\n');
+        if (self.is_continued || !self.text.is_empty()) && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
         }
     }
 
+    /// What it holds so far, to be printed ahead of the rest.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { text: String::new(), is_continued: true })
+    }
+
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
     }
 }

@@ -1,11 +1,12 @@
 //! The result of `test` for one program.
 
 use super::{BAD, FAINT, GOOD, NOTICE, Page, STRONG, failure, paint};
-use crate::model::{CaseResult, Grade, RuleOutcome, Status, Verdict, count_passed};
+use crate::model::{CaseResult, Fix, Grade, RuleOutcome, Status, Verdict, count_passed};
+use crate::report::fix::FixView;
 use crate::report::problem_mark::ProblemMark;
 use crate::report::reasons::Reasons;
 use crate::report::sum::Sum;
-use crate::report::view::{ExerciseView, View};
+use crate::report::view::{Audience, ExerciseView, View};
 use crate::text::{self, printable};
 
 const MOST_NAMES: usize = 10;
@@ -22,9 +23,24 @@ pub fn program(page: &mut Page, grade: &Grade, rerun: &dyn Fn(usize, &str) -> St
         notes(page, shown.repairs.iter().chain(&grade.evidence.exercises[index].guesses));
         exercise(page, shown, &|case| rerun(index, case));
         summary(page, grade, index);
+        grade.evidence.exercises[index].fix.iter().for_each(|found| fix(page, found, None));
     }
     if view.is_assignment {
         total(page, grade, &view);
+    }
+}
+
+/// `exercise` is named where the page is about several.
+pub fn fix(page: &mut Page, fix: &Fix, exercise: Option<&str>) {
+    let view = FixView::of(fix, Audience::Student);
+    let place = exercise.map_or(String::new(), |name| format!(" in {name}"));
+    page.gap();
+    page.line(0, paint(STRONG, printable(format!("Where to look{place}"))));
+    view.hints.iter().for_each(|hint| page.text(2, &hint.to_string()));
+    page.text(2, &view.summary);
+    for (kind, row) in view.diff() {
+        let styles = [("from", BAD), ("to", GOOD)];
+        page.line(4, paint(styles.iter().find(|it| it.0 == kind).map_or(FAINT, |it| it.1), row));
     }
 }
 

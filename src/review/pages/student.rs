@@ -6,7 +6,7 @@ use askama::Template;
 use super::rubric::RubricPanel;
 use super::{Asked, json};
 use crate::markers::{Assessment, RubricItem, Stated, Statement, Subject};
-use crate::model::{Concern, Disputed, Failure, Grade, Remark, Reply, Status, qualified};
+use crate::model::{Concern, Disputed, Failure, Grade, Points, Remark, Reply, Status, qualified};
 use crate::report::findings::{Findings, Run};
 use crate::report::listing::{self, Listing};
 use crate::report::sum::signed;
@@ -114,6 +114,19 @@ impl Screen<'_> {
         }
     }
 
+    /// What the key for the fix does, where there is a fix or a credit for one.
+    fn crediting(&self) -> Option<(&'static str, Action)> {
+        let grade = &self.member.grade;
+        if grade.marking().is_some_and(|it| !it.fixes.is_empty()) {
+            return Some((
+                "Take back the credit for the fix",
+                Action::CreditFix { credits: false },
+            ));
+        }
+        let has_fix = grade.evidence.exercises.iter().any(|it| it.fix.is_some());
+        has_fix.then_some(("Credit the fixed program", Action::CreditFix { credits: true }))
+    }
+
     fn reply(&self, question: &Question, reply: Option<Reply>) -> String {
         json(Action::Reply { names: question.names(), reply })
     }
@@ -200,6 +213,8 @@ impl Screen<'_> {
         let mut lines = Vec::from_iter(assessment.items.keys().filter_map(item));
         lines
             .extend(assessment.parts.iter().map(|(part, it)| format!("{} for {part}", it.round())));
+        let credit = |less: &Points| format!("Credit for the fixed program, less {}", less.round());
+        lines.extend(assessment.fixes.values().map(credit));
         lines.extend(assessment.mark.iter().map(|mark| format!("Mark set to {}", mark.round())));
         lines.extend(lines.is_empty().then(|| "No items".to_owned()));
         lines

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::syntax::{Forest, Node};
+use crate::syntax::{Forest, Node};
 
 /// What follows a `return`, what stands under `if (false)`, and what `sizeof` only looks at.
 pub fn dead_code(forest: &Forest) -> HashSet<usize> {

@@ -14,12 +14,11 @@ mod recursion;
 mod require;
 mod search;
 mod survey;
-mod syntax;
 
 use super::language::SourceLanguage;
 use super::{RuleFindings, Sources, remark};
 use crate::model::RuleKind;
-pub use c::{mutants, possibly_unset};
+pub use c::{compiled_lines, possibly_unset};
 use facts::Facts;
 
 /// The findings for each of `kinds`, which are all about the source.

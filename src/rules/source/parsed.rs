@@ -1,10 +1,10 @@
 //! Picks the Python or Java files that make the program, and parses them.
 
 use super::facts::NOT_UNDERSTOOD;
-use super::syntax::{self, Forest, Node};
 use crate::model::{File, Place, Remark};
 use crate::rules::language::SourceLanguage;
 use crate::rules::{Sources, remark};
+use crate::syntax::{self, Forest, Node};
 use crate::{file_kinds, scan, text};
 
 const MOST_BYTES: usize = 1_000_000;

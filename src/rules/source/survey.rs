@@ -8,10 +8,10 @@ use super::facts::{
 };
 use super::graph::{CallCertainty, CallGraph};
 use super::parsed::{LONGEST_NAME, Parsed, too_large};
-use super::syntax::Node;
 use crate::model::{Place, Remark};
 use crate::rules::language::SourceLanguage;
 use crate::rules::{Construct, remark};
+use crate::syntax::Node;
 use crate::text::is_among;
 
 const MOST_FUNCTIONS: usize = 2_000;

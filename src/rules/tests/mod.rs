@@ -10,8 +10,6 @@ mod hand_in;
 #[cfg(feature = "parser")]
 mod java;
 #[cfg(feature = "parser")]
-mod mutants;
-#[cfg(feature = "parser")]
 mod python;
 #[cfg(feature = "parser")]
 mod recursion;

@@ -111,6 +111,3 @@ def main() -> None:
         report.write("failed", report.last_words(error))
         report.print_traceback(error)
     report.finish()
-
-
-main()

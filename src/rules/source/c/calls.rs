@@ -7,7 +7,7 @@ use super::outline::{Home, Outline};
 use super::types::Fit;
 use crate::rules::source::dead::dead_code;
 use crate::rules::source::graph::{CallCertainty, CallGraph, Targets};
-use crate::rules::source::syntax::{Forest, Node};
+use crate::syntax::{Forest, Node};
 
 pub struct Call<'a> {
     pub node: Node<'a>,

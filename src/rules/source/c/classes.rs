@@ -3,7 +3,7 @@
 use super::Analysis;
 use super::outline::{Function, Home, Variable};
 use crate::rules::source::facts::{Class, Method};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 pub(super) fn classes(program: &Analysis) -> Vec<Class> {
     let outline = &program.outline;

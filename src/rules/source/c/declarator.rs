@@ -1,6 +1,6 @@
 //! Reads names and declarators, which C nests inside out.
 
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 /// `a::b<int>::c` as the qualifiers `a` and `b` and the name `c`.
 #[derive(Clone, Default)]

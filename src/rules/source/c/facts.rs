@@ -9,7 +9,7 @@ use crate::rules::source::facts::{
     Class, Facts, Function, Imports, LastingVariable, Site, Topic, Use,
 };
 use crate::rules::source::graph::CallGraph;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 impl Facts for Analysis<'_> {
     fn language(&self) -> SourceLanguage {

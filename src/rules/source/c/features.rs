@@ -7,7 +7,7 @@ use super::outline::Function;
 use crate::rules::Construct;
 use crate::rules::source::facts::{Author, Imports, Site, Use};
 use crate::rules::source::graph::CallCertainty;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 const EVERY_HEADER: &str = "bits/stdc++.h";
 const C_HEADERS: &str = "assert ctype errno float inttypes limits locale math setjmp signal stdarg \

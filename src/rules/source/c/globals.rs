@@ -4,7 +4,7 @@ use super::Analysis;
 use super::declarator::{self, Declarator, Name};
 use super::outline::{Function, Home, Variable};
 use crate::rules::source::facts::{LastingVariable, VariableKind};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 pub(super) fn lasting_variables(program: &Analysis) -> Vec<LastingVariable> {
     let mut found = Vec::new();

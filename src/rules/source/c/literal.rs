@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Analysis;
 use super::declarator::Name;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 /// Bounds the passes over the program, and the recursion over an expression.
 const MOST_STEPS: usize = 16;

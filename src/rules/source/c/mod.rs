@@ -7,10 +7,8 @@ mod declarator;
 mod facts;
 mod features;
 mod globals;
-mod grammar;
 mod literal;
 mod macros;
-mod mutate;
 mod outline;
 mod preprocess;
 mod resolve;
@@ -20,11 +18,10 @@ mod types;
 mod unset;
 
 use super::facts::{Facts, NOT_UNDERSTOOD};
-use super::syntax::{Forest, Node};
 use crate::model::{File, Place, Remark};
 use crate::rules::remark;
+use crate::syntax::{Forest, Node};
 use calls::Calls;
-pub use mutate::mutants;
 use outline::Outline;
 use preprocess::{Origin, Preprocessed};
 
@@ -46,6 +43,13 @@ pub fn possibly_unset(own_files: &[&File]) -> Option<Vec<(String, Place)>> {
     analyse(own_files, |program| is_understood(program).then(|| unset::suspects(program))).ok()?
 }
 
+/// The lines of a file that no `#if` leaves out.
+pub fn compiled_lines(file: &File) -> Vec<usize> {
+    let files = preprocess::run(&[file]);
+    let origins = files.units.iter().flat_map(|unit| &unit.origins).chain(&files.macros);
+    origins.map(|origin| origin.line).collect()
+}
+
 fn analyse<T>(own_files: &[&File], ask: impl FnOnce(&Analysis) -> T) -> Result<T, &'static str> {
     let mut files = preprocess::run(own_files);
     if files.units.is_empty() {
@@ -53,7 +57,7 @@ fn analyse<T>(own_files: &[&File], ask: impl FnOnce(&Analysis) -> T) -> Result<T
     }
     let (mut forest, mut origins) = (Forest::default(), Vec::new());
     for unit in std::mem::take(&mut files.units) {
-        if !forest.add(&unit.text, grammar::parse(&unit.text, unit.is_c)) {
+        if !forest.add(&unit.text, crate::syntax::c::parse(&unit.text, unit.is_c)) {
             let origin = unit.origins.first().copied().unwrap_or_default();
             files.failures.push(("the code is too large or too deeply nested to follow", origin));
         }

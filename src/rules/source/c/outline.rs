@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::declarator::{Declarator, Name};
-use crate::rules::source::syntax::{Forest, Node};
+use crate::syntax::{Forest, Node};
 
 #[derive(Default)]
 pub struct Outline<'a> {

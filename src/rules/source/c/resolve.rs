@@ -4,7 +4,7 @@ use super::declarator::{Declarator, Name};
 use super::outline::{Function, Outline};
 use super::types::Fit;
 use crate::rules::source::graph::{CallCertainty, Targets};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 /// Names that beginners give their own functions, and that the standard library also has.

@@ -2,7 +2,7 @@
 
 use super::declarator::{self, Declarator, Name};
 use super::outline::Outline;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 /// Bounds the recursion over expressions and aliases.
 const MOST_STEPS: usize = 12;

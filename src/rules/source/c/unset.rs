@@ -5,7 +5,7 @@ use super::Analysis;
 use super::declarator;
 use super::outline::{Home, Variable};
 use crate::model::Place;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 pub(super) fn suspects(program: &Analysis) -> Vec<(String, Place)> {
     let suspects = program.outline.variables.iter().filter(|it| is_suspect(program, it));

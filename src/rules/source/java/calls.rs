@@ -8,7 +8,7 @@ use super::types::Type;
 use crate::rules::source::facts::{Author, Topic};
 use crate::rules::source::graph::CallCertainty::{self, Indirect, Possible, Sure};
 use crate::rules::source::survey::{Gap, NamedCall, Survey};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 /// Classes with static methods only, so that no object is one of them.

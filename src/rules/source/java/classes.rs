@@ -5,7 +5,7 @@ use super::constructs::is_loop;
 use super::outline::{Outline, has_modifier, is_named_class, name};
 use crate::rules::source::facts::{Class, Method};
 use crate::rules::source::survey::Survey;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 pub fn note<'a>(outline: &Outline<'a>, survey: &mut Survey<'a>) {

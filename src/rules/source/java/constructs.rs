@@ -5,7 +5,7 @@ use super::outline::{Outline, is_declared, is_named_class, name, parameters, sup
 use super::types::Type;
 use crate::rules::Construct;
 use crate::rules::source::survey::Survey;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 pub fn note<'a>(outline: &Outline<'a>, survey: &mut Survey<'a>) {
     for node in outline.parsed.forest.nodes() {

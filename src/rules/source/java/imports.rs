@@ -7,7 +7,7 @@ use crate::model::Remark;
 use crate::rules::source::facts::Author;
 use crate::rules::source::parsed::too_large;
 use crate::rules::source::survey::{Import, Survey};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 /// Each name of a class is tried in every package that is imported with `*`.
 const MOST_WILDCARDS: usize = 50;

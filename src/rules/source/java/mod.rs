@@ -13,10 +13,10 @@ use std::sync::LazyLock;
 use super::facts::Facts;
 use super::parsed::Parsed;
 use super::survey::Survey;
-use super::syntax::{Node, has_few_angles};
 use crate::model::Remark;
 use crate::rules::Sources;
 use crate::rules::language::SourceLanguage;
+use crate::syntax::{Node, has_few_angles};
 use outline::Outline;
 
 static GRAMMAR: LazyLock<tree_sitter::Language> =

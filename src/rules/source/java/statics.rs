@@ -6,7 +6,7 @@ use super::outline::{Outline, has_modifier, name};
 use super::types::Type;
 use crate::rules::source::facts::VariableKind;
 use crate::rules::source::survey::{Survey, is_in_capitals};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 const CHANGING_METHODS: &str = "add addAll addFirst addLast append clear compute computeIfAbsent \

@@ -1,7 +1,7 @@
 //! The declared type of an expression, where the text shows it.
 
 use super::outline::{Outline, name, simple_name, supertypes};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 /// Bounds the recursion over one expression.

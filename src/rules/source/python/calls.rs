@@ -8,7 +8,7 @@ use crate::file_kinds;
 use crate::rules::source::facts::{Author, Topic};
 use crate::rules::source::graph::CallCertainty::{self, Indirect, Possible, Sure};
 use crate::rules::source::survey::{Gap, Import, NamedCall, Survey};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 /// Names that beginners give their own methods, and that the built-in types also have.

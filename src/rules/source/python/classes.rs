@@ -6,7 +6,7 @@ use super::calls::is_special;
 use super::scopes::{Scopes, bases};
 use crate::rules::source::facts::{Class, Method};
 use crate::rules::source::survey::Survey;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 pub fn note<'a>(scopes: &Scopes<'a>, survey: &mut Survey<'a>) {
     let fields =

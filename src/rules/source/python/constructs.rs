@@ -4,7 +4,7 @@ use super::calls::is_special;
 use super::scopes::{Scopes, bases, is_comprehension};
 use crate::rules::Construct;
 use crate::rules::source::survey::Survey;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 /// Special methods that stand for no operator.

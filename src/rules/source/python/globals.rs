@@ -6,7 +6,7 @@ use super::meaning::{BUILTIN_TYPES, Meaning};
 use super::scopes::{Key, Scopes, assigned, is_target};
 use crate::rules::source::facts::VariableKind;
 use crate::rules::source::survey::{Survey, is_in_capitals};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 const CHANGING_METHODS: &str = "add append appendleft clear discard extend insert pop popitem \

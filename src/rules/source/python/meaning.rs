@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::scopes::{Key, Scopes, assigned, parameter_owner};
 use crate::rules::source::parsed::LONGEST_NAME;
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 use crate::text::is_among;
 
 /// Bounds the work on one expression, and the depth of the recursion over it.

@@ -7,20 +7,17 @@ mod globals;
 mod meaning;
 mod scopes;
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::HashMap;
 
 use super::facts::Facts;
 use super::parsed::Parsed;
 use super::survey::Survey;
-use super::syntax::Node;
 use crate::model::Remark;
 use crate::rules::language::SourceLanguage;
 use crate::rules::{Sources, remark};
+use crate::syntax::Node;
+use crate::syntax::python::{GRAMMAR, has_few_indents};
 use scopes::Scopes;
-
-static GRAMMAR: LazyLock<tree_sitter::Language> =
-    LazyLock::new(|| tree_sitter_python::LANGUAGE.into());
 
 pub fn read<T>(sources: &Sources, ask: impl FnOnce(&dyn Facts) -> T) -> Result<T, Remark> {
     let parsed = Parsed::read(sources, SourceLanguage::Python, &GRAMMAR, has_few_indents)?;
@@ -32,19 +29,6 @@ pub fn read<T>(sources: &Sources, ask: impl FnOnce(&dyn Facts) -> T) -> Result<T
     globals::note(&scopes, &mut survey);
     classes::note(&scopes, &mut survey);
     survey.answer(ask)
-}
-
-/// The parser keeps the open indents in a small buffer, and can write past its end.
-fn has_few_indents(code: &str) -> bool {
-    const MOST_INDENTS: usize = 300;
-    let (mut indents, mut continued) = (HashSet::new(), 0);
-    for line in code.split(['\n', '\x0c']) {
-        let rest = line.trim_start_matches([' ', '\t']);
-        indents.insert(&line[..line.len() - rest.len()]);
-        // A lone backslash adds its line's indent to that of the next.
-        continued += usize::from(rest == "\\");
-    }
-    indents.len() + continued <= MOST_INDENTS
 }
 
 /// Of two files that define one function, one may be a draft that is never run.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::Remark;
 use crate::rules::source::parsed::{Parsed, too_large};
-use crate::rules::source::syntax::Node;
+use crate::syntax::Node;
 
 /// Each use of a name looks through the scopes around it, and through the `import *` lines.
 const MOST_NESTED_SCOPES: usize = 50;

@@ -1,5 +1,8 @@
 //! The parser's trees, copied into one flat list so that no walk over them needs recursion.
 
+pub mod c;
+pub mod python;
+
 use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};

@@ -1,5 +1,13 @@
-use super::file;
-use crate::rules::mutants;
+use super::Mutant;
+use crate::model::File;
+
+fn file(name: &str, text: impl AsRef<[u8]>) -> File {
+    File { name: name.to_owned(), bytes: text.as_ref().to_vec() }
+}
+
+fn mutants(file: &File) -> anyhow::Result<Vec<Mutant>> {
+    super::mutants(file, &crate::rules::compiled_lines(file))
+}
 
 const PROGRAM: &str = "#define LIMIT 9 // a side
 int sum(int n) {
