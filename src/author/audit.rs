@@ -100,14 +100,14 @@ impl<'a> Auditor<'a> {
     pub fn expose(&self, audit: &mut Audit, hunter: &Hunter, survivor_done: Tick) -> Result<()> {
         for survivor in &mut audit.survivors {
             let program = &survivor.built.program;
-            let fails = |find: &Find| self.fails(hunter, program, &find.case);
+            let fails = |find: &Find| self.fails(program, &find.case);
             survivor.exposed_by =
                 parallel::map(&audit.new_cases, fails)?.iter().position(|&fails| fails);
             if survivor.exposed_by.is_none()
                 && let Some(find) = hunter.hunt(program, &|| {})?.find
             {
                 ensure!(
-                    !self.fails(hunter, &self.model.program, &find.case)?,
+                    !self.fails(&self.model.program, &find.case)?,
                     "the model {} disagrees with the reference on a generated input; \
                      `casegrade hunt` shows one",
                     self.path.display()
@@ -120,8 +120,8 @@ impl<'a> Auditor<'a> {
         Ok(())
     }
 
-    fn fails(&self, hunter: &Hunter, program: &Program, case: &Case) -> Result<bool> {
-        Ok(hunt::is_failure(&hunter.trial(&self.judge.runner(program), case)?))
+    fn fails(&self, program: &Program, case: &Case) -> Result<bool> {
+        Ok(hunt::is_failure(&hunt::trial(self.judge, &self.judge.runner(program), case)?))
     }
 
     fn planted(&self, bug: &Bug) -> Recipe<'a> {

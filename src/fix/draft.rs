@@ -73,7 +73,10 @@ impl Draft {
             for (line, (from, to)) in pairs.filter(|(_, (from, to))| from != to) {
                 let is_shared =
                     |(one, other): &(&u8, &u8)| one == other && one.is_ascii_whitespace();
-                let indent = from.iter().zip(to).take_while(is_shared).count();
+                // The lines of `to` must keep their depths against each other.
+                let is_one_line = !to.contains(&b'\n');
+                let indent =
+                    from.iter().zip(to).take_while(is_shared).filter(|_| is_one_line).count();
                 let [from, to] = [from, to].map(|it| text::decode(it[indent..].trim_ascii_end()));
                 found.push(FixedLine { file: first.file.name.clone(), line, from, to });
             }

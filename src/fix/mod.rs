@@ -1,9 +1,11 @@
 //! Looks for a few small edits with which a failing program passes every case. No mark depends on it.
 
 mod budget;
+mod choice;
 mod describe;
 mod distance;
 mod draft;
+mod further;
 mod panel;
 mod proof;
 mod search;
@@ -39,8 +41,11 @@ pub fn find(judge: &Judge, failing: &Failing) -> Result<Option<Fix>> {
     if let Some(fix) = stored.and_then(|json| serde_json::from_str(&json).ok()) {
         return Ok(fix);
     }
-    match search::run(judge, &recipe, failing) {
-        Ok(fix) => {
+    let budget = budget::Budget::default();
+    let workshop = workshop::Workshop::new(judge, &recipe, failing.is_typed, &budget);
+    match choice::best(&workshop, &failing.verdicts) {
+        Ok(draft) => {
+            let fix = draft.map(|draft| describe::describe(judge, &failing.verdicts, draft));
             if let (Some(key), Ok(json)) = (key, serde_json::to_string(&fix)) {
                 cache.put(&key, &json);
             }

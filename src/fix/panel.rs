@@ -20,7 +20,7 @@ const MOST_ANSWERS: usize = 200;
 pub struct Panel<'a> {
     judge: &'a Judge<'a>,
     budget: &'a Budget,
-    /// The smallest first.
+    /// The smallest first, and then any that are not the problem's own.
     pub cases: Vec<&'a PreparedCase<'a>>,
     /// Their places, with the one first that last showed an edit to be wrong.
     order: RefCell<Vec<usize>>,
@@ -62,11 +62,10 @@ impl<'a> Panel<'a> {
     pub fn new(
         judge: &'a Judge<'a>,
         budget: &'a Budget,
-        verdicts: &[Verdict],
+        (verdicts, further): (&[Verdict], &'a [PreparedCase<'a>]),
         is_python: bool,
     ) -> Self {
-        let verdicts = verdicts.iter().copied().chain(std::iter::repeat(Verdict::WrongOutput));
-        let mut all = Vec::from_iter(judge.cases.iter().zip(verdicts));
+        let mut all = Vec::from_iter(judge.cases.iter().zip(verdicts.iter().copied()));
         all.sort_by_key(|(prepared, _)| size(prepared));
         let mut room = [MOST_PASSED, MOST_TIME_OUTS, MOST_FAILED];
         all.retain(|(_, verdict)| {
@@ -74,6 +73,7 @@ impl<'a> Panel<'a> {
             let left = &mut room[kind.unwrap_or(2)];
             std::mem::replace(left, left.saturating_sub(1)) > 0
         });
+        all.extend(further.iter().map(|it| (it, Verdict::WrongOutput)));
         let (order, slowest) = (RefCell::new((0..all.len()).collect()), Cell::default());
         let cases = all.into_iter().map(|(prepared, _)| prepared).collect();
         Self { judge, budget, cases, order, is_python, slowest }

@@ -4,17 +4,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::budget::Budget;
-use super::describe::describe;
 use super::draft::{Candidate, Draft};
 use super::panel::{Panel, Standing};
-use super::proof::Prover;
+use super::proof::{self, Proven};
+use super::suspects;
 use super::workshop::Workshop;
-use super::{Failing, suspects};
-use crate::build::Recipe;
 use crate::edits::{Edit, Source};
-use crate::judge::Judge;
-use crate::model::{Fix, Limits, MIB, Slip};
+use crate::model::{Case, Slip, Verdict};
 
 const MOST_EDITS: usize = 3;
 /// How many of the edits that help are built on, after no edit and after one.
@@ -24,57 +20,31 @@ const MOST_IN_A_BUILD: usize = 600;
 const MOST_OWN_BUILDS: usize = 8;
 
 struct Search<'a> {
-    workshop: Workshop<'a>,
+    workshop: &'a Workshop<'a>,
     panel: Panel<'a>,
-    prover: Prover<'a>,
 }
 
 enum Round {
-    Proven(Draft),
+    Proven(Box<Proven>),
     /// The drafts that do better, in the order in which they were tried.
     Helped(Vec<(Draft, Standing)>),
 }
 
-pub fn run(
-    judge: &Judge,
-    recipe: &Recipe,
-    Failing { is_typed, verdicts, .. }: &Failing,
-) -> Result<Option<Fix>> {
-    let (draft, budget) = (Draft::of(recipe), Budget::default());
-    if draft.files.is_empty() {
+/// The first draft that passes every case, and the `further` ones too.
+pub fn run(workshop: &Workshop, verdicts: &[Verdict], further: &[Case]) -> Result<Option<Proven>> {
+    let (draft, judge) = (Draft::of(workshop.recipe), workshop.judge);
+    let Some(is_python) = draft.files.first().map(|it| it.file.extension() == "py") else {
         return Ok(None);
-    }
-    let is_python = draft.files[0].file.extension() == "py";
-    let limits = brief(judge, Duration::from_millis(400));
-    let mut search = Search {
-        workshop: Workshop { judge, recipe, is_typed: *is_typed, budget: &budget, limits },
-        panel: Panel::new(judge, &budget, verdicts, is_python),
-        prover: Prover::default(),
     };
-    let found = match search.workshop.build(&draft)? {
-        Some(built) => {
-            let standing = search.panel.standing(&search.workshop.runner(&built))?;
-            // Many edits loop for ever. Python is forked only where its start is a small part of the limit.
-            let least = Duration::from_millis(if is_python { 200 } else { 40 });
-            search.workshop.limits = brief(judge, least + 4 * search.panel.slowest.get());
-            search.explore(&draft, &standing)?
-        }
-        None => search.make_it_build(&draft)?,
-    };
-    let Some(found) = found else { return Ok(None) };
-    Ok(Some(describe(judge, verdicts, search.trimmed(found)?)))
-}
-
-fn brief(judge: &Judge, cpu: Duration) -> Limits {
-    let answers = judge.cases.iter().filter_map(|it| it.case.answer.as_ref());
-    let longest = answers.map(|it| it.stdout.len() as u64).max().unwrap_or(0);
-    let Limits { wall, output, .. } = judge.limits;
-    Limits {
-        cpu: judge.limits.cpu.min(cpu),
-        wall: wall.min(3 * cpu + Duration::from_secs(1)),
-        output: output.min(4 * longest + MIB / 16),
-        ..judge.limits
-    }
+    let further = further.iter().map(|it| judge.prepare(it)).collect::<Result<Vec<_>>>()?;
+    let panel = Panel::new(judge, workshop.budget, (verdicts, &further), is_python);
+    let search = Search { workshop, panel };
+    let Some(built) = workshop.build(&draft)? else { return search.make_it_build(&draft) };
+    let standing = search.panel.standing(&workshop.runner(&built))?;
+    // Many edits loop for ever. Python is forked only where its start is a small part of the limit.
+    let least = Duration::from_millis(if is_python { 200 } else { 40 });
+    let hasty = workshop.with_cpu(least + 4 * search.panel.slowest.get());
+    Search { workshop: &hasty, ..search }.explore(&draft, &standing)
 }
 
 fn candidates(sources: &[Option<Source>], edits: impl Fn(&Source) -> Vec<Edit>) -> Vec<Candidate> {
@@ -91,7 +61,7 @@ fn sources(draft: &Draft) -> Vec<Option<Source>> {
 }
 
 impl Search<'_> {
-    fn make_it_build(&self, draft: &Draft) -> Result<Option<Draft>> {
+    fn make_it_build(&self, draft: &Draft) -> Result<Option<Proven>> {
         for candidate in
             candidates(&sources(draft), Source::punctuation).iter().take(MOST_OWN_BUILDS)
         {
@@ -100,7 +70,7 @@ impl Search<'_> {
                 let standing = self.panel.standing(&self.workshop.runner(&built))?;
                 return match standing.target() {
                     Some(_) => self.explore(&edited, &standing),
-                    None => Ok(self.prover.proves(&self.workshop, &edited)?.then_some(edited)),
+                    None => proof::prove(self.workshop, edited),
                 };
             }
         }
@@ -108,7 +78,7 @@ impl Search<'_> {
     }
 
     /// What the output or the source points to is tried before any guess.
-    fn explore(&self, draft: &Draft, standing: &Standing) -> Result<Option<Draft>> {
+    fn explore(&self, draft: &Draft, standing: &Standing) -> Result<Option<Proven>> {
         let (sources, outputs) = (sources(draft), self.panel.outputs(standing));
         let mut evident = candidates(&sources, |it| it.edits(&outputs));
         let guesses = evident.split_off(evident.partition_point(|it| it.edit.rarity == 0));
@@ -119,7 +89,7 @@ impl Search<'_> {
             let mut helped = Vec::new();
             if !is_evident {
                 tier = suspects::rank(
-                    (&self.workshop, &self.panel),
+                    (self.workshop, &self.panel),
                     (draft, &sources),
                     standing,
                     tier,
@@ -127,7 +97,7 @@ impl Search<'_> {
             }
             for chunk in tier.chunks(MOST_IN_A_BUILD) {
                 match self.try_each(draft, &sources, standing, chunk)? {
-                    Round::Proven(found) => return Ok(Some(found)),
+                    Round::Proven(found) => return Ok(Some(*found)),
                     Round::Helped(more) => helped.extend(more),
                 }
             }
@@ -151,7 +121,7 @@ impl Search<'_> {
         plain: &Standing,
         candidates: &[Candidate],
     ) -> Result<Round> {
-        let (workshop, mut helped) = (&self.workshop, Vec::new());
+        let (workshop, mut helped) = (self.workshop, Vec::new());
         if workshop.budget.is_spent() || candidates.is_empty() {
             return Ok(Round::Helped(helped));
         }
@@ -185,22 +155,10 @@ impl Search<'_> {
             let edited = draft.edited(candidate);
             if standing.target().is_some() {
                 helped.push((edited, standing));
-            } else if self.prover.proves(workshop, &edited)? {
-                return Ok(Round::Proven(edited));
+            } else if let Some(proven) = proof::prove(workshop, edited)? {
+                return Ok(Round::Proven(proven.into()));
             }
         }
         Ok(Round::Helped(helped))
-    }
-
-    /// An edit that helped on the way may not be needed in the end.
-    fn trimmed(&self, mut draft: Draft) -> Result<Draft> {
-        for cause in (0..draft.causes.len()).rev() {
-            if let Some(smaller) = draft.without(cause).filter(|it| !it.causes.is_empty())
-                && self.prover.proves(&self.workshop, &smaller)?
-            {
-                draft = smaller;
-            }
-        }
-        Ok(draft)
     }
 }

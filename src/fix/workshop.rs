@@ -1,7 +1,7 @@
 //! Makes a draft ready to run with each of many edits. In C and C++ they share one build.
 
 use std::sync::LazyLock;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use regex::Regex;
@@ -11,10 +11,11 @@ use super::draft::{Candidate, Draft};
 use crate::build::{Build, Built, Recipe};
 use crate::edits::{LINES_PER_EDIT, SWITCH, Source};
 use crate::judge::{Judge, Runner};
-use crate::model::Limits;
+use crate::model::{Limits, MIB};
 
 /// The compiler may not name every edit that it refuses at once.
 const MOST_ROUNDS: usize = 4;
+const LONGEST_TRIAL: Duration = Duration::from_millis(400);
 const QUICK: [&str; 3] = ["-w", "-O0", "-g0"];
 /// With this a variable that is not set goes wrong in the same way for every edit.
 const FILLED: &str = "-ftrivial-auto-var-init=pattern";
@@ -22,9 +23,10 @@ const FILLED: &str = "-ftrivial-auto-var-init=pattern";
 pub struct Workshop<'a> {
     pub judge: &'a Judge<'a>,
     pub recipe: &'a Recipe<'a>,
-    pub is_typed: bool,
+    is_typed: bool,
     pub budget: &'a Budget,
-    pub limits: Limits,
+    /// Those of a trial.
+    limits: Limits,
 }
 
 /// A build in which each of some candidates can be switched on.
@@ -37,6 +39,28 @@ pub struct Shared {
 }
 
 impl<'a> Workshop<'a> {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        recipe: &'a Recipe<'a>,
+        is_typed: bool,
+        budget: &'a Budget,
+    ) -> Self {
+        Self { judge, recipe, is_typed, budget, limits: judge.limits }.with_cpu(LONGEST_TRIAL)
+    }
+
+    /// With limits that end an edit soon if it loops.
+    pub fn with_cpu(&self, cpu: Duration) -> Self {
+        let answers = self.judge.cases.iter().filter_map(|it| it.case.answer.as_ref());
+        let (longest, full) = (answers.map(|it| it.stdout.len() as u64).max(), self.judge.limits);
+        let limits = Limits {
+            cpu: full.cpu.min(cpu),
+            wall: full.wall.min(3 * cpu + Duration::from_secs(1)),
+            output: full.output.min(4 * longest.unwrap_or(0) + MIB / 16),
+            ..full
+        };
+        Self { limits, ..*self }
+    }
+
     pub fn build(&self, draft: &Draft) -> Result<Option<Built>> {
         let recipe = draft.recipe(self.recipe);
         Ok(self.build_recipe(&recipe)?.ok())

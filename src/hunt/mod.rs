@@ -8,6 +8,7 @@ mod feedback;
 mod save;
 mod search;
 mod supply;
+mod variations;
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
@@ -15,6 +16,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 
 pub use save::save;
+pub use variations::of as variations;
 
 use crate::digest::Digest;
 use crate::judge::{Judge, Runner};
@@ -82,22 +84,22 @@ impl<'a> Hunter<'a> {
         let found = Search::new(self, program).first_find(self.budget, &|| {})?;
         Ok(found.map(|(find, _)| find.case))
     }
+}
 
-    /// Judges a generated case with the problem's own checks.
-    pub fn trial(&self, runner: &Runner, case: &Case) -> Result<CaseResult> {
-        let (judge, prepared) = (self.judge, self.judge.prepare(case)?);
-        let mut examined = judge.examine(runner, &prepared, Runner::run_afresh)?;
-        if prepared.checks_by_part.iter().all(Vec::is_empty) {
-            // Every part names its cases, so a check that ignores the answer holds only for those.
-            for (check, finding) in judge.problem.checks.iter().zip(&mut examined.findings) {
-                use CheckKind::{Contains, Exit, Lacks, Regex};
-                if matches!(check.kind, Contains(_) | Lacks(_) | Regex(_) | Exit(_)) {
-                    *finding = Finding::NotApplicable;
-                }
+/// Judges a generated case with the problem's own checks.
+pub fn trial(judge: &Judge, runner: &Runner, case: &Case) -> Result<CaseResult> {
+    let prepared = judge.prepare(case)?;
+    let mut examined = judge.examine(runner, &prepared, Runner::run_afresh)?;
+    if prepared.checks_by_part.iter().all(Vec::is_empty) {
+        // Every part names its cases, so a check that ignores the answer holds only for those.
+        for (check, finding) in judge.problem.checks.iter().zip(&mut examined.findings) {
+            use CheckKind::{Contains, Exit, Lacks, Regex};
+            if matches!(check.kind, Contains(_) | Lacks(_) | Regex(_) | Exit(_)) {
+                *finding = Finding::NotApplicable;
             }
         }
-        Ok(judge.outcome(&prepared, examined).result)
     }
+    Ok(judge.outcome(&prepared, examined).result)
 }
 
 /// Why nobody can hunt in a problem, if that is so.

@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
         self.is_hasty = false;
         // The last suspect, or failing that ever earlier ones, with the whole time limit.
         while let Some(case) = suspects.pop() {
-            let result = self.hunter.trial(&self.runner, &case)?;
+            let result = super::trial(self.hunter.judge, &self.runner, &case)?;
             if is_failure(&result) {
                 return Ok(Find { case, result });
             }
@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
         let runner = if self.is_hasty { &self.hasty_runner } else { &self.runner };
         let attempt = |(index, _): &(usize, String)| {
             let Some(case) = case_of(&items[*index])? else { return Ok(None) };
-            Ok(Some(Find { result: hunter.trial(runner, &case)?, case }))
+            Ok(Some(Find { result: super::trial(hunter.judge, runner, &case)?, case }))
         };
         let fails =
             |trial: &Option<Find>| trial.as_ref().is_some_and(|trial| is_failure(&trial.result));

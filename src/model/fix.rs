@@ -18,7 +18,7 @@ pub struct Fix {
     pub deduction: Points,
 }
 
-/// A line of the hand-in, and what takes its place. Neither has the indent that they share.
+/// A line of the hand-in, and what takes its place. Two single lines lack the indent that they share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FixedLine {
     pub file: String,

@@ -124,6 +124,11 @@ impl<'a> Node<'a> {
         function?.text().rsplit(['.', ':']).next()
     }
 
+    /// Reading values into other variables only renames them, and passes a few cases by luck.
+    fn reads_input(self) -> bool {
+        self.callee().is_some_and(|it| it.ends_with("scanf"))
+    }
+
     fn arguments(self) -> Vec<Self> {
         self.fields("arguments")
             .filter(|it| it.is("argument_list"))

@@ -104,7 +104,7 @@ pub fn proposals(source: &Source, variables: &Variables, node: Node) -> Vec<Prop
             found.push(exchange(source, left, right));
         }
     }
-    let arguments = node.arguments();
+    let arguments = if node.reads_input() { Vec::new() } else { node.arguments() };
     let is_plain = |it: &Node| !it.is_any(&["string_literal", "string", "keyword_argument"]);
     let pairs = arguments.windows(2).filter(|pair| pair.iter().all(is_plain));
     let pairs = pairs.filter(|it| variables.is_no_number(it[0]) == variables.is_no_number(it[1]));
