@@ -65,7 +65,7 @@ impl<'a> Further<'a> {
             }
             Self::Varied(cases) => cases,
         };
-        let (mut failed, few) = (Vec::new(), cases.len() / 5);
+        let (mut failed, few) = (Vec::new(), cases.len() / 10);
         for case in cases {
             failed.extend(hunt::is_failure(&hunt::trial(judge, runner, case)?).then_some(case));
             if failed.len() > few {

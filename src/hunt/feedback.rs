@@ -7,18 +7,19 @@ use super::{Hunter, fingerprint};
 use crate::digest::Digest;
 use crate::exec;
 use crate::judge::Judge;
-use crate::model::{Failure, Program, is_withheld};
+use crate::model::{Failure, Program, SmallestFailure, is_withheld};
 
 impl<'a> Hunter<'a> {
     /// `None` unless the problem asks for it. Its finds are never cases that students may not see.
     pub fn for_feedback(judge: &'a Judge<'a>) -> Result<Option<Self>> {
-        if !judge.problem.smallest_failure {
+        if judge.problem.smallest_failure == SmallestFailure::Off {
             return Ok(None);
         }
         let (hidden, public): (Vec<_>, Vec<_>) =
             judge.problem.cases.iter().partition(|case| is_withheld(&case.name, case.disclosure));
         let mut hunter = Self::new(judge)?;
         hunter.barred = hidden.iter().map(|case| fingerprint(&case.input)).collect();
+        hunter.seeks_rivals = judge.problem.smallest_failure == SmallestFailure::Always;
         // A find is shown with its arguments, so they must be those of a case that students see.
         hunter.supply.template = public.last().copied();
         Ok(Some(hunter))
@@ -30,6 +31,9 @@ impl<'a> Hunter<'a> {
         program: &Program,
         passed_all: bool,
     ) -> Result<Option<Box<Failure>>> {
+        if passed_all && self.judge.problem.smallest_failure == SmallestFailure::IfFailing {
+            return Ok(None);
+        }
         // Most of a class is right, and a hunt that finds nothing uses its whole budget.
         let budget = if passed_all { self.budget / 6 } else { self.budget };
         let (cache, key) = (&self.judge.builder.cache, self.key(program, budget));

@@ -36,6 +36,8 @@ pub struct Hunter<'a> {
     pub seed: u64,
     /// How many inputs to try before giving up.
     pub budget: usize,
+    /// After a find is shrunk, looks for another that shrinks further.
+    seeks_rivals: bool,
     /// Fingerprints of the inputs that must never be the result.
     barred: HashSet<String>,
     /// The first thing that stopped a hunt for feedback.
@@ -65,7 +67,7 @@ impl<'a> Hunter<'a> {
     pub fn new(judge: &'a Judge<'a>) -> Result<Self> {
         let supply = Supply::new(judge)?;
         let (budget, (barred, trouble)) = (supply.usual_budget(), Default::default());
-        Ok(Self { judge, supply, seed: DEFAULT_SEED, budget, barred, trouble })
+        Ok(Self { judge, supply, seed: DEFAULT_SEED, budget, seeks_rivals: true, barred, trouble })
     }
 
     pub fn hunt(&self, program: &Program, input_done: Tick) -> Result<Hunt> {

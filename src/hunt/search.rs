@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
         let supply = &self.hunter.supply;
         let mut best = self.shrunk(first)?;
         let mut setbacks = 0;
-        while setbacks < MOST_SETBACKS && self.has_effort_left() {
+        while self.hunter.seeks_rivals && setbacks < MOST_SETBACKS && self.has_effort_left() {
             let weight = supply.weigh(&best.case.input)?;
             let sizes = supply.sizes_to_beat(weight, size);
             // A generated input may hold many small games, so it is shrunk before its size is compared.

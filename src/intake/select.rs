@@ -108,7 +108,7 @@ fn describe_packing(gathered: &Gathered, root: &str, submission: &mut Submission
         submission.form = Form::Archive(around.iter().find_map(|archive| archive.name.clone()));
     }
     if !root.is_empty() {
-        submission.repairs.push(format!("entered {inside} and found the program there"));
+        submission.repairs.push(format!("the program was found in the folder {inside}"));
     }
 }
 

@@ -151,6 +151,19 @@ pub(super) struct TestsConfig {
     pub run_disabled: bool,
 }
 
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "write true, false or \"if-failing\"")]
+pub(super) enum Hunting {
+    Always(bool),
+    Only(IfFailing),
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum IfFailing {
+    IfFailing,
+}
+
 /// What students are told.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -158,8 +171,8 @@ pub(super) struct FeedbackConfig {
     /// How much of a failed secret case is shown; by default the verdict alone.
     pub secret: Option<Disclosure>,
     /// Puts the smallest generated input that the program gets wrong in its feedback.
-    #[serde(default)]
-    pub smallest_failure: bool,
+    /// With "if-failing" the hunt is shorter, and only for programs that fail a case.
+    pub smallest_failure: Option<Hunting>,
     /// How hard to look for the cause of a failure; by default thorough in `test`, quick in `grade`.
     pub diagnosis: Option<Effort>,
     /// Shows students the edit that fixes their program, and not only its line and its kind.

@@ -3,6 +3,7 @@
 mod assignment;
 mod cases;
 mod config;
+mod example;
 mod find;
 mod groups;
 mod kattis;

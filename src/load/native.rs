@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::Result;
 use toml::Spanned;
 
-use super::config::{BuildConfig, CheckerConfig, Config, LimitsConfig};
+use super::config::{BuildConfig, CheckerConfig, Config, Hunting, LimitsConfig};
 use super::source::Source;
 use super::{PROBLEM_FILE, cases, groups, kit, languages, libraries, manual, rubric, rules, suite};
 use crate::digest::Digest;
 use crate::model::{
-    Case, Checker, File, Framework, Layout, Limits, Problem, Protocol, Reference, RunKind, Solver,
-    Test, is_secret, is_withheld,
+    Case, Checker, File, Framework, Layout, Limits, Problem, Protocol, Reference, RunKind,
+    SmallestFailure, Solver, Test, is_secret, is_withheld,
 };
 use crate::{disk, scan, text};
 
@@ -37,7 +37,12 @@ pub fn read(problem: &mut Problem, digest: &mut Digest) -> Result<()> {
     let framework = config.tests.as_ref().map(|tests| tests.get_ref().framework);
     problem.limits = limits(&config.limits, framework);
     problem.stop_after_timeouts = config.limits.stop_after_timeouts.map(usize::from);
-    problem.smallest_failure = config.feedback.smallest_failure;
+    problem.smallest_failure = match config.feedback.smallest_failure {
+        None | Some(Hunting::Always(false)) => SmallestFailure::Off,
+        Some(Hunting::Always(true)) => SmallestFailure::Always,
+        Some(Hunting::Only(_)) => SmallestFailure::IfFailing,
+    };
+    super::example::set_aside_stale_generator(problem);
     problem.diagnosis = config.feedback.diagnosis;
     problem.shows_fix = config.feedback.show_fix;
     problem.fix_deduction = config.feedback.fix_deduction.as_ref().map(|it| it.0.clone());

@@ -28,8 +28,7 @@ pub struct Problem {
     pub calibration: Option<Calibration>,
     /// The rest of the cases are skipped after this many time-outs in a row.
     pub stop_after_timeouts: Option<usize>,
-    /// `grade` puts the smallest failing input in each student's feedback.
-    pub smallest_failure: bool,
+    pub smallest_failure: SmallestFailure,
     /// By default thorough in `test`, and quick in `grade`.
     pub diagnosis: Option<Effort>,
     /// Students see the edit that fixes their program, and not only its line.
@@ -97,6 +96,16 @@ pub enum Layout {
     /// With a `problem.toml`.
     Native,
     Kattis,
+}
+
+/// For which programs `grade` hunts, to put a failing input in the feedback.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SmallestFailure {
+    #[default]
+    Off,
+    /// Those that fail a case. The first find is shrunk, and no smaller rival is sought.
+    IfFailing,
+    Always,
 }
 
 /// How hard to look for the cause of a failure.

@@ -7,6 +7,7 @@ use crate::report::problem_mark::ProblemMark;
 use crate::report::reasons::Reasons;
 use crate::report::sum::Sum;
 use crate::report::view::{Audience, ExerciseView, View};
+use crate::report::words;
 use crate::text::{self, printable};
 
 const MOST_NAMES: usize = 10;
@@ -47,8 +48,12 @@ pub fn fix(page: &mut Page, fix: &Fix, exercise: Option<&str>) {
 /// A second opinion may still clear it, so it is no part of the report.
 pub fn early_failure(page: &mut Page, case: &CaseResult) {
     let symptom = case.symptom.as_deref().unwrap_or_default();
-    let what = printable(format!("{}: {} ({symptom})", case.name, case.verdict.name()));
+    let what = printable(format!("{}: {} ({symptom})", case.name, plain(case.verdict)));
     page.line(0, format!("{} {} {what}", paint(FAINT, "so far:"), paint(BAD.bold(), "FAIL")));
+}
+
+fn plain(verdict: Verdict) -> String {
+    words::verdict(verdict).to_lowercase()
 }
 
 fn count_not_run(cases: &[CaseResult]) -> usize {
@@ -88,7 +93,7 @@ fn exercise(page: &mut Page, exercise: &ExerciseView, rerun: &dyn Fn(&str) -> St
                 "{} {}: {}",
                 paint(BAD.bold(), "FAIL"),
                 paint(STRONG, printable(&*case.name)),
-                case.verdict.name()
+                plain(case.verdict)
             ),
         );
         failure(page, evidence);
