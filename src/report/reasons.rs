@@ -190,7 +190,10 @@ pub fn outcome(exercise: &ExerciseEvidence) -> String {
             let verdicts =
                 std::collections::BTreeSet::from_iter(cases.iter().map(|case| case.verdict));
             let others = verdicts.into_iter().filter(|verdict| *verdict != Verdict::Passed);
-            let counts = Vec::from_iter(others.map(|it| format!("{} {}", with(it), it.name())));
+            let counts = Vec::from_iter(
+                others
+                    .map(|it| format!("{} {}", with(it), super::words::verdict_in_a_sentence(it))),
+            );
             format!(
                 "{} of {} passed ({})",
                 count_passed(cases),

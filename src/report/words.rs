@@ -182,6 +182,10 @@ pub fn first_error(log: &str) -> Option<&str> {
     })
 }
 
+pub fn verdict_in_a_sentence(of: Verdict) -> String {
+    verdict(of).to_lowercase()
+}
+
 pub fn symptom(case: &CaseResult) -> &str {
     case.symptom.as_deref().unwrap_or(verdict(case.verdict))
 }

@@ -16,6 +16,7 @@ mod dialogue;
 mod downloads;
 mod endless;
 mod exceptions;
+mod fixes;
 mod hand_ins;
 mod hunt;
 mod isolation;

@@ -68,7 +68,9 @@ pub fn proposals(node: Node) -> Vec<Proposal> {
     {
         collection(1, call.text().to_owned());
     }
-    if node.callee() == Some("input") && node.receiver().is_none() && !node.has_parent("attribute")
+    if node.callee() == Some("input")
+        && !matches!(node.receiver().and_then(Node::callee), Some("int" | "float" | "eval"))
+        && !node.has_parent("attribute")
     {
         changes.extend(["int", "float"].map(|it| (Slip::Type, 1, format!("{it}({text})"))));
     }

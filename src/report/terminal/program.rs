@@ -48,12 +48,12 @@ pub fn fix(page: &mut Page, fix: &Fix, exercise: Option<&str>) {
 /// A second opinion may still clear it, so it is no part of the report.
 pub fn early_failure(page: &mut Page, case: &CaseResult) {
     let symptom = case.symptom.as_deref().unwrap_or_default();
-    let what = printable(format!("{}: {} ({symptom})", case.name, plain(case.verdict)));
+    let what = printable(format!(
+        "{}: {} ({symptom})",
+        case.name,
+        words::verdict_in_a_sentence(case.verdict)
+    ));
     page.line(0, format!("{} {} {what}", paint(FAINT, "so far:"), paint(BAD.bold(), "FAIL")));
-}
-
-fn plain(verdict: Verdict) -> String {
-    words::verdict(verdict).to_lowercase()
 }
 
 fn count_not_run(cases: &[CaseResult]) -> usize {
@@ -93,7 +93,7 @@ fn exercise(page: &mut Page, exercise: &ExerciseView, rerun: &dyn Fn(&str) -> St
                 "{} {}: {}",
                 paint(BAD.bold(), "FAIL"),
                 paint(STRONG, printable(&*case.name)),
-                plain(case.verdict)
+                words::verdict_in_a_sentence(case.verdict)
             ),
         );
         failure(page, evidence);
