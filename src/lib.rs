@@ -22,6 +22,7 @@ mod load;
 mod markers;
 mod marks_folder;
 mod model;
+mod panics;
 mod parallel;
 mod reading;
 mod repair;

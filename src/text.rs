@@ -85,6 +85,11 @@ pub fn with_indents(excerpt: &str) -> String {
     excerpt.split('\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// For a regular expression that is written in the code.
+pub fn pattern(text: &str) -> regex::Regex {
+    regex::Regex::new(text).expect("a fixed pattern")
+}
+
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -10,9 +10,7 @@ mod parts;
 mod second_opinion;
 mod submission;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 pub use audience::Audience;
 pub use class::ClassGrader;
@@ -20,6 +18,7 @@ pub use hand_in::HandInGrader;
 pub use submission::Grader;
 
 use crate::build::{self, Builder, HeaderSet, Recipe};
+use crate::panics::catch_panic;
 use crate::parallel::map;
 
 /// Makes the precompiled headers and class archives that will pay for themselves in building `items`.
@@ -72,10 +71,4 @@ pub fn prepare_shortcuts<T: Sync>(
         Ok(())
     })?;
     Ok(())
-}
-
-/// A stranger's files may find a bug of ours, which must cost neither them nor the class.
-fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(anyhow!("a bug in casegrade stopped it")))
 }

@@ -155,7 +155,8 @@ impl<'a> Grader<'a> {
             _ => verdicts.iter().any(|it| it.is_fault()),
         };
         let is_in_doubt = verdicts.contains(&Verdict::GraderError)
-            || evidence.cases.iter().any(CaseResult::is_left_out);
+            || evidence.cases.iter().any(CaseResult::is_left_out)
+            || !self.judge.problem.unselected.is_empty();
         let is_typed = evidence.repairs.iter().any(|it| it == TYPED);
         (self.diagnosis == Effort::Thorough && is_failing && !is_in_doubt && !self.is_reference)
             .then_some(Failing { submission, purpose: self.purpose, is_typed, verdicts })

@@ -311,7 +311,7 @@ fn look_for_fix(
 ) -> Result<()> {
     let Some(failing) = failing else { return Ok(()) };
     console::print(&page.take())?;
-    let spinner = console::spinner("Looking for the line that is wrong. Ctrl-C skips this.");
+    let spinner = console::spinner("Looking for the line that is wrong. Ctrl-C stops.");
     let found = fix::find(judge, failing)?;
     spinner.finish_and_clear();
     let exercise = Some(&*judge.problem.name).filter(|_| is_one_of_several);

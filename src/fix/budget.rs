@@ -28,6 +28,10 @@ impl Budget {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.units.get() >= UNITS || self.time.get() >= MOST_TIME
+        self.units.get() >= UNITS || self.is_out_of_time()
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.time.get() >= MOST_TIME
     }
 }

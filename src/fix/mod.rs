@@ -19,6 +19,7 @@ use crate::digest::Digest;
 use crate::exec;
 use crate::judge::Judge;
 use crate::model::{Fix, Submission, Verdict};
+use crate::panics::catch_panic;
 
 /// A program that does not build, or fails some cases.
 pub struct Failing {
@@ -43,9 +44,9 @@ pub fn find(judge: &Judge, failing: &Failing) -> Result<Option<Fix>> {
     }
     let budget = budget::Budget::default();
     let workshop = workshop::Workshop::new(judge, &recipe, failing.is_typed, &budget);
-    match choice::best(&workshop, &failing.verdicts) {
-        Ok(draft) => {
-            let fix = draft.map(|draft| describe::describe(judge, &failing.verdicts, draft));
+    let describe = |draft| describe::describe(judge, &failing.verdicts, draft);
+    match catch_panic(|| Ok(choice::best(&workshop, &failing.verdicts)?.map(describe))) {
+        Ok(fix) => {
             if let (Some(key), Ok(json)) = (key, serde_json::to_string(&fix)) {
                 cache.put(&key, &json);
             }

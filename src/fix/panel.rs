@@ -1,9 +1,9 @@
 //! The cases on which edits are tried, and how a program stands on them.
 
 use std::cell::{Cell, RefCell};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::budget::{self, Budget};
 use super::distance;
@@ -80,7 +80,8 @@ impl<'a> Panel<'a> {
     }
 
     pub fn trial(&self, runner: &Runner, case: usize) -> Result<Trial> {
-        let prepared = self.cases[case];
+        ensure!(!self.budget.is_out_of_time(), "the program is too slow for a search");
+        let (prepared, began) = (self.cases[case], Instant::now());
         let examined = self.judge.examine(runner, prepared, Runner::run_afresh)?;
         let (ending, cpu) = (examined.run.ending, examined.run.cpu);
         let units = match (ending, &prepared.case.input.kind) {
@@ -89,8 +90,7 @@ impl<'a> Panel<'a> {
             _ if self.is_python => budget::PYTHON_RUN,
             _ => budget::RUN,
         };
-        let has_slept = ending == Ending::Exceeded(Resource::Wall);
-        self.budget.spend(units, if has_slept { runner.limits().wall } else { cpu });
+        self.budget.spend(units, began.elapsed());
         if !matches!(ending, Ending::Exceeded(_)) {
             self.slowest.set(self.slowest.get().max(cpu));
         }

@@ -46,6 +46,9 @@ pub fn rank(
     // For each probe, how many passing cases come to it. `None` if the target does not.
     let mut visits = Vec::new();
     for (index, probe) in probes.iter().enumerate() {
+        if workshop.budget.is_spent() {
+            return Ok(Vec::new());
+        }
         let own = if is_compiled { None } else { workshop.build(&draft.edited(probe))? };
         let switched = shared.as_ref().zip(base.as_ref());
         let switched = switched.and_then(|(it, base)| Some(base.variant(it.switch(index)?)));

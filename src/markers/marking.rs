@@ -210,14 +210,21 @@ impl<'a> StudentLedger<'a> {
             marking.holds.push(Concern::Unknown(entry.map_or(name, |it| it.text().to_owned())));
         }
         marking.holds.extend(
-            assessment.fixes.keys().any(|it| !self.has_fix(it)).then_some(Concern::FixGone),
+            assessment
+                .fixes
+                .iter()
+                .any(|(name, edits)| !self.has_fix(name, *edits))
+                .then_some(Concern::FixGone),
         );
         marking
     }
 
-    pub fn has_fix(&self, exercise: &str) -> bool {
+    fn has_fix(&self, exercise: &str, edits: usize) -> bool {
         let mut all = self.evidence.exercises.iter().enumerate();
-        all.any(|(index, it)| self.evidence.exercise_name(index) == exercise && it.fix.is_some())
+        all.any(|(index, it)| {
+            self.evidence.exercise_name(index) == exercise
+                && it.fix.as_ref().is_some_and(|fix| fix.causes.len() == edits)
+        })
     }
 
     /// The names of the items and parts in `assessment` that the problem and the rubric lack.

@@ -91,9 +91,9 @@ pub struct Assessment {
     pub items: BTreeMap<String, BTreeSet<Place>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub parts: BTreeMap<String, Points>,
-    /// By the exercise's name: what is taken off the points of its fixed program.
+    /// By the exercise's name: how many edits the fix had that is credited.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub fixes: BTreeMap<String, Points>,
+    pub fixes: BTreeMap<String, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<Points>,
     pub is_finished: bool,
@@ -231,8 +231,8 @@ impl Assessment {
         for (name, points) in &other.parts {
             self.parts.entry(name.clone()).or_insert_with(|| points.clone());
         }
-        for (name, points) in &other.fixes {
-            self.fixes.entry(name.clone()).or_insert_with(|| points.clone());
+        for (name, edits) in &other.fixes {
+            self.fixes.entry(name.clone()).or_insert(*edits);
         }
         for (name, points) in &other.out_of {
             self.out_of.entry(name.clone()).or_insert_with(|| points.clone());

@@ -44,7 +44,7 @@ pub enum Concern {
     Rescaled,
     /// An item or a part of this name was marked, and the rubric has no place for it now.
     Unknown(String),
-    /// A fixed program was credited in `review`, and a later run found no fix.
+    /// A fixed program was credited in `review`, and a later run found no fix of as many edits.
     FixGone,
 }
 

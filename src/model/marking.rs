@@ -14,9 +14,9 @@ pub struct Marking {
     pub comments: Vec<Comment>,
     /// Points given to a manual part outright, by its qualified name. Its items count from there.
     pub parts: BTreeMap<String, Points>,
-    /// By the exercise's name: its fixed program counts, less these points.
+    /// By the exercise's name: its fixed program counts, if the fix has this many edits.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub fixes: BTreeMap<String, Points>,
+    pub fixes: BTreeMap<String, usize>,
     /// Replaces everything else.
     pub mark: Option<Points>,
     /// A marker has read the work, so manual parts have what their items leave.

@@ -26,6 +26,15 @@ impl<'a> Reasons<'a> {
 
     /// The short reason for the status and the mark. It holds no data of any case.
     pub fn note(self) -> String {
+        self.note_with(outcome)
+    }
+
+    /// The same for a student, who does not know the verdicts' names.
+    pub fn plain_note(self) -> String {
+        self.note_with(|exercise| outcome_with(exercise, super::words::verdict_in_a_sentence))
+    }
+
+    fn note_with(self, outcome: fn(&ExerciseEvidence) -> String) -> String {
         let is_own = |it: &RaisedConcern| self.exercise.is_none() || it.exercise.is_some();
         let mut pieces = self.describe(|it| it.is_hold && is_own(it));
         pieces.extend(self.each_exercise(|_| true, outcome));
@@ -174,6 +183,10 @@ impl<'a> Reasons<'a> {
 
 /// How judging ended. Empty where every case passed.
 pub fn outcome(exercise: &ExerciseEvidence) -> String {
+    outcome_with(exercise, |verdict| verdict.name().to_owned())
+}
+
+fn outcome_with(exercise: &ExerciseEvidence, name: fn(Verdict) -> String) -> String {
     let cases = &exercise.cases;
     let with = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
     match &exercise.stage {
@@ -190,10 +203,7 @@ pub fn outcome(exercise: &ExerciseEvidence) -> String {
             let verdicts =
                 std::collections::BTreeSet::from_iter(cases.iter().map(|case| case.verdict));
             let others = verdicts.into_iter().filter(|verdict| *verdict != Verdict::Passed);
-            let counts = Vec::from_iter(
-                others
-                    .map(|it| format!("{} {}", with(it), super::words::verdict_in_a_sentence(it))),
-            );
+            let counts = Vec::from_iter(others.map(|it| format!("{} {}", with(it), name(it))));
             format!(
                 "{} of {} passed ({})",
                 count_passed(cases),
@@ -247,7 +257,9 @@ fn concern(concern: &Concern) -> String {
             "the maximum has changed since it was given points in review".to_owned()
         }
         Concern::MarkedEarlier => "it was marked in review for an earlier version".to_owned(),
-        Concern::FixGone => "its fixed program was credited, and there is no fix now".to_owned(),
+        Concern::FixGone => {
+            "its fixed program was credited, and that fix no longer holds".to_owned()
+        }
         Concern::Unknown(name) => format!("it was marked with “{name}”, which the rubric lacks"),
     }
 }

@@ -89,7 +89,7 @@ impl<'a> Student<'a> {
                 let exercises = grade.evidence.exercises.iter().enumerate().filter(|_| *credits);
                 let fixes = BTreeMap::from_iter(exercises.filter_map(|(index, it)| {
                     let name = grade.evidence.exercise_name(index).to_owned();
-                    Some((name, it.fix.as_ref()?.deduction.clone()))
+                    Some((name, it.fix.as_ref()?.causes.len()))
                 }));
                 ensure!(!credits || !fixes.is_empty(), "No fix was found for this work.");
                 self.assess(|it| {

@@ -7,7 +7,7 @@ use super::parts::mark_parts;
 use super::running_total::RunningTotal;
 use crate::model::{
     Action, AdjustmentCause, Concern, Decision, Decisions, Evidence, ExerciseEvidence,
-    ExerciseMark, Grade, Lateness, Mark, Points, Policy, RaisedConcern, Reply, RuleOutcome,
+    ExerciseMark, Fix, Grade, Lateness, Mark, Points, Policy, RaisedConcern, Reply, RuleOutcome,
     RuleResult, Stage, Status, Verdict, Work,
 };
 
@@ -128,7 +128,9 @@ impl Derivation<'_> {
             self.read_unclear(index, &by_hand, &mut total);
         }
         let credited = self.decisions.marking.fixes.get(self.evidence.exercise_name(index));
-        if let Some(deduction) = credited.filter(|_| exercise.fix.is_some()) {
+        if let Some(Fix { deduction, .. }) =
+            exercise.fix.as_ref().filter(|it| credited == Some(&it.causes.len()))
+        {
             let full: Points = parts.iter().map(|part| part.max_points.clone()).sum();
             let points = (&by_hand + &(&full - deduction)).max(total.points.clone());
             total.set(points, AdjustmentCause::FixCredited(deduction.clone()));

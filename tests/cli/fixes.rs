@@ -143,6 +143,8 @@ fn test_gives_its_results_and_then_the_line_but_not_the_edit() {
     insta::assert_snapshot!(desk.run("test p main.c").exits(1).stdout);
     desk.write("p/problem.toml", format!("{THOROUGH}show-fix = true"));
     desk.run("test p main.c").exits(1).says("+ for (int i = 1; i <= n; i++)");
+    // An edit that passes one case proves nothing.
+    assert!(!desk.run("test p main.c --case sample/1").stdout.contains("Where to look"));
 }
 
 #[test]
@@ -190,6 +192,23 @@ fn no_answer_is_pasted_in_and_no_secret_word_is_shown() {
     assert_holds(desk.result("out", "near")["fix"]["edits"][0]["to"].as_str().unwrap(), "ZEBRA");
     let own = page(&desk, "feedback/near");
     assert!(own.contains("letter by letter") && !own.contains("ZEBRA"), "{own}");
+}
+
+#[test]
+fn no_drawing_is_pasted_in_and_no_secret_number_is_shown() {
+    let desk = Desk::with(&[
+        ("p/problem.toml", &format!("{THOROUGH}show-fix = true")),
+        ("p/sample/1.in", "1\n"),
+        ("p/sample/1.ans", "fine\n"),
+        ("p/secret/1.in", "4711\n"),
+        ("p/secret/1.ans", "#..#|.##.\n"),
+        ("class/ada/main.py", "print('?' if int(input()) == 4711 else 'fine')"),
+        ("class/bo/main.py", "n = int(input())\nprint('#..#|.##.' if n == 4712 else 'Fine')"),
+    ]);
+    desk.run(GRADE).exits(0);
+    assert!(desk.result("out", "ada")["fix"].is_null());
+    let own = page(&desk, "feedback/bo");
+    assert!(own.contains("Where to look") && !own.contains("4711"), "{own}");
 }
 
 /// Its two cases are passed by `a + b` and by `a * b` alike.

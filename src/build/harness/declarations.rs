@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::pattern;
+
 use crate::{scan, text};
 
 /// How a function's body is written so that whatever reaches it fails with a message.
@@ -122,10 +124,6 @@ fn literal(message: &str) -> String {
     let plain =
         message.replace(['‘', '’'], "'").replace('\\', "/").replace('"', "\\\"").replace("??", "?");
     format!("\"{}\"", plain.replace(|it: char| !it.is_ascii() || it.is_control(), " "))
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a fixed pattern")
 }
 
 #[cfg(test)]

@@ -7,10 +7,12 @@ use crate::model::Slip;
 use crate::syntax::Node;
 
 const MOST_OTHERS: usize = 4;
+/// Each takes a look through all the code.
+const MOST_VARIABLES: usize = 60;
 
 pub fn proposals(variables: &Variables) -> Vec<Proposal> {
     let mut found = Vec::new();
-    for variable in &variables.all {
+    for variable in variables.all.iter().take(MOST_VARIABLES) {
         let is_local = variable.declaration.is_some_and(|it| it.is("declaration"));
         if is_local && variable.holds_numbers() {
             found.extend(first_values(variables, variable));
@@ -23,7 +25,7 @@ pub fn proposals(variables: &Variables) -> Vec<Proposal> {
             }
         }
     }
-    for division in variables.source.forest.nodes().filter(|it| it.is("binary_expression")) {
+    for division in variables.source.code().filter(|it| it.is("binary_expression")) {
         let is_whole = division.says("/") && !variables.has_fraction(division);
         if let Some(left) = division.field("left").filter(|_| is_whole) {
             found.push(Proposal::replacing(
@@ -89,7 +91,7 @@ fn declarator<'a>(variable: &Variable<'a>) -> Option<Node<'a>> {
 /// With the whole-number variables that are given values from it.
 fn with_dependants<'a>(variables: &Variables<'a>, variable: &Variable<'a>) -> Vec<Variable<'a>> {
     let (mut found, mut next) = (vec![*variable], 0);
-    while let Some(&from) = found.get(next) {
+    while let Some(&from) = found.get(next).filter(|_| next < MOST_OTHERS) {
         for mention in from.uses() {
             let is_store = |it: &Node| it.is_any(&["assignment_expression", "init_declarator"]);
             let target = mention.ancestors().find(is_store).and_then(|it| it.children().next());
@@ -142,7 +144,7 @@ fn retype(
             }
         });
     }
-    for call in variables.source.forest.nodes().filter(|it| it.is("call_expression")) {
+    for call in variables.source.code().filter(|it| it.is("call_expression")) {
         let is_chosen = |argument: Node| mentions.iter().any(|it| argument.contains(*it));
         splices.extend(formats::with_conversion(call, is_chosen, conversion));
     }

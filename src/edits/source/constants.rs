@@ -35,9 +35,9 @@ pub fn common(node: Node) -> Vec<Proposal> {
 /// A new number comes from the old one or from the program, and never from an answer.
 pub fn proposals(source: &Source, variables: &Variables) -> Vec<Proposal> {
     let whole = |node: Node| written(node)?.parse::<i32>().ok().map(i64::from);
-    let own = BTreeSet::from_iter(source.forest.nodes().filter_map(whole).filter(|it| *it > 2));
+    let own = BTreeSet::from_iter(source.code().filter_map(whole).filter(|it| *it > 2));
     let mut found = Vec::new();
-    for node in source.forest.nodes() {
+    for node in source.code() {
         found.extend(without_step(node));
         found.extend(common(node));
         if let Some(number) = whole(node) {

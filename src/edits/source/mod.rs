@@ -24,6 +24,10 @@ use crate::syntax::{self, Forest, Node};
 
 /// A program that is longer has too many edits to try.
 const MOST_BYTES: usize = 64 << 10;
+const MOST_NODES: usize = 20_000;
+const MOST_EDITS: usize = 6000;
+/// An expression with more nodes is a table of data.
+const LARGEST_EXPRESSION: usize = 400;
 
 pub struct Source {
     bytes: Vec<u8>,
@@ -37,7 +41,9 @@ impl Source {
     /// `None` for another language, and for a file that is too much for the parser.
     pub fn read(file: &File) -> Option<Self> {
         let is_known = file.extension() == "py" || file_kinds::is_c_or_cpp(&file.name);
-        Self::parse(file).filter(|_| is_known && file.bytes.len() <= MOST_BYTES)
+        let source =
+            Self::parse(Some(file).filter(|_| is_known && file.bytes.len() <= MOST_BYTES)?)?;
+        (source.forest.nodes().count() <= MOST_NODES).then_some(source)
     }
 
     fn parse(file: &File) -> Option<Self> {
@@ -63,7 +69,7 @@ impl Source {
         }
         let mut found = printing::proposals(self, outputs);
         found.extend(constants::proposals(self, &variables));
-        for node in self.forest.nodes().filter(|it| !is_beside_the_answer(*it)) {
+        for node in self.code() {
             found.extend(operators::proposals(self, &variables, node));
             found.extend(variables.proposals(node));
             if self.is_python {
@@ -77,7 +83,27 @@ impl Source {
         if !self.is_python {
             found.extend(c_declarations::proposals(&variables));
         }
-        proposal::into_edits(self, found)
+        let mut edits = proposal::into_edits(self, found);
+        edits.truncate(MOST_EDITS);
+        edits
+    }
+
+    /// The nodes that are worth editing.
+    fn code(&self) -> impl Iterator<Item = Node<'_>> {
+        let mut left_out = None::<Node>;
+        self.forest.nodes().filter(move |&node| {
+            if left_out.is_some_and(|it| it.contains(node)) {
+                return false;
+            }
+            let is_value = node.is("expression_statement")
+                || matches!(node.role(), "value" | "condition")
+                || node.is("return_statement");
+            let is_table = is_value && node.subtree().nth(LARGEST_EXPRESSION).is_some();
+            let is_idle =
+                !self.is_python && node.is("expression_statement") && is_beside_the_answer(node);
+            left_out = (is_table || is_idle).then_some(node);
+            left_out.is_none()
+        })
     }
 
     /// For a source that does not compile.

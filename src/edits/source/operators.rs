@@ -63,7 +63,7 @@ pub fn common(node: Node) -> Vec<Proposal> {
     let mut found = Vec::new();
     for (operator, often, _) in confusions(node) {
         // `<` for `<=` is commoner than any other.
-        let rarity = |other: &str| if other.starts_with(&operator.text()[..1]) { 1 } else { 2 };
+        let rarity = |other: &str| if other.starts_with(&operator.kind()[..1]) { 1 } else { 2 };
         found.extend(often.split_whitespace().map(|it| swap(node, operator, rarity(it), it)));
         let is_bound = ["<", ">"].contains(&operator.text()) && node.role() == "condition";
         // `<=` goes one step too far; this stops one step short.

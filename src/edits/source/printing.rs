@@ -30,7 +30,7 @@ pub fn proposals(source: &Source, outputs: &Outputs) -> Vec<Proposal> {
     let expected =
         Vec::from_iter(outputs.mismatches.iter().map(|it| Template::of_output(&it.expected)));
     let mut found = Vec::new();
-    for node in source.forest.nodes().filter(|_| !expected.is_empty()) {
+    for node in source.code().filter(|_| !expected.is_empty()) {
         if let Some(literal) = Literal::of(node) {
             found.extend(literal.removal(source, outputs));
             found.extend(literal.rewordings(&expected, outputs));
@@ -63,14 +63,20 @@ fn has_words(text: &str) -> bool {
 
 fn is_close(one: &str, other: &str) -> bool {
     let [one, other] =
-        [one, other].map(|it| it.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase());
+        [one, other].map(|text| match text.trim_matches(|it: char| !it.is_alphanumeric()) {
+            "" => text.to_owned(),
+            words => words.to_lowercase(),
+        });
     strsim::normalized_levenshtein(&one, &other) >= 0.6
 }
 
 /// An answer is what differs from case to case, and must never be pasted in.
 fn is_wording(new: &str, old: &str, outputs: &Outputs) -> bool {
-    let is_shared = || outputs.answers.iter().filter(|it| it.contains(new.trim())).count() > 1;
-    new.len() <= LONGEST_WORDING && (!has_words(new) || is_close(new, old) || is_shared())
+    let answers = || outputs.answers.iter().map(|it| it.trim());
+    let is_layout = !has_words(new) && new.split_whitespace().map(str::len).sum::<usize>() <= 3;
+    let is_shared = answers().filter(|it| it.contains(new.trim())).count() > 1;
+    let is_answer = !new.trim().is_empty() && answers().any(|it| it == new.trim());
+    new.len() <= LONGEST_WORDING && (is_close(new, old) || (!is_answer && (is_layout || is_shared)))
 }
 
 impl<'a> Literal<'a> {

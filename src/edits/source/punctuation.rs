@@ -4,14 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::pattern;
+
 use super::Source;
 use super::proposal::Proposal;
 use crate::model::Slip;
 use crate::scan;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a fixed pattern")
-}
 
 static C_HEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(

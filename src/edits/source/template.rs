@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a fixed pattern")
-}
+use crate::text::pattern;
 
 pub static CONVERSION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"%%|%[-+0#]*[0-9]*(\.[0-9]*)?(hh?|ll?|L|z)?[diufFeEgGxXcs]"));

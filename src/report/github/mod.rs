@@ -73,7 +73,7 @@ fn errors(ProblemWork { grade, index, view }: &ProblemWork) -> Vec<Annotation> {
     let mut found = Vec::new();
     let status = ProblemMark::of(grade, *index).status;
     if status != Status::Graded {
-        let note = || Reasons::of_exercise(grade, *index).note();
+        let note = || Reasons::of_exercise(grade, *index).plain_note();
         found
             .push(unplaced(words::status(status), view.build_log.map_or_else(note, str::to_owned)));
     }
@@ -129,7 +129,7 @@ fn summary_row(grade: &Grade) -> String {
     let cases = || evidence.exercises.iter().map(|exercise| &exercise.cases[..]);
     let (passed, all): (usize, usize) =
         (cases().map(count_passed).sum(), cases().map(<[_]>::len).sum());
-    let (passed, note) = (format!("{passed} of {all}"), Reasons::of(grade).note());
+    let (passed, note) = (format!("{passed} of {all}"), Reasons::of(grade).plain_note());
     let cells = [evidence.title(), &evidence.submission, &words::mark(grade), &passed, &note];
     let cells = cells.map(|cell| html(&printable(cell)));
     format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))

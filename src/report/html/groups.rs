@@ -140,6 +140,7 @@ mod tests {
     #[test]
     fn the_largest_group_comes_first_with_its_smallest_example() {
         let mut class = ["crash", "a", "b", "c"].map(wrong);
+        class.iter_mut().for_each(|it| it.evidence.exercises[0].diagnoses.clear());
         class[0].evidence.exercises[0].cases[2].symptom = Some("crashed".into());
         class[1].evidence.exercises[0].cases[2].verdict = Verdict::Passed;
         class[3].evidence.exercises[0].cases[0]
@@ -153,7 +154,18 @@ mod tests {
         assert_eq!(groups.len(), 2);
         assert_eq!(names(&groups[0]), [vec!["b", "c"], vec!["a"]]);
         assert_eq!(groups[0].example.as_ref().unwrap().grade.evidence.submission, "c");
-        assert_eq!(groups[1].symptoms, BTreeSet::from(["Liberties: too low", "crashed"]));
+        assert_eq!(Vec::from_iter(&groups[1].symptoms), ["Liberties: too low", "crashed"]);
+    }
+
+    #[test]
+    fn one_diagnosed_slip_is_one_group_whatever_its_symptoms_and_names() {
+        let mut class = ["a", "b"].map(wrong);
+        let other = &mut class[1].evidence.exercises[0];
+        other.cases[2].symptom = Some("crashed".into());
+        other.diagnoses[0].message = "`size` is used before it is set".to_owned();
+        let groups = find(&class);
+        assert_eq!(Vec::from_iter(groups.iter().map(Group::size)), [2]);
+        assert_eq!(Vec::from_iter(&groups[0].symptoms), ["`…` is used before it is set"]);
     }
 
     #[test]

@@ -174,7 +174,7 @@ fn summary(page: &mut Page, grade: &Grade, index: usize) {
         format!(
             "{} {}",
             paint(style.bold(), format!("{}:", status.name())),
-            printable(reasons.note())
+            printable(reasons.plain_note())
         )
     };
     page.gap();

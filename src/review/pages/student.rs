@@ -6,7 +6,7 @@ use askama::Template;
 use super::rubric::RubricPanel;
 use super::{Asked, json};
 use crate::markers::{Assessment, RubricItem, Stated, Statement, Subject};
-use crate::model::{Concern, Disputed, Failure, Grade, Points, Remark, Reply, Status, qualified};
+use crate::model::{Concern, Disputed, Failure, Grade, Remark, Reply, Status, qualified};
 use crate::report::findings::{Findings, Run};
 use crate::report::listing::{self, Listing};
 use crate::report::sum::signed;
@@ -213,7 +213,8 @@ impl Screen<'_> {
         let mut lines = Vec::from_iter(assessment.items.keys().filter_map(item));
         lines
             .extend(assessment.parts.iter().map(|(part, it)| format!("{} for {part}", it.round())));
-        let credit = |less: &Points| format!("Credit for the fixed program, less {}", less.round());
+        let credit =
+            |&edits: &usize| format!("Credit for a fix of {}", crate::text::count(edits, "edit"));
         lines.extend(assessment.fixes.values().map(credit));
         lines.extend(assessment.mark.iter().map(|mark| format!("Mark set to {}", mark.round())));
         lines.extend(lines.is_empty().then(|| "No items".to_owned()));

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::{decide, file, strings};
 use crate::model::RuleOutcome::{Broken, Met, Undetermined};
 use crate::model::{Action, Features, Rule, RuleKind, Submission};
-use crate::rules::{Sources, check, mutants};
+use crate::rules::{Sources, check, compiled_lines};
 
 const PIECES: &str = "int |char |const |static |auto |void |struct S |class T : S |enum |typedef |\
     using |namespace |template <class T> |operator|~|f|g|S|main|this|new |delete |return |if |for |\
@@ -46,7 +46,7 @@ fn decide_everything(bytes: &[u8]) {
         for result in check(&rules, &Submission::default(), &sources).into_iter().flatten() {
             assert_eq!(result.outcome == Met, result.remarks.is_empty());
         }
-        _ = mutants(&source);
+        _ = crate::edits::mutants(&source, &compiled_lines(&source));
     }
 }
 
