@@ -315,7 +315,7 @@ fn look_for_fix(
     let found = fix::find(judge, failing)?;
     spinner.finish_and_clear();
     let exercise = Some(&*judge.problem.name).filter(|_| is_one_of_several);
-    found.iter().for_each(|fix| terminal::fix(page, fix, exercise));
+    found.iter().for_each(|fix| terminal::fix(page, fix, &[], exercise));
     Ok(())
 }
 

@@ -28,6 +28,7 @@ pub fn describe(judge: &Judge, verdicts: &[Verdict], draft: Draft) -> Fix {
     Fix {
         is_shown: problem.shows_fix && is_seen_to_fail && !quotes_a_secret(judge, &lines),
         deduction: &each * &Points::from(causes.len() as i64),
+        rests_on_samples: problem.is_kit,
         smallest_case: smallest.map(|it| it.case.name.to_string()),
         lines,
         causes,

@@ -45,15 +45,20 @@ impl Draft {
         draft
     }
 
-    /// `None` where another edit touches the same line.
+    /// Without this edit, and any other that it shares a line with.
     pub fn without(&self, cause: usize) -> Option<Self> {
         let mut draft = self.clone();
-        let Cause { file, lines, .. } = draft.causes.remove(cause);
-        let shares_a_line =
-            |it: &Cause| it.file == file && it.lines.iter().any(|it| lines.contains(it));
+        let Cause { file, mut lines, .. } = self.causes.get(cause)?.clone();
+        while let Some(next) = draft
+            .causes
+            .iter()
+            .position(|it| it.file == file && it.lines.iter().any(|it| lines.contains(it)))
+        {
+            lines.extend(draft.causes.remove(next).lines);
+        }
         let index = self.files.iter().position(|it| it.file.name == file)?;
         draft.files[index] = self.files[index].with_lines_of(&self.first[index], &lines);
-        (!draft.causes.iter().any(shares_a_line)).then_some(draft)
+        Some(draft)
     }
 
     pub fn recipe<'a>(&self, first: &Recipe<'a>) -> Recipe<'a> {

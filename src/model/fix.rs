@@ -12,6 +12,8 @@ pub struct Fix {
     pub causes: Vec<Cause>,
     /// The smallest failed case that the student may see.
     pub smallest_case: Option<String>,
+    /// It was found in a kit, which lacks the secret cases.
+    pub rests_on_samples: bool,
     /// The student may see the lines as they should be.
     pub is_shown: bool,
     /// What a marker who credits the fixed program takes off.
@@ -46,6 +48,7 @@ pub enum Slip {
     Wording,
     Spacing,
     NumberFormat,
+    Placeholder,
     InputFormat,
     ExitStatus,
     LoopCondition,
@@ -56,6 +59,9 @@ pub enum Slip {
     OffByOne,
     Variable,
     UnknownName,
+    MissingSelf,
+    MissingCall,
+    DroppedResult,
     Order,
     FirstValue,
     Type,

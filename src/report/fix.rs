@@ -1,7 +1,7 @@
 //! A fix in words: a hint for the student, and its size and its kinds for the instructor.
 
 use super::view::Audience;
-use crate::model::{Cause, Fix, FixedLine, Place, Remark, Slip};
+use crate::model::{Cause, ExerciseEvidence, Fix, FixedLine, Place, Remark, Slip};
 use crate::text::{count, printable};
 
 pub struct FixView<'a> {
@@ -13,21 +13,24 @@ pub struct FixView<'a> {
 }
 
 impl<'a> FixView<'a> {
-    pub fn of(fix: &'a Fix, audience: Audience) -> Self {
+    pub fn of(fix: &'a Fix, diagnoses: &[Remark], audience: Audience) -> Self {
         let changes = count(fix.causes.len(), "small change");
+        let proof = format!(
+            "{changes}, every {} passes.",
+            if fix.rests_on_samples { "sample" } else { "case" }
+        );
         let summary = match (audience, &fix.smallest_case) {
             (Audience::Instructor, _) => {
-                format!("{}: with {changes}, every case passes.", distance(fix))
+                format!("{} from passing: with {proof}", count(fix.characters(), "character"))
             }
-            (_, Some(case)) => format!(
-                "With {changes}, every case passes. The smallest case that fails now is {}.",
-                printable(case)
-            ),
-            (_, None) => format!("With {changes}, every case passes."),
+            (_, Some(case)) => {
+                format!("With {proof} The smallest case that fails now is {}.", printable(case))
+            }
+            (_, None) => format!("With {proof}"),
         };
         let is_shown = fix.is_shown || audience == Audience::Instructor;
         let lines = if is_shown { &fix.lines[..] } else { &[] };
-        Self { hints: hints(fix), lines, summary }
+        Self { hints: hints(fix, diagnoses), lines, summary }
     }
 
     pub fn diff(&self) -> Vec<(&'static str, String)> {
@@ -44,13 +47,25 @@ pub fn diff(FixedLine { file, line, from, to }: &FixedLine) -> Vec<(&'static str
     rows
 }
 
-/// "1 character from passing".
-pub fn distance(fix: &Fix) -> String {
-    format!("{} from passing", count(fix.characters(), "character"))
+/// A diagnosis on a line that the fix changes is borne out by it, and leads that line's hint.
+pub fn hints(fix: &Fix, diagnoses: &[Remark]) -> Vec<Remark> {
+    let mut hints = Vec::from_iter(fix.causes.iter().map(hint));
+    for diagnosis in diagnoses {
+        if let Some(hint) = hints.iter_mut().find(|hint| hint.place == diagnosis.place) {
+            let (first, rest) = hint.message.split_at(1);
+            let said = diagnosis.message.trim_end_matches('.');
+            let stop = if said.ends_with('?') { "" } else { "." };
+            hint.message = format!("{said}{stop} {}{rest}", first.to_uppercase());
+        }
+    }
+    hints
 }
 
-pub fn hints(fix: &Fix) -> Vec<Remark> {
-    fix.causes.iter().map(hint).collect()
+/// The diagnoses that no hint has taken in.
+pub fn set_apart(ExerciseEvidence { fix, diagnoses, .. }: &ExerciseEvidence) -> Vec<Remark> {
+    let hints = fix.as_ref().map_or(Vec::new(), |fix| hints(fix, &[]));
+    let is_apart = |it: &&Remark| hints.iter().all(|hint| hint.place != it.place);
+    diagnoses.iter().filter(is_apart).cloned().collect()
 }
 
 fn hint(Cause { slip, file, lines }: &Cause) -> Remark {
@@ -71,7 +86,10 @@ pub fn title(slip: Slip) -> &'static str {
 
 fn words(slip: Slip) -> (&'static str, &'static str) {
     match slip {
-        Slip::Punctuation => ("Missing or stray punctuation", "look at the punctuation."),
+        Slip::Punctuation => (
+            "Missing or stray punctuation",
+            "a `;`, a `:`, an `=` or a bracket is missing here, or there is one too many.",
+        ),
         Slip::ExtraOutput => (
             "Output that was not asked for",
             "this prints something that the assignment does not ask for.",
@@ -86,7 +104,22 @@ fn words(slip: Slip) -> (&'static str, &'static str) {
         Slip::NumberFormat => {
             ("How a number is printed", "look at the form in which the number is printed.")
         }
-        Slip::InputFormat => ("How the input is read", "look at how the input is read."),
+        Slip::Placeholder => {
+            ("Getting a value into a text", "look at how the values get into the text.")
+        }
+        Slip::MissingSelf => {
+            ("A missing `self.`", "is each name here the method's own, or the object's?")
+        }
+        Slip::MissingCall => {
+            ("A function that is not called", "a function is named here. Is it called?")
+        }
+        Slip::DroppedResult => {
+            ("A result that is not kept", "this gives a new value. Where does that go?")
+        }
+        Slip::InputFormat => (
+            "How the input is read",
+            "look at how the input is read. Do the format and the arguments fit?",
+        ),
         Slip::ExitStatus => (
             "What `main` returns",
             "look at what `main` returns. It tells whether the program succeeded.",
@@ -96,20 +129,21 @@ fn words(slip: Slip) -> (&'static str, &'static str) {
         Slip::Condition => {
             ("A condition", "look at the condition. For which values should it hold?")
         }
-        Slip::Operator => ("A wrong operator", "look at the operators."),
+        Slip::Operator => ("A wrong operator", "is each operator here the one that you mean?"),
         Slip::Constant => ("A wrong constant", "look at the fixed value that is written here."),
         Slip::OffByOne => ("Off by one", "something here is one too many or one too few."),
         Slip::Variable => ("A wrong variable", "is each variable here the one that you mean?"),
         Slip::UnknownName => {
-            ("A name that does not exist", "a name here has not been given to anything.")
+            ("A name that does not exist", "a name here is not defined. Check how it is spelt.")
         }
         Slip::Order => ("Two values in the wrong order", "look at the order of the values."),
         Slip::FirstValue => {
             ("A variable's first value", "look at the value that a variable starts with.")
         }
-        Slip::Type => {
-            ("A wrong type", "look at the types. Can they hold every value that comes up?")
-        }
+        Slip::Type => (
+            "A wrong type",
+            "look at the types. Is each value a whole number, a fraction or a text, and does it fit?",
+        ),
         Slip::Collection => (
             "Lists, items and positions",
             "which is a list here, which an item, and which a position?",
@@ -125,7 +159,7 @@ fn words(slip: Slip) -> (&'static str, &'static str) {
         }
         Slip::Nesting => (
             "Code in the wrong loop or branch",
-            "when should this run? Look at the loop or the branch that it is in.",
+            "when should this run? Look at the loop, `if` or `else` that it belongs to.",
         ),
     }
 }

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use super::disclosure::case_for_student;
-use super::fix::FixView;
+use super::fix::{self, FixView};
 use super::holds::{Hold, holds};
 use super::line_notes::{self, LineNote};
 use super::listing::{self, Listing};
@@ -66,7 +66,7 @@ pub struct ExerciseView<'a> {
     pub sum: Option<Sum>,
     pub build_log: Option<&'a str>,
     pub fix: Option<FixView<'a>>,
-    pub diagnoses: &'a [Remark],
+    pub diagnoses: Vec<Remark>,
     pub cases: Cow<'a, [CaseResult]>,
     pub smallest_failure: Option<&'a Failure>,
     pub first_output: Option<&'a str>,
@@ -229,8 +229,8 @@ fn exercise(
         parts: if shows_points { &mark.parts } else { &[] },
         sum: (shows_points && grade.evidence.assignment.is_some()).then(|| Sum::of_exercise(mark)),
         build_log: found.stage.log().filter(|_| shows_cause),
-        fix: found.fix.as_ref().map(|fix| FixView::of(fix, audience)),
-        diagnoses: &found.diagnoses,
+        fix: found.fix.as_ref().map(|fix| FixView::of(fix, &found.diagnoses, audience)),
+        diagnoses: fix::set_apart(found),
         cases: if is_instructor {
             Cow::Borrowed(&found.cases)
         } else {

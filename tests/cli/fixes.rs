@@ -111,6 +111,13 @@ fn the_usual_slips_in_python_are_fixed_on_their_line() {
         ("input()", "input('Last: ')", 7),
         ("int(input())", "input()", 7),
         ("(n):", "(n)", 1),
+        ("sum += i", "sum =+ i", 4),
+        ("\"Sum:\", total(int(input()))", "\"Sum: {total(int(input()))}\"", 7),
+        (
+            "    sum = 0\n    for i in range(1, n + 1):\n",
+            "    for i in range(1, n + 1):\n        sum = 0\n",
+            2,
+        ),
     ];
     assert_fixed("main.py", IN_PYTHON, &slips);
 }
@@ -162,7 +169,7 @@ fn a_student_gets_the_hint_and_the_instructor_the_edit_and_no_mark_changes() {
     assert!(!own.contains("for (int i"), "{own}");
     assert_has(&report, &["1 character from passing", "Worth ten minutes", "2 students:"]);
 
-    desk.run("pack p --out kit.zip").exits(0);
+    desk.run("pack p --for students --out kit.zip").exits(0);
     desk.unzip("kit.zip", "kit");
     let result = desk.run("test kit class/ada/main.c --format json").result();
     assert!(result["fix"].is_null() && result["diagnoses"][0]["place"]["line"] == 5, "{result:#}");

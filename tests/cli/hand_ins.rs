@@ -96,7 +96,7 @@ fn the_source_is_found_among_wrappers_and_clutter_and_built_afresh() {
         &desk,
         &[("wrapped", "100"), ("mac", "75"), ("ide", "50"), ("only-in-build", "25")],
     );
-    assert_tells(&desk, "wrapped", "repairs", "entered Desktop/lab 7/lab/");
+    assert_tells(&desk, "wrapped", "repairs", "found in the folder Desktop/lab 7/lab/");
     assert_tells(&desk, "ide", "repairs", "program.exe");
 }
 

@@ -108,7 +108,7 @@ fn a_changed_header_compiler_case_or_limit_is_never_answered_from_the_cache() {
     desk.write("add/problem.toml", "limits.output = '1B'")
         .run("test add add.cpp --case sample")
         .exits(1)
-        .says("output-limit");
+        .says("printed too much");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn test_tells_of_a_time_out_before_its_report_and_says_that_it_stopped() {
     let ran = echoing(STALLS_AT_FIRST).run("test echo main.sh").exits(1);
     assert_eq!(
         ran.early,
-        ["so far: FAIL 1: time-limit (went over its limit of 6 s on the clock)\n"]
+        ["so far: FAIL 1: took too long (went over its limit of 6 s on the clock)\n"]
     );
     assert!(!ran.stdout.contains("score 0"), "{}", ran.stdout);
     ran.says("Stopped early: 0 of 1 case passed, and 7 not run. There is no score yet; --all runs every case.");
@@ -47,7 +47,10 @@ fn every_case_is_run_for_a_score() {
 fn a_time_out_is_shown_although_a_slow_case_beside_it_passes() {
     let source = "import time\nn = int(input())\ntime.sleep({2: 1, 3: 20}.get(n, 0))\nprint(n)\n";
     let desk = echoing("");
-    desk.write("main.py", source).run("test echo main.py -j2").exits(1).says("FAIL 3: time-limit");
+    desk.write("main.py", source)
+        .run("test echo main.py -j2")
+        .exits(1)
+        .says("FAIL 3: took too long");
 }
 
 #[test]

@@ -8,8 +8,11 @@ use super::variables::Variables;
 use crate::model::Slip;
 use crate::syntax::Node;
 
-/// A call's format, and each conversion's place in it with its argument.
-fn conversions(call: Node<'_>) -> Option<(Node<'_>, Vec<(Range<usize>, Node<'_>)>)> {
+/// Its place in the format, and its argument.
+type Conversion<'a> = (Range<usize>, Node<'a>);
+
+/// With the call's format.
+fn conversions(call: Node<'_>) -> Option<(Node<'_>, Vec<Conversion<'_>>)> {
     call.callee().filter(|it| it.ends_with("scanf") || it.ends_with("printf"))?;
     let mut arguments = call.arguments().into_iter();
     let format = arguments.find(|it| it.is("string_literal"))?;
@@ -37,7 +40,7 @@ pub fn with_conversion(
 pub fn proposals(variables: &Variables, call: Node) -> Vec<Proposal> {
     let Some((format, pairs)) = conversions(call) else { return Vec::new() };
     let reads = call.callee().is_some_and(|it| it.ends_with("scanf"));
-    let slip = if reads { Slip::InputFormat } else { Slip::NumberFormat };
+    let slip = if reads { Slip::InputFormat } else { Slip::Placeholder };
     let (mut found, mut fitting) = (Vec::new(), format.text().to_owned());
     for (place, argument) in pairs.iter().rev() {
         let name = argument.subtree().find(|it| it.is("identifier"));
@@ -48,6 +51,7 @@ pub fn proposals(variables: &Variables, call: Node) -> Vec<Proposal> {
             if reads { variable.holds_fractions() } else { variables.has_fraction(*argument) };
         let letters = match (is_fraction, variable.type_name()) {
             _ if written.ends_with(['s', 'c']) => continue,
+            (false, "char") if variable.depth == 0 && written.ends_with('d') => "c",
             (true, "double") if reads => "lf",
             (true, _) if reads || written.ends_with(['d', 'i']) => "f",
             (false, "int") if written.ends_with('f') => "d",

@@ -2,6 +2,7 @@
 
 mod c_declarations;
 mod c_statements;
+mod conditions;
 mod constants;
 mod formats;
 mod operators;
@@ -9,6 +10,7 @@ mod planting;
 mod printing;
 mod proposal;
 mod punctuation;
+mod python_omissions;
 mod python_statements;
 mod python_values;
 mod switches;
@@ -72,8 +74,10 @@ impl Source {
         for node in self.code() {
             found.extend(operators::proposals(self, &variables, node));
             found.extend(variables.proposals(node));
+            found.extend(conditions::proposals(self, node));
             if self.is_python {
                 found.extend(python_statements::proposals(self, &variables, node));
+                found.extend(python_omissions::proposals(&variables, node));
                 found.extend(python_values::proposals(node));
             } else {
                 found.extend(c_statements::proposals(self, node));

@@ -31,7 +31,7 @@ const CONFUSIONS: [(&str, &str, &str); 31] = [
     ("/=", "*=", "%= //="),
     ("++", "--", ""),
     ("--", "++", ""),
-    ("=", "", "+= =="),
+    ("=", "", "+= == >= <="),
     ("%=", "", "/= //="),
     ("//", "", "/ %"),
     ("^", "", "**"),
@@ -83,10 +83,23 @@ pub fn proposals(source: &Source, variables: &Variables, node: Node) -> Vec<Prop
         return Vec::new();
     }
     let mut found = common(node);
+    if let Some(at) = node.text().find("=+").or(node.text().find("=-")).filter(|_| node.says("=")) {
+        let (start, turned) =
+            (node.bytes().start + at, format!("{}=", &node.text()[at + 1..at + 2]));
+        found.push(Proposal::new(Slip::Operator, 1, start..start + 2, turned));
+    }
+    // A chain of tests on one value tends to have one slip in each.
+    let subject = node.children().next().filter(|_| is_comparison).map(Node::text);
+    for (proposal, subject) in common(node).into_iter().zip(subject) {
+        let likeness = format!("{subject} {}", proposal.edit.splices[0].text);
+        found.push(proposal.alike(likeness));
+    }
     let is_statement = node.has_parent("expression_statement");
     for (operator, _, seldom) in confusions(node) {
         let fits = |other: &&str| match *other {
-            "==" if operator.text() == "=" => !is_statement && node.bare_role() == "condition",
+            "==" | ">=" | "<=" if operator.text() == "=" => {
+                !is_statement && node.bare_role() == "condition"
+            }
             "+=" if operator.text() == "=" => node.ancestors().any(Node::is_loop),
             "%" | "%=" if variables.has_fraction(node) => false,
             "&&" | "||" => !source.is_python,

@@ -48,6 +48,7 @@ pub fn proposals(source: &Source, variables: &Variables, node: Node) -> Vec<Prop
         _ => {}
     }
     found.extend(outdents(source, node));
+    found.extend(hoisted(source, node));
     let inside = node.previous_sibling().and_then(last_in_block).and_then(|it| source.indent(it));
     found.extend(inside.and_then(|indent| reindented(source, node, 3, indent)));
     found
@@ -143,6 +144,16 @@ fn missing_steps(source: &Source, node: Node) -> Vec<Proposal> {
     let steps =
         steps.flat_map(|name| ["+", "-"].map(|it| format!("{indent}{} {it}= 1", name.text())));
     steps.map(|line| after(source, Slip::LoopStep, last, &line)).collect()
+}
+
+/// A first value that is given again in each round of its loop.
+fn hoisted(source: &Source, node: Node) -> Option<Proposal> {
+    let value = node.children().next().filter(|it| it.is("assignment"))?.field("right")?;
+    let is_fixed = !value.subtree().any(|it| it.is("identifier")) && node.next_sibling().is_some();
+    let around = node.ancestors().nth(1).filter(|it| it.is_loop() && is_fixed)?;
+    let (start, line) =
+        (around.bytes().start, format!("{}\n{}", node.text(), source.indent(around)?));
+    Some(Proposal::new(Slip::Nesting, 1, start..start, line).and(node.bytes(), ""))
 }
 
 /// A new line below `node`.

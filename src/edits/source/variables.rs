@@ -19,6 +19,7 @@ pub struct Variables<'a> {
     pub all: Vec<Variable<'a>>,
     /// What a Python file defines or imports, other than variables.
     other_names: Vec<&'a str>,
+    functions: Vec<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +74,9 @@ impl<'a> Variables<'a> {
                 other_names.push(name.text());
             }
         }
-        Self { source, all, other_names }
+        let defined = source.forest.nodes().filter(|it| it.is("function_definition"));
+        let functions = defined.filter_map(|it| Some(it.field("name")?.text())).collect();
+        Self { source, all, other_names, functions }
     }
 
     /// The innermost first, and among those the last declared.
@@ -88,6 +91,11 @@ impl<'a> Variables<'a> {
     pub fn named(&self, name: Node) -> Option<Variable<'a>> {
         let is_it = |it: &&Variable| it.name.text() == name.text() && it.scope.contains(name);
         self.all.iter().filter(is_it).max_by_key(|it| it.scope.id).copied()
+    }
+
+    /// Whether a Python file has a function or a method of this name, and no variable.
+    pub fn is_function(&self, name: &str) -> bool {
+        self.functions.contains(&name) && self.all.iter().all(|it| it.name.text() != name)
     }
 
     /// Whether it is plainly a text, a pointer or an object.

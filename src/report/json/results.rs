@@ -208,8 +208,8 @@ impl<'a> ProblemResult<'a> {
             diagnoses: found
                 .fix
                 .iter()
-                .flat_map(fix::hints)
-                .chain(found.diagnoses.clone())
+                .flat_map(|it| fix::hints(it, &found.diagnoses))
+                .chain(fix::set_apart(found))
                 .map(|it| Remark::of(&it))
                 .collect(),
             fix: found.fix.as_ref().and_then(Fix::of),

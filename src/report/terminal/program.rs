@@ -1,7 +1,7 @@
 //! The result of `test` for one program.
 
 use super::{BAD, FAINT, GOOD, NOTICE, Page, STRONG, failure, paint};
-use crate::model::{CaseResult, Fix, Grade, RuleOutcome, Status, Verdict, count_passed};
+use crate::model::{CaseResult, Fix, Grade, Remark, RuleOutcome, Status, Verdict, count_passed};
 use crate::report::fix::FixView;
 use crate::report::problem_mark::ProblemMark;
 use crate::report::reasons::Reasons;
@@ -24,7 +24,8 @@ pub fn program(page: &mut Page, grade: &Grade, rerun: &dyn Fn(usize, &str) -> St
         notes(page, shown.repairs.iter().chain(&grade.evidence.exercises[index].guesses));
         exercise(page, shown, &|case| rerun(index, case));
         summary(page, grade, index);
-        grade.evidence.exercises[index].fix.iter().for_each(|found| fix(page, found, None));
+        let found = &grade.evidence.exercises[index];
+        found.fix.iter().for_each(|it| fix(page, it, &found.diagnoses, None));
     }
     if view.is_assignment {
         total(page, grade, &view);
@@ -32,8 +33,8 @@ pub fn program(page: &mut Page, grade: &Grade, rerun: &dyn Fn(usize, &str) -> St
 }
 
 /// `exercise` is named where the page is about several.
-pub fn fix(page: &mut Page, fix: &Fix, exercise: Option<&str>) {
-    let view = FixView::of(fix, Audience::Student);
+pub fn fix(page: &mut Page, fix: &Fix, diagnoses: &[Remark], exercise: Option<&str>) {
+    let view = FixView::of(fix, diagnoses, Audience::Student);
     let place = exercise.map_or(String::new(), |name| format!(" in {name}"));
     page.gap();
     page.line(0, paint(STRONG, printable(format!("Where to look{place}"))));
