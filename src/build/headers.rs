@@ -68,6 +68,15 @@ impl HeaderSet {
             && self.names.is_subset(&other.names)
     }
 
+    /// They leave the code as it is. Only the sanitizers read debugging information, and only
+    /// link-time optimisation needs the linker's plug-in.
+    fn lean_flags(&self) -> Vec<String> {
+        let needs_more =
+            |flag: &String| flag.starts_with("-fsanitize") || flag.starts_with("-flto");
+        let lean = ["-g0", "-fno-use-linker-plugin"].map(str::to_owned);
+        if self.flags.iter().any(needs_more) { Vec::new() } else { lean.into() }
+    }
+
     fn shared_with(&self, other: &Self) -> Self {
         Self { names: &self.names & &other.names, ..self.clone() }
     }
@@ -123,8 +132,9 @@ impl Builder {
         let access = self.access(recipe)?;
         let text: String = set.names.iter().map(|name| format!("#include <{name}>\n")).collect();
         let tail = ["-x", "c++-header", HEADER].map(str::to_owned);
-        let command =
-            Command::Direct([std::slice::from_ref(&set.compiler), &set.flags, &tail].concat());
+        let command = Command::Direct(
+            [std::slice::from_ref(&set.compiler), &set.flags, &set.lean_flags(), &tail].concat(),
+        );
         let file = File { name: HEADER.to_owned(), bytes: text.into_bytes() };
         let folder = self.new_folder()?;
         if self
@@ -171,12 +181,13 @@ impl Builder {
         let Some(wish) = leading_headers(recipe, step.access) else { return };
         self.precompile_for_other_flags(&wish, recipe);
         let ready = self.headers.ready.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, folder)) =
+        if let Some((set, folder)) =
             ready.iter().filter(|(set, _)| set.serves(&wish)).max_by_key(|(set, _)| set.cost())
         {
             let include =
                 ["-include".to_owned(), folder.path().join(HEADER).to_string_lossy().into_owned()];
-            step.command = Command::Direct([step.command.words(), &include].concat());
+            step.command =
+                Command::Direct([step.command.words(), &set.lean_flags(), &include].concat());
             step.also_readable.push(folder.path().to_owned());
         }
     }

@@ -53,7 +53,7 @@ pub fn of_findings(view: &View) -> Vec<LineNote> {
         for rule in exercise.unmet_rules() {
             notes.extend(rule.remarks.iter().filter_map(|remark| note(rule.name, remark)));
         }
-        notes.extend(exercise.hints().iter().filter_map(|remark| note("Where to look", remark)));
+        notes.extend(exercise.hints().iter().filter_map(|remark| note("Cause", remark)));
         let title = exercise.title_of_diagnoses();
         notes.extend(exercise.diagnoses.iter().filter_map(|remark| note(title, remark)));
     }

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::browser::Browser;
 use crate::classroom::{assert_holds, assert_marks, page};
 use crate::review_support::{Server, assert_has};
-use crate::support::{Desk, repository};
+use crate::support::{Desk, installed, repository};
 
 const THOROUGH: &str = "[feedback]\ndiagnosis = 'thorough'\n";
 const GRADE: &str = "grade p class --out out";
@@ -303,6 +304,23 @@ fn a_marker_credits_the_fixed_program_and_the_credit_is_held_once_the_fix_is_gon
     Server::start(&desk, "out", "ana").press("ada", &["credit-fix", "false"]);
     desk.run("regrade out").exits(0);
     assert_marks(&desk, &[("ada", "0")]);
+}
+
+#[test]
+fn one_key_credits_the_fixed_program() {
+    if !installed("chromium") {
+        return;
+    }
+    let desk = summing();
+    desk.write("p/problem.toml", format!("{THOROUGH}fix-deduction = 2.5"));
+    desk.write("class/ada/main.c", IN_C.replace("i <= n", "i < n")).run(GRADE).exits(0);
+    let (server, mut browser) =
+        (Server::start(&desk, "out", "ana"), Browser::start(&desk.path("")));
+    browser.new_tab().open(&server.address);
+    browser.press("z");
+    assert_eq!(browser.text(".who .mark"), "97.5 / 100");
+    browser.press("z");
+    assert_eq!(browser.text(".who .mark"), "0 / 100");
 }
 
 #[test]
