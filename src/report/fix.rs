@@ -47,25 +47,33 @@ pub fn diff(FixedLine { file, line, from, to }: &FixedLine) -> Vec<(&'static str
     rows
 }
 
-/// A diagnosis on a line that the fix changes is borne out by it, and leads that line's hint.
+/// A diagnosis that the fix bears out leads that line's hint.
 pub fn hints(fix: &Fix, diagnoses: &[Remark]) -> Vec<Remark> {
-    let mut hints = Vec::from_iter(fix.causes.iter().map(hint));
-    for diagnosis in diagnoses {
-        if let Some(hint) = hints.iter_mut().find(|hint| hint.place == diagnosis.place) {
+    let joined = |cause: &Cause| {
+        let mut hint = hint(cause);
+        if let Some(diagnosis) = diagnoses.iter().find(|it| bears_out(cause, it)) {
             let (first, rest) = hint.message.split_at(1);
             let said = diagnosis.message.trim_end_matches('.');
             let stop = if said.ends_with('?') { "" } else { "." };
             hint.message = format!("{said}{stop} {}{rest}", first.to_uppercase());
         }
-    }
+        hint
+    };
+    let mut hints = Vec::from_iter(fix.causes.iter().map(joined));
+    hints.dedup();
     hints
 }
 
 /// The diagnoses that no hint has taken in.
 pub fn set_apart(ExerciseEvidence { fix, diagnoses, .. }: &ExerciseEvidence) -> Vec<Remark> {
-    let hints = fix.as_ref().map_or(Vec::new(), |fix| hints(fix, &[]));
-    let is_apart = |it: &&Remark| hints.iter().all(|hint| hint.place != it.place);
-    diagnoses.iter().filter(is_apart).cloned().collect()
+    let causes = || fix.iter().flat_map(|fix| &fix.causes);
+    diagnoses.iter().filter(|it| !causes().any(|cause| bears_out(cause, it))).cloned().collect()
+}
+
+/// An edit of printed text says nothing about a warning on its line.
+fn bears_out(cause: &Cause, diagnosis: &Remark) -> bool {
+    let is_text = matches!(cause.slip, Slip::ExtraOutput | Slip::Wording | Slip::Spacing);
+    !is_text && hint(cause).place == diagnosis.place
 }
 
 fn hint(Cause { slip, file, lines }: &Cause) -> Remark {

@@ -126,9 +126,10 @@ fn rows_and_columns_and_the_files_name_are_recognised_from_the_run() {
             .exits(1)
             .result()
     };
-    assert_cause(
-        &cause_for("grid.txt", "t[b][a]"),
-        "the output is right when the first two numbers of the input change places",
+    // A fix, where one is found, comes before it.
+    assert_eq!(
+        remarks(&cause_for("grid.txt", "t[b][a]")["diagnoses"]).last().unwrap(),
+        "the output is right when the first two numbers of the input change places."
     );
     assert_cause(
         &cause_for("Grid.txt", "t[a][b]"),

@@ -177,6 +177,17 @@ fn a_student_gets_the_hint_and_the_instructor_the_edit_and_no_mark_changes() {
 }
 
 #[test]
+fn a_warning_that_did_not_cause_the_failure_is_set_apart() {
+    let desk = summing();
+    let source = IN_C.replace("printf(\"Sum:", "if (n = 1) printf(\"sum:");
+    desk.write("class/ada/main.c", source).run(GRADE).exits(0);
+    let own = page(&desk, "feedback/ada");
+    let (proven, others) = own.split_once("Also noticed").expect("the warning is there");
+    assert!(proven.contains("letter by letter") && !proven.contains("assigns"), "{own}");
+    assert_holds(others, "assigns");
+}
+
+#[test]
 fn grade_looks_for_a_fix_only_when_it_is_thorough() {
     let desk = summing();
     desk.write("p/problem.toml", "").write("class/ada/main.c", IN_C.replace("i <= n", "i < n"));
