@@ -58,8 +58,12 @@ fn of_outputs(printed: &str, expected: &str) -> u32 {
         NUMBER.replace_all(text, zeros).into_owned()
     };
     let share = |edits: usize| (500 * edits / (edits + 4)) as u32 + edits.min(100) as u32;
-    share(3 * strsim::generic_levenshtein(&numbers(printed), &numbers(expected)))
-        + share(strsim::levenshtein(&shape(printed), &shape(expected)))
+    share(
+        3 * strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(
+            &numbers(printed),
+            &numbers(expected),
+        ),
+    ) + share(strsim::levenshtein(&shape(printed), &shape(expected)))
 }
 
 #[cfg(test)]
